@@ -1,11 +1,31 @@
-"""Every refusal is a LifeError whose text names the cause and the way out."""
+"""Every refusal is a LifeError, whose message names the cause and the ways out."""
 
 import difflib
 from collections.abc import Iterable
+from typing import Any
+
+from lifexl.messages import PYTHON, Message, Remedy
 
 
 class LifeError(Exception):
-    """Something lifexl cannot do. Nothing has been written when one is raised."""
+    """Something lifexl cannot do. Nothing has been written when one is raised.
+
+    Its text is worded for Python. Other front ends word its `message`.
+    """
+
+    def __init__(self, cause: object = "", *remedies: Remedy | str, subject: object = "") -> None:
+        self.message = Message(str(cause), remedies, str(subject))
+        super().__init__(PYTHON.sentences(self.message))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (type(self), self.args), vars(self)
+
+
+def _unpickled(kind: type[LifeError], args: tuple[Any, ...]) -> LifeError:
+    """Made without calling __init__, whose arguments differ from class to class."""
+    error = kind.__new__(kind)
+    error.args = args
+    return error
 
 
 class UsageError(LifeError, ValueError):

@@ -1,19 +1,21 @@
 """What becomes of a board: whether it repeats, moves or dies, and when."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from hashlib import blake2b
-from itertools import islice
-from typing import NamedTuple
+from hashlib import sha1
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from lifexl.life.engine import Grid, Progress, generations
+from lifexl.life.engine import Grid, Progress, advance
+from lifexl.life.objects import LARGEST, cycle
+from lifexl.life.packed import Layout
 from lifexl.life.pattern import cropped
 from lifexl.life.rules import Rule, wrapped_axes
+from lifexl.life.world import World
 
 _LONGEST_SHIP_PERIOD = 200
-_LARGEST_SHIP = 100_000  # cells in its bounding box
+_LONGEST_LEAP = 64  # generations
 
 
 class Motion(NamedTuple):
@@ -36,63 +38,133 @@ class Motion(NamedTuple):
         return f"{cells}{per} {'diagonal' if slow else 'orthogonal'}"
 
 
-@dataclass(frozen=True, eq=False)
-class History:
-    """`populations` runs from generation 0 to the first repeat, or as far as was looked."""
+@dataclass(frozen=True)
+class Fate:
+    """`name` is dies, still, oscillates, moves or unknown, and on the open plane also settles or grows.
 
+    `populations` runs from generation 0 to one period after `settles_at`, or as far as was looked. `objects` are
+    those at the end, and `escaped` those of them that fly off. What grows has a `gain` in each period, and perhaps
+    a `kind`. `edge_changed_at` is the first generation that would be different on the open plane.
+    """
+
+    name: str
     populations: list[int]
-    last: Grid
-    period: int | None
-    settles_at: int | None
-    motion: Motion | None
-    edge_reached_at: int | None
+    period: int | None = None
+    settles_at: int | None = None
+    motion: Motion | None = None
+    objects: dict[str, int] = field(default_factory=dict)
+    escaped: dict[str, int] = field(default_factory=dict)
+    gain: int | None = None
+    kind: str | None = None
+    edge_reached_at: int | None = None
+    edge_changed_at: int | None = None
 
 
-def follow(
-    cells: Grid, rule: Rule, wrap: str, gens: int, progress: Progress | None = None, until_edge: bool = False
-) -> History:
-    """Run for up to `gens` generations. States are remembered by a 128-bit digest each."""
+def follow(cells: Grid, world: World, gens: int, progress: Progress | None = None) -> tuple[Fate, Grid]:
+    """The fate of a bounded board within `gens` generations, and its last cells. Each state is kept as a digest."""
     seen: dict[bytes, int] = {}
     shapes: dict[bytes, tuple[int, int, int]] = {}
     populations: list[int] = []
-    motion = edge_reached_at = None
-    board = cells
-    for generation, board in enumerate(islice(generations(cells, rule, wrap), gens + 1)):
-        populations.append(int(np.count_nonzero(board)))
-        first = seen.setdefault(_digest(board), generation)
+    layout = world.stepper(*cells.shape)
+    state, whole = layout.pack(cells), layout.mask(np.ones_like(cells))
+    edge, motion = _EdgeWatch(world, layout, cells.shape), None
+    name, period, settles_at = "unknown", None, None
+    for generation in range(gens + 1):
+        state = layout.step(state) if generation else state
+        populations.append(layout.count(state, whole))
+        edge.see(state, generation)
+        first = seen.setdefault(_digest(layout.to_bytes(state)), generation)
         if first < generation:
-            return History(populations, board, generation - first, first, motion, edge_reached_at)
-        live, top, left = cropped(board)
-        if edge_reached_at is None and populations[-1] and _touches_edge(board, live, top, left, wrap):
-            edge_reached_at = generation
-        if until_edge and (edge_reached_at is not None or wrap == "both"):
+            period, settles_at = generation - first, first
+            name = "oscillates" if period > 1 else "still" if populations[-1] else "dies"
             break
-        if motion is None and live.size <= _LARGEST_SHIP and 0 not in rule.born:
-            since, *corner = shapes.setdefault(_digest(live), (generation, top, left))
-            if corner != [top, left]:
-                motion = _motion(live, rule, since, generation - since)
+        may_move = motion is None and world.rule.has_open_plane and populations[-1] <= LARGEST
+        if may_move and (rows := layout.live_rows(state, LARGEST)):
+            live, top, left = cropped(rows[0])
+            if live.size <= LARGEST:
+                since, *corner = shapes.setdefault(_shape_digest(live), (generation, rows[1] + top, left))
+                has_moved = corner != [rows[1] + top, left]
+                if has_moved and (motion := _motion(live, world.rule, since, generation - since)):
+                    name = "moves"
         if progress:
             progress(generation)
-    return History(populations, board, None, None, motion, edge_reached_at)
+    fate = Fate(name, populations, period, settles_at, motion)
+    return replace(fate, edge_reached_at=edge.reached_at, edge_changed_at=edge.changed_at), layout.unpack(state)
 
 
-def _digest(cells: Grid) -> bytes:
-    return blake2b(np.packbits(cells).tobytes(), digest_size=16, salt=b"%d" % cells.shape[1]).digest()
+class _EdgeWatch:
+    """Sees each generation in turn. Notes the first at a dead edge, and the first that differs from the plane's."""
+
+    def __init__(self, world: World, layout: Layout, shape: tuple[int, int]) -> None:
+        self.reached_at: int | None = None
+        self.changed_at: int | None = None
+        self._layout, self._has_plane = layout, world.rule.has_open_plane
+        self._wider = World(world.rule).stepper(shape[0] + 2, shape[1] + 2)
+        self._without_edges: Any = None
+        sides, ends = np.zeros((2, *shape), np.uint8)
+        sides[:, [0, -1]] = ends[[0, -1]] = 1
+        wrap_x, wrap_y = wrapped_axes(world.wrap)
+        self._edges = layout.mask(sides | ends)
+        self._dead_edges = None if wrap_x and wrap_y else layout.mask(sides * (not wrap_x) | ends * (not wrap_y))
+
+    def see(self, state: Any, generation: int) -> None:
+        layout, wider = self._layout, self._wider
+        if self.reached_at is None and self._dead_edges is not None and layout.count(state, self._dead_edges):
+            self.reached_at = generation
+        if self._without_edges is not None and not wider.same(self._without_edges, self._widened(state)):
+            self.changed_at = generation
+        may_change = self.changed_at is None and self._has_plane and layout.count(state, self._edges)
+        self._without_edges = wider.step(self._widened(state)) if may_change else None
+
+    def _widened(self, state: Any) -> Any:
+        return self._wider.pack(np.pad(self._layout.unpack(state), 1))
 
 
-def _touches_edge(board: Grid, live: Grid, top: int, left: int, wrap: str) -> bool:
-    wrap_x, wrap_y = wrapped_axes(wrap)
-    at_side = left == 0 or left + live.shape[1] == board.shape[1]
-    at_end = top == 0 or top + live.shape[0] == board.shape[0]
-    return (at_side and not wrap_x) or (at_end and not wrap_y)
+def edge_reached_at(cells: Grid, world: World, gens: int) -> int | None:
+    """The first of `gens` generations with a live cell at a dead edge.
+
+    Life spreads by at most a cell in each generation. So the cells can be run in leaps no longer than their
+    distance from the edge, on only the part of the board that they can reach, until the edge is out of reach.
+    """
+    wrap_x, wrap_y = wrapped_axes(world.wrap)
+    dead_axes = [axis for axis, wraps in enumerate((wrap_y, wrap_x)) if not wraps]
+    board, generation, seen = cells.copy(), 0, set()
+    spreads_slowly = world.rule.has_open_plane  # under B0, cells are born far from all others
+    while dead_axes:
+        live, *corner = cropped(board)
+        spans = {axis: (corner[axis], corner[axis] + live.shape[axis]) for axis in dead_axes}
+        distance = min(min(start, board.shape[axis] - stop) for axis, (start, stop) in spans.items())
+        if not distance and live.any():
+            return generation
+        distance = distance if spreads_slowly and distance else 1
+        if generation + distance > gens or (place := (_shape_digest(live), *corner)) in seen:
+            break
+        seen.add(place)
+        leap, part = min(distance, _LONGEST_LEAP), [slice(None), slice(None)]
+        if spreads_slowly and live.any():
+            for axis, (start, stop) in spans.items():
+                part[axis] = slice(start - leap, stop + leap)
+        board[*part] = advance(board[*part], leap, world)[0]
+        generation += leap
+    return None
+
+
+def edge_changed_at(start: Grid, world: World, gens: int, now: Grid) -> int | None:
+    """When the edge first mattered, if it did in the `gens` generations that turned `start` into `now`."""
+    if start.shape != now.shape or not np.array_equal(advance(start, gens, world)[0], now):
+        return None
+    return follow(start, world, gens)[0].edge_changed_at
+
+
+def _digest(data: Any) -> bytes:
+    return sha1(data, usedforsecurity=False).digest()
+
+
+def _shape_digest(cells: Grid) -> bytes:
+    return _digest(b"%d %d " % cells.shape + np.packbits(cells).tobytes())
 
 
 def _motion(live: Grid, rule: Rule, since: int, within: int) -> Motion | None:
     """How `live` moves on an open plane, where no edge can have helped it."""
-    margin = min(within, _LONGEST_SHIP_PERIOD) + 1
-    later = islice(generations(np.pad(live, margin), rule, "none"), 1, margin)
-    for period, board in enumerate(later, 1):
-        shape, top, left = cropped(board)
-        if np.array_equal(shape, live):
-            return Motion(left - margin, top - margin, period, since) if {top, left} != {margin} else None
-    return None
+    found = cycle(live, rule, min(within, _LONGEST_SHIP_PERIOD))
+    return Motion(found.across, found.down, found.period, since) if found and found.moves else None

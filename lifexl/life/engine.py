@@ -1,6 +1,7 @@
 """Advancing a board by any number of generations."""
 
 import operator
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,8 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lifexl.errors import UsageError
-from lifexl.life.packed import layout_for
-from lifexl.life.rules import Rule, parse_rule, parse_wrap
+from lifexl.life.ages import Lives
+from lifexl.life.rules import parse_rule, parse_wrap
+from lifexl.life.world import World
 
 Grid = NDArray[np.uint8]
 Ages = NDArray[np.int64]
@@ -25,60 +27,84 @@ MAX_AGE = 8 * MAX_GENS  # leaves room for one more run in 64 bits
 def evolve(cells: ArrayLike, gens: int = 1, rule: str = "B3/S23", wrap: str = "none") -> Grid:
     """Return a new uint8 array: the 2-D array of 0s and 1s `cells`, `gens` generations later.
 
-    `wrap` is none (dead cells all round), x (left joins right), y (top joins bottom) or both.
-    Once the board repeats, whole periods are skipped.
+    `wrap` is none (dead cells all round), x (left joins right), y (top joins bottom), both, or open: the
+    array is a window on an endless plane, and what has left it may come back, but is not returned.
+    Once a bounded board repeats, whole periods are skipped.
     """
-    return advance(as_grid(cells), check_gens(gens), parse_rule(rule), parse_wrap(wrap))[0]
+    grid, gens, world = as_grid(cells), check_gens(gens), World(parse_rule(rule), parse_wrap(wrap))
+    if not world.is_open:
+        return advance(grid, gens, world)[0]
+    from lifexl.life.plane import window
+
+    return window.advance(grid, window.Outside(), gens, world.rule)[0]
 
 
 def advance(
-    cells: Grid, gens: int, rule: Rule, wrap: str, ages: Ages | None = None, progress: Progress | None = None
+    cells: Grid, gens: int, world: World, ages: Ages | None = None, progress: Progress | None = None
 ) -> tuple[Grid, Ages | None]:
-    """The cells `gens` generations on and, if `ages` are given, how many each has then survived.
+    """A bounded board `gens` generations on and, if `ages` are given, how many each cell has then survived.
 
     Repeats are found by Brent's method: each state is compared with one earlier state, which is
     moved up at growing intervals.
     """
-    layout = layout_for(cells.shape[0], cells.shape[1], rule, wrap)
+    layout = world.stepper(*cells.shape)
     state = landmark = layout.pack(cells)
-    # Generations alive without a break: 0 for a dead cell, age + 1 for a live one.
-    lives = None if ages is None else (np.minimum(ages, MAX_AGE) + 1) * cells
+    lives = None if ages is None else Lives(layout, (np.minimum(ages, MAX_AGE) + 1) * cells)
     done = landmark_at = 0
     report_every = max(1, min(1000, 20_000_000 // cells.size))
     while done < gens:
         state = layout.step(state)
         done += 1
         if lives is not None:
-            lives += 1
-            lives *= layout.unpack(state)
+            lives.see(state)
         if layout.same(state, landmark):
             period = done - landmark_at
             skipped = (gens - done) // period * period
             done += skipped
             landmark_at = done
-            if lives is not None:
-                lives[lives > period] += skipped  # alive for a whole period, so alive for good
+            if lives is not None and skipped:
+                counts = lives.counts()
+                counts[counts > period] += skipped  # alive for a whole period, so alive for good
         elif done - landmark_at > landmark_at // 2 + 1:
             landmark, landmark_at = state, done
         if progress and done % report_every == 0:
             progress(done)
-    return layout.unpack(state), None if lives is None else np.maximum(lives - 1, 0)
+    return layout.unpack(state), None if lives is None else np.maximum(lives.counts() - 1, 0)
 
 
-def generations(cells: Grid, rule: Rule, wrap: str) -> Iterator[Grid]:
+def generations(cells: Grid, world: World) -> Iterator[Grid]:
     """`cells`, and then each later generation, without end."""
-    layout = layout_for(cells.shape[0], cells.shape[1], rule, wrap)
+    layout = world.stepper(*cells.shape)
     state = layout.pack(cells)
     while True:
         yield layout.unpack(state)
         state = layout.step(state)
 
 
+def whole_number(text: str) -> int | None:
+    """Read `1000000`, `1_000_000`, `1e6`, `2.5e3` or `10^6` exactly."""
+    match = re.fullmatch(r"([-+]?)(\d{1,40})(?:\^(\d{1,3})|(?:\.(\d{1,40}))?(?:[eE]\+?(\d{1,3}))?)", _ungrouped(text))
+    if not match:
+        return None
+    sign, number, power, decimals, exponent = match.groups("")
+    size, rest = divmod(int(number + decimals) ** int(power or 1) * 10 ** int(exponent or 0), 10 ** len(decimals))
+    return None if rest else -int(size) if sign == "-" else int(size)
+
+
+def _ungrouped(text: str) -> str:
+    return re.sub(r"(?<=\d)_(?=\d)", "", text.strip())
+
+
 def check_gens(gens: Any) -> int:
+    """An integer, a float that is whole, or text that `whole_number` reads."""
     try:
-        count = operator.index(gens)
+        count = whole_number(str(gens)) if isinstance(gens, str | float) else operator.index(gens)
     except TypeError:
-        raise UsageError(f"The number of generations must be a whole number, not {gens!r}.") from None
+        count = None
+    if count is None:
+        raise UsageError(
+            f"The number of generations must be a whole number, not {gens!r}.", "Write it like 50, 1e6 or 10^6"
+        )
     if not 0 <= count <= MAX_GENS:
         raise UsageError("The number of generations must be from 0 to 10^18. Life does not run backwards.")
     return count

@@ -1,4 +1,4 @@
-"""Classic patterns, with their discoverers."""
+"""Classic patterns, with their discoverers as the Life Lexicon (release 29, 2018) gives them."""
 
 import re
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from lifexl.errors import BoardError, suggestion
 from lifexl.life.engine import Grid
 from lifexl.life.formats import rle
 from lifexl.life.pattern import Pattern
+from lifexl.messages import Command, Remedy
 
 
 @dataclass(frozen=True)
@@ -29,20 +30,20 @@ class Classic:
 
 
 STILL, OSCILLATOR, SPACESHIP, GUN, METHUSELAH = "still life", "oscillator", "spaceship", "gun", "methuselah"
-_CONWAY, _GROUP = "John Conway", "Conway's group"
+_CONWAY, _UNKNOWN = "John Conway", "unknown"
 
 CLASSICS = (
-    Classic("block", STILL, 1, _CONWAY, "2o$2o"),
-    Classic("beehive", STILL, 1, _GROUP, "b2o$o2bo$b2o"),
-    Classic("loaf", STILL, 1, _GROUP, "b2o$o2bo$bobo$2bo"),
-    Classic("boat", STILL, 1, _GROUP, "2o$obo$bo"),
-    Classic("ship", STILL, 1, _GROUP, "2o$obo$b2o"),
-    Classic("tub", STILL, 1, _GROUP, "bo$obo$bo"),
-    Classic("pond", STILL, 1, _GROUP, "b2o$o2bo$o2bo$b2o"),
-    Classic("barge", STILL, 1, _GROUP, "bo$obo$bobo$2bo"),
-    Classic("long-boat", STILL, 1, _GROUP, "2o$obo$bobo$2bo"),
-    Classic("snake", STILL, 1, _GROUP, "2obo$ob2o"),
-    Classic("eater", STILL, 1, "Bill Gosper's group", "2o$obo$2bo$2b2o"),
+    Classic("block", STILL, 1, _UNKNOWN, "2o$2o"),
+    Classic("beehive", STILL, 1, _UNKNOWN, "b2o$o2bo$b2o"),
+    Classic("loaf", STILL, 1, _UNKNOWN, "b2o$o2bo$bobo$2bo"),
+    Classic("boat", STILL, 1, _UNKNOWN, "2o$obo$bo"),
+    Classic("ship", STILL, 1, _UNKNOWN, "2o$obo$b2o"),
+    Classic("tub", STILL, 1, _UNKNOWN, "bo$obo$bo"),
+    Classic("pond", STILL, 1, _UNKNOWN, "b2o$o2bo$o2bo$b2o"),
+    Classic("barge", STILL, 1, _UNKNOWN, "bo$obo$bobo$2bo"),
+    Classic("long-boat", STILL, 1, _UNKNOWN, "2o$obo$bobo$2bo"),
+    Classic("snake", STILL, 1, _UNKNOWN, "2obo$ob2o"),
+    Classic("eater", STILL, 1, "Bill Gosper", "2o$obo$2bo$2b2o"),
     Classic("blinker", OSCILLATOR, 2, _CONWAY, "3o"),
     Classic("toad", OSCILLATOR, 2, "Simon Norton", "b3o$3o"),
     Classic("beacon", OSCILLATOR, 2, _CONWAY, "2o$o$3bo$2b2o"),
@@ -81,11 +82,11 @@ CLASSICS = (
         "Michael Simkin",
         "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo",
     ),
-    Classic("r-pentomino", METHUSELAH, None, _CONWAY, "b2o$2o$bo", 1103),
-    Classic("pi-heptomino", METHUSELAH, None, _CONWAY, "3o$obo$obo", 173),
-    Classic("b-heptomino", METHUSELAH, None, _CONWAY, "ob2o$3o$bo", 148),
-    Classic("thunderbird", METHUSELAH, None, "Hugh Thompson", "3o2$bo$bo$bo", 243),
-    Classic("diehard", METHUSELAH, None, "unknown", "6bo$2o$bo3b3o", 130),
+    Classic("r-pentomino", METHUSELAH, None, _UNKNOWN, "b2o$2o$bo", 1103),
+    Classic("pi-heptomino", METHUSELAH, None, _UNKNOWN, "3o$obo$obo", 173),
+    Classic("b-heptomino", METHUSELAH, None, _UNKNOWN, "ob2o$3o$bo", 148),
+    Classic("thunderbird", METHUSELAH, None, _UNKNOWN, "3o2$bo$bo$bo", 243),
+    Classic("diehard", METHUSELAH, None, _UNKNOWN, "6bo$2o$bo3b3o", 130),
     Classic("acorn", METHUSELAH, None, "Charles Corderman", "bo$3bo$2o2b3o", 5206),
     Classic("macro-sample", "sample", None, "the classic macro's author", "$4bo$3bo$2bo$3bo$4bo$8b", 10),
 )
@@ -114,5 +115,5 @@ def named(name: str, what: str = "no built-in pattern") -> Classic:
     classic = lookup(name)
     if classic is None:
         near = suggestion(name, (classic.name for classic in CLASSICS))
-        raise BoardError(f"{name!r} is {what}.{near} lifexl patterns lists the built-in ones.")
+        raise BoardError(f"{name!r} is {what}.{near}", Remedy("For the built-in ones, see ", Command("patterns")))
     return classic

@@ -2,13 +2,13 @@
 
 Every value here is a set of bits, one per cell: a Python integer or an array of words. Each cell's
 neighbours are counted in binary by adders, first along each row and then over three rows. The rule is
-a function of the count's bits and the cell itself.
+a function of the count's bits and the cell itself. A rule that tells shapes apart also looks at the eight
+neighbours one by one.
 """
 
-import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import permutations
 from typing import Any
 
 from lifexl.life.rules import CONWAY, Rule
@@ -18,7 +18,12 @@ Trio = tuple[Bits, Bits, Bits]
 # Takes the cells, the low and the high bits of their neighbours above, beside and below,
 # and a 1 for every cell of the board. What it gives for places off the board means nothing.
 Logic = Callable[[Bits, Trio, Trio, Bits], Bits]
-_Gate = tuple[Callable[[Bits, Bits], Bits], int, int]
+# The same for any rule. It takes the cells, their eight neighbours in the order of AROUND, and the board.
+ShapeLogic = Callable[[Bits, list[Bits], Bits], Bits]
+
+# Rows down and columns across, clockwise from the cell above.
+AROUND = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
+_COUNTING_GATES = 27
 
 
 def add(a: Bits, b: Bits, c: Bits) -> tuple[Bits, Bits]:
@@ -53,80 +58,96 @@ def _conway(alive: Bits, low: Trio, high: Trio, board: Bits) -> Bits:
     return lives
 
 
+def _count_bits(low: Trio, high: Trio) -> list[Bits]:
+    """The ones, twos, fours and eights of the number of neighbours."""
+    ones, carry = add(*low)
+    twos, fours = add(*high)
+    spill = twos & carry
+    twos ^= carry
+    eights = fours & spill
+    fours ^= spill
+    return [ones, twos, fours, eights]
+
+
+def _table(truths: Iterable[object]) -> int:
+    return sum(1 << case for case, holds in enumerate(truths) if holds)
+
+
 @lru_cache(maxsize=64)
 def logic_for(rule: Rule) -> Logic:
+    """For a totalistic rule, under which a cell is in one of 18 cases."""
     if rule == CONWAY:
         return _conway
-    gates, result = _circuit(rule)
+    from lifexl.life.circuit import smallest_circuit
 
-    def any_rule(alive: Bits, low: Trio, high: Trio, board: Bits) -> Bits:
-        ones, carry = add(*low)
-        twos, fours = add(*high)
-        spill = twos & carry
-        twos ^= carry
-        eights = fours & spill
-        fours ^= spill
-        wires = [alive, ones, twos, fours, eights, board]
-        for gate, a, b in gates:
-            wires.append(gate(wires[a], wires[b]))
-        return wires[result]
-
-    return any_rule
-
-
-def _circuit(rule: Rule) -> tuple[list[_Gate], int]:
-    """Few gates that compute `rule`, and the wire that carries the answer.
-
-    A wire is known by its truth table: one bit for each of the 18 cases that a cell can be in.
-    """
     cases = [(alive, around) for alive in (0, 1) for around in range(9)]
-
-    def table(holds: Callable[[int, int], object]) -> int:
-        return sum(1 << i for i, case in enumerate(cases) if holds(*case))
-
-    def count_bit(bit: int) -> int:
-        return table(lambda alive, around: around >> bit & 1)
-
-    every = table(lambda alive, around: True)
-    inputs = [table(lambda alive, around: alive), *map(count_bit, range(4)), every]
-    wanted = table(lambda alive, around: around in (rule.survives if alive else rule.born))
-    circuits = (_wire_up(inputs, wanted, every, (4, *order)) for order in permutations(range(4)))
-    return min(circuits, key=lambda circuit: len(circuit[0]))
+    counts = [_table(around >> bit & 1 for _, around in cases) for bit in range(4)]
+    inputs = [_table(alive for alive, _ in cases), *counts, _table(cases)]
+    wanted = _table(around in (rule.survives if alive else rule.born) for alive, around in cases)
+    circuit = smallest_circuit(inputs, wanted, [(4, *order) for order in permutations(range(4))])
+    return lambda alive, low, high, board: circuit.run([alive, *_count_bits(low, high), board])
 
 
-def _wire_up(inputs: list[int], wanted: int, every: int, order: tuple[int, ...]) -> tuple[list[_Gate], int]:
-    tables = list(inputs)
-    gates: list[_Gate] = []
+@lru_cache(maxsize=64)
+def shape_logic_for(rule: Rule) -> ShapeLogic:
+    """A cell is in one of 512 cases. Counting first pays for most rules, which differ little from a totalistic one."""
+    from lifexl.life.circuit import smallest_circuit
+    from lifexl.life.neighbourhoods import shapes
 
-    def join(gate: Callable[[Bits, Bits], Bits], a: int, b: int) -> int:
-        gates.append((gate, a, b))
-        tables.append(gate(tables[a], tables[b]))
-        return len(tables) - 1
+    cases = [(alive, around) for alive in (0, 1) for around in range(256)]
+    neighbours = [_table(around >> bit & 1 for _, around in cases) for bit in range(8)]
+    counts = [_table(around.bit_count() >> bit & 1 for _, around in cases) for bit in range(4)]
+    cells, every = [*neighbours, _table(alive for alive, _ in cases)], _table(cases)
+    conditions = (rule.born, rule.born_shapes), (rule.survives, rule.survives_shapes)
+    wanted = _table(
+        around.bit_count() in numbers or shapes()[around] in chosen
+        for numbers, chosen in conditions
+        for around in range(256)
+    )
 
-    def build(target: int, care: int, splits: tuple[int, ...]) -> int:
-        """A wire that equals `target` in the cases `care`."""
-        target &= care
-        seen = [table & care for table in tables]
-        if target in seen:
-            return seen.index(target)
-        if not target:
-            return join(operator.xor, 0, 0)
-        for (a, first), (b, second) in combinations(enumerate(seen), 2):
-            for gate in (operator.and_, operator.or_, operator.xor):
-                if gate(first, second) == target:
-                    return join(gate, a, b)
-        switch, rest = splits[0], splits[1:]
-        on, off = care & tables[switch], care & ~tables[switch]
-        if not on or not off:
-            return build(target, care, rest)
-        if not target & off:
-            return join(operator.and_, switch, build(target, on, rest))
-        base = build(target, off, rest)
-        if not (target ^ tables[base]) & on:
-            return base
-        if target & on == on:
-            return join(operator.or_, base, switch)
-        flips = build(target ^ tables[base], on, rest)
-        return join(operator.xor, base, join(operator.and_, switch, flips))
+    sides, corners, itself, count = (0, 4, 2, 6), (1, 5, 3, 7), (8,), (12, 11, 10, 9)
+    plain = smallest_circuit([*cells, every], wanted, [sides + itself + corners, corners + itself + sides])
+    orders = [count + itself + sides + corners, itself + count + sides + corners]
+    counted = smallest_circuit([*cells, *counts, every], wanted, orders)
 
-    return gates, build(wanted, every, order)
+    def with_counts(alive: Bits, around: list[Bits], board: Bits) -> Bits:
+        a, b = around[6:]
+        low, high = zip(add(*around[:3]), add(*around[3:6]), (a ^ b, a & b), strict=True)
+        return counted.run([*around, alive, *_count_bits(low, high), board])
+
+    if len(counted.gates) + _COUNTING_GATES < len(plain.gates):
+        return with_counts
+    return lambda alive, around, board: plain.run([*around, alive, board])
+
+
+def integer_step(rule: Rule, stride: int) -> Callable[[int, int], int]:
+    """One generation of cells that lie in one integer, in rows of `stride` bits. It takes the cells and the board.
+
+    Shifts by one bit and by one row line up the neighbours.
+    """
+
+    def conway(cells: int, board: int) -> int:
+        """row_sums and _conway written out, since on small integers their calls would cost a fifth of the time."""
+        left, right = cells << 1, cells >> 1
+        low, high = left ^ right, left & right
+        low3, high3 = low ^ cells, low & cells | high
+        low_above, low_below = low3 << stride, low3 >> stride
+        high_above, high_below = high3 << stride, high3 >> stride
+        either = low_above ^ low
+        carry = low_above & low | either & low_below
+        odd, one_pair = high_above ^ high ^ high_below ^ carry, (high_above | high) ^ (high_below | carry)
+        return (either ^ low_below | cells) & odd & one_pair
+
+    def by_count(cells: int, board: int) -> Any:
+        low, high, low3, high3 = row_sums(cells << 1, cells, cells >> 1)
+        lows, highs = (low3 << stride, low, low3 >> stride), (high3 << stride, high, high3 >> stride)
+        return logic(cells, lows, highs, board)
+
+    def by_shape(cells: int, board: int) -> Any:
+        return shape_logic(cells, [cells >> far if far > 0 else cells << -far for far in offsets], board)
+
+    if rule.is_totalistic:
+        logic = logic_for(rule)
+        return conway if rule == CONWAY else by_count
+    shape_logic, offsets = shape_logic_for(rule), [down * stride + across for down, across in AROUND]
+    return by_shape

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.life.logic import logic_for, row_sums
+from lifexl.life.logic import AROUND, integer_step, logic_for, row_sums, shape_logic_for
 from lifexl.life.rules import Rule, wrapped_axes
 
 Grid = NDArray[np.uint8]
@@ -27,10 +27,22 @@ _BIT_VALUES = np.uint8(1) << np.arange(8, dtype=np.uint8)
 
 
 class Layout(Protocol):
+    """States can be combined with `&` and `^`."""
+
     def pack(self, cells: Grid) -> Any: ...
     def unpack(self, state: Any) -> Grid: ...
     def step(self, state: Any) -> Any: ...
     def same(self, a: Any, b: Any) -> bool: ...
+    def to_bytes(self, state: Any) -> Any: ...
+
+    def mask(self, cells: Grid) -> Any:
+        """`cells` with no border, for `count`."""
+
+    def count(self, state: Any, mask: Any) -> int:
+        """How many of the cells in `mask` are alive."""
+
+    def live_rows(self, state: Any, largest: int) -> tuple[Grid, int] | None:
+        """Rows that hold all the live cells, and the first one's number. May be None if they span over `largest`."""
 
 
 def layout_for(height: int, width: int, rule: Rule, wrap: str) -> Layout:
@@ -39,12 +51,12 @@ def layout_for(height: int, width: int, rule: Rule, wrap: str) -> Layout:
 
 
 class _Integer:
-    """The whole board in one Python integer. Shifts by one bit and by one row line up the neighbours."""
+    """The whole board in one Python integer."""
 
     def __init__(self, height: int, width: int, rule: Rule, wrap: str) -> None:
         self.height, self.width, self.stride = height, width, width + 2
         self.wrap_x, self.wrap_y = wrapped_axes(wrap)
-        self.logic = logic_for(rule)
+        self.next = integer_step(rule, self.stride)
         self.board = self.pack(np.ones((height, width), np.uint8))
         self.first_column = self.board & ~(self.board << 1)
         self.last_column = self.board & ~(self.board >> 1)
@@ -54,24 +66,32 @@ class _Integer:
         return int.from_bytes(np.packbits(np.pad(cells, 1), bitorder="little").tobytes(), "little")
 
     def unpack(self, state: int) -> Grid:
-        count = (self.height + 2) * self.stride
-        packed = np.frombuffer(state.to_bytes((count + 7) // 8, "little"), np.uint8)
-        bits = np.unpackbits(packed, count=count, bitorder="little")
+        packed = np.frombuffer(self.to_bytes(state), np.uint8)
+        bits = np.unpackbits(packed, count=(self.height + 2) * self.stride, bitorder="little")
         return bits.reshape(-1, self.stride)[1:-1, 1:-1].copy()
 
-    def step(self, state: int) -> Any:
-        stride = self.stride
+    def step(self, state: int) -> int:
         if self.wrap_x:
             state |= (state & self.first_column) << self.width | (state & self.last_column) >> self.width
         if self.wrap_y:
-            span = self.height * stride
+            span = self.height * self.stride
             state |= (state & self.first_row) << span | state >> span
-        low, high, low3, high3 = row_sums(state << 1, state, state >> 1)
-        lows, highs = (low3 << stride, low, low3 >> stride), (high3 << stride, high, high3 >> stride)
-        return self.logic(state, lows, highs, self.board) & self.board
+        return self.next(state, self.board) & self.board
 
     def same(self, a: int, b: int) -> bool:
         return a == b
+
+    def to_bytes(self, state: int) -> bytes:
+        return state.to_bytes(((self.height + 2) * self.stride + 7) // 8, "little")
+
+    def mask(self, cells: Grid) -> int:
+        return self.pack(cells)
+
+    def count(self, state: int, mask: int) -> int:
+        return (state & mask).bit_count()
+
+    def live_rows(self, state: int, largest: int) -> tuple[Grid, int]:
+        return self.unpack(state), 0
 
 
 class _Array:
@@ -87,7 +107,10 @@ class _Array:
         self.words = (width + 2 + 63) // 64
         self.stride = self.words + 2
         self.wrap_x, self.wrap_y = wrapped_axes(wrap)
-        self.logic = logic_for(rule)
+        if rule.is_totalistic:
+            self.logic, self.decide = logic_for(rule), _Array._by_count
+        else:
+            self.shape_logic, self.decide = shape_logic_for(rule), _Array._by_shape
         strips = -(-height * self.stride // STRIP_WORDS)
         rows = -(-height // strips)
         self.board = np.tile(self._pack_rows(np.ones((1, width), np.uint8))[0], rows)
@@ -107,16 +130,22 @@ class _Array:
         rows[:, 1:-1] = octets.transpose(0, 2, 1)
         return rows.view("<u8")[:, :, 0]
 
-    def pack(self, cells: Grid) -> _Words:
+    def mask(self, cells: Grid) -> _Words:
         state = np.zeros((self.height + 2) * self.stride + 2, np.uint64)
         self._rows(state)[1:-1] = self._pack_rows(cells)
-        return self._bordered(state)
+        return state
+
+    def pack(self, cells: Grid) -> _Words:
+        return self._bordered(self.mask(cells))
 
     def unpack(self, state: _Words) -> Grid:
-        words = self._rows(state)[1:-1, 1:-1].astype("<u8")
-        octets = words.view(np.uint8).reshape(self.height, self.words, 8).transpose(0, 2, 1).copy()
+        return self._unpack_rows(self._rows(state)[1:-1])
+
+    def _unpack_rows(self, rows: _Words) -> Grid:
+        words = rows[:, 1:-1].astype("<u8")
+        octets = words.view(np.uint8).reshape(len(rows), self.words, 8).transpose(0, 2, 1).copy()
         bits = octets[:, :, None] & _BIT_VALUES[:, None]
-        return bits.reshape(self.height, -1)[:, 1 : self.width + 1].astype(bool).view(np.uint8)
+        return bits.reshape(len(rows), -1)[:, 1 : self.width + 1].astype(bool).view(np.uint8)
 
     def _bordered(self, state: _Words) -> _Words:
         rows = self._rows(state)
@@ -135,16 +164,39 @@ class _Array:
         new = np.empty_like(state)
         new[: stride + 1] = new[-stride - 1 :] = 0
         for start, stop in self.strips:
-            first, last = start - stride, stop + stride
-            low, high, low3, high3 = row_sums(*(state[first + side : last + side] for side in (-1, 0, 1)))
-            lives = self.logic(
-                state[start:stop],
-                (low3[: -2 * stride], low[stride:-stride], low3[2 * stride :]),
-                (high3[: -2 * stride], high[stride:-stride], high3[2 * stride :]),
-                self.board[: stop - start],
-            )
-            np.bitwise_and(lives, self.board[: stop - start], out=new[start:stop])
+            board = self.board[: stop - start]
+            np.bitwise_and(self.decide(self, state, start, stop, board), board, out=new[start:stop])
         return self._bordered(new)
+
+    def _by_count(self, state: _Words, start: int, stop: int, board: _Words) -> Any:
+        stride = self.stride
+        first, last = start - stride, stop + stride
+        low, high, low3, high3 = row_sums(*(state[first + side : last + side] for side in (-1, 0, 1)))
+        return self.logic(
+            state[start:stop],
+            (low3[: -2 * stride], low[stride:-stride], low3[2 * stride :]),
+            (high3[: -2 * stride], high[stride:-stride], high3[2 * stride :]),
+            board,
+        )
+
+    def _by_shape(self, state: _Words, start: int, stop: int, board: _Words) -> Any:
+        offsets = [down * self.stride + across for down, across in AROUND]
+        return self.shape_logic(state[start:stop], [state[start + far : stop + far] for far in offsets], board)
 
     def same(self, a: _Words, b: _Words) -> bool:
         return all(np.array_equal(a[start:stop], b[start:stop]) for start, stop in self.strips)
+
+    def to_bytes(self, state: _Words) -> memoryview:
+        return state.data
+
+    def count(self, state: _Words, mask: _Words) -> int:
+        return int(np.bitwise_count(state & mask).sum(dtype=np.uint32))
+
+    def live_rows(self, state: _Words, largest: int) -> tuple[Grid, int] | None:
+        rows = self._rows(state)[1:-1]
+        is_used = rows.ravel() != 0
+        top, bottom = int(is_used.argmax()) // self.stride, len(rows) - int(is_used[::-1].argmax()) // self.stride
+        columns = np.flatnonzero(self._unpack_rows(np.bitwise_or.reduce(rows[top:bottom], keepdims=True)))
+        if len(columns) and (bottom - top) * (columns[-1] + 1 - columns[0]) > largest:
+            return None
+        return self._unpack_rows(rows[top:bottom]), top

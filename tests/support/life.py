@@ -1,13 +1,24 @@
-"""Boards as pictures, and two Lifes that share nothing with lifexl: a set of live cells, and Golly."""
+"""Boards as pictures, and two Lifes that share nothing with lifexl: a set of live cells, and Golly.
 
+The set borrows only the table of Hensel's letters, which is itself checked against Golly.
+"""
+
+import re
 import subprocess
 from collections import Counter
+from functools import cache
 
 import numpy as np
+
+from lifexl.life.neighbourhoods import shapes
 
 SAMPLE = "......../....#.../...#..../..#...../...#..../....#.../........"
 GLIDER = ".#./..#/###"
 R_PENTOMINO = ".##/##./.#."
+ACORN = ".#...../...#.../##..###"
+LIDKA = "bo$obo$bo8$8bo$6bobo$5b2obo2$4b3o!"
+
+CLOCKWISE = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 
 
 def grid(picture, shape=None, at=(0, 0)):
@@ -27,62 +38,94 @@ def soup(height, width, seed=1, density=0.35):
     return (np.random.default_rng(seed).random((height, width)) < density).astype(np.uint8)
 
 
-def set_ages(cells, gens, rule="B3/S23", wrap="none"):
-    """Each live cell's age after `gens` generations."""
-    born, survives = ({int(digit) for digit in part[1:]} for part in rule.split("/"))
-    height, width = np.shape(cells)
-    board = [(row, column) for row in range(height) for column in range(width)]
-    ages = {(row, column): 0 for row, column in board if cells[row][column]}
+def live_cells(cells, top=0, left=0):
+    return {(top + row, left + column) for row, column in np.argwhere(cells).tolist()}
 
-    def around(row, column):
-        for r in (row - 1, row, row + 1):
-            for c in (column - 1, column, column + 1):
-                if (r, c) != (row, column):
-                    yield r % height if wrap in ("y", "both") else r, c % width if wrap in ("x", "both") else c
+
+def seen_through(live, shape, top=0, left=0):
+    cells = np.zeros(shape, np.uint8)
+    for row, column in live:
+        if 0 <= row - top < shape[0] and 0 <= column - left < shape[1]:
+            cells[row - top, column - left] = 1
+    return cells
+
+
+@cache
+def neighbourhoods(conditions):
+    """Those that `2-i34q` stands for, each as 8 bits clockwise from the top."""
+    return {
+        bits
+        for count, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", conditions)
+        for bits, shape in enumerate(shapes())
+        if bits.bit_count() == int(count) and (not letters or (shape[1] in letters) != bool(minus))
+    }
+
+
+def aged(ages, gens, rule="B3/S23", wrap="open", shape=None):
+    """From the age of each live cell, the same `gens` generations later."""
+    born, survives = (neighbourhoods(part[1:]) for part in rule.split("/"))
+    board = shape and [(row, column) for row in range(shape[0]) for column in range(shape[1])]
+
+    def place(row, column):
+        return row % shape[0] if wrap in ("y", "both") else row, column % shape[1] if wrap in ("x", "both") else column
 
     for _ in range(gens):
-        counts = Counter(neighbour for cell in ages for neighbour in around(*cell))
-        ages = {cell: ages.get(cell, -1) + 1 for cell in board if counts[cell] in (survives if cell in ages else born)}
+        around = Counter(dict.fromkeys(ages, 0))
+        for row, column in ages:
+            for bit, (down, across) in enumerate(CLOCKWISE):
+                around[place(row - down, column - across)] += 1 << bit
+        places = around if wrap == "open" else board
+        ages = {cell: ages.get(cell, -1) + 1 for cell in places if around[cell] in (survives if cell in ages else born)}
     return ages
 
 
+def set_ages(cells, gens, rule="B3/S23", wrap="none"):
+    """Each live cell's age after `gens` generations. On the open plane, cells may lie outside `cells`."""
+    return aged(dict.fromkeys(live_cells(cells), 0), gens, rule, wrap, np.shape(cells))
+
+
 def set_life(cells, gens=1, rule="B3/S23", wrap="none"):
-    after = np.zeros(np.shape(cells), np.uint8)
-    for cell in set_ages(cells, gens, rule, wrap):
-        after[cell] = 1
-    return after
+    return seen_through(set_ages(cells, gens, rule, wrap), np.shape(cells))
 
 
 def golly_rle(cells, rule="B3/S23", wrap="none"):
     height, width = cells.shape
     rows = "$\n".join(row.tobytes().decode() for row in np.frombuffer(b"bo", np.uint8)[cells])
-    edges = f"{'T' if wrap == 'both' else 'P'}{width},{height}"
-    return f"#CXRLE Pos={-(width // 2)},{-(height // 2)}\nx = {width}, y = {height}, rule = {rule}:{edges}\n{rows}!\n"
+    edges = "" if wrap == "open" else f":{'T' if wrap == 'both' else 'P'}{width},{height}"
+    return f"#CXRLE Pos={-(width // 2)},{-(height // 2)}\nx = {width}, y = {height}, rule = {rule}{edges}\n{rows}!\n"
 
 
-def golly(rle_path, gens, shape):
-    """The board that bgolly reaches. Only its macrocell output keeps the position."""
-    out = rle_path.with_suffix(".mc")
-    command = ["bgolly", "-a", "HashLife", "-q", "-q", "-m", str(gens), "-o", out, rle_path]
+def golly(path, gens, shape):
+    """The board that bgolly reaches."""
+    return seen_through(golly_cells(path, gens), shape, -(shape[0] // 2), -(shape[1] // 2))
+
+
+def golly_cells(path, gens, step=1):
+    """The (y, x) of each live cell that bgolly reaches. Only its macrocell output keeps the position."""
+    out = path.with_suffix(".mc")
+    command = ["bgolly", "-a", "HashLife", "-q", "-q", "-m", str(gens), "-i", str(step), "-o", out, path]
     subprocess.run(command, check=True, capture_output=True, timeout=600)
     nodes = [None, *(line for line in out.read_text().splitlines() if line[0] not in "[#")]
-    board = np.zeros(shape, np.uint8)
 
     def level(node):
         return int(nodes[node].split()[0]) if nodes[node][0].isdigit() else 3
 
-    def draw(node, y, x):
+    def cells(node, y, x):
         if level(node) == 3:
             for down, row in enumerate(nodes[node].split("$")):
-                for across, mark in enumerate(row):
-                    if mark == "*":
-                        board[y + down + shape[0] // 2, x + across + shape[1] // 2] = 1
+                yield from ((y + down, x + across) for across, mark in enumerate(row) if mark == "*")
             return
         half = 2 ** (level(node) - 1)
         for index, child in enumerate(map(int, nodes[node].split()[1:])):
             if child:
-                draw(child, y + index // 2 * half, x + index % 2 * half)
+                yield from cells(child, y + index // 2 * half, x + index % 2 * half)
 
-    if root := len(nodes) - 1:
-        draw(root, 1 - 2 ** (level(root) - 1), -(2 ** (level(root) - 1)))
-    return board
+    root = len(nodes) - 1
+    return set(cells(root, 1 - 2 ** (level(root) - 1), -(2 ** (level(root) - 1)))) if root else set()
+
+
+def golly_population(path, *options):
+    """As loaded, or after `-m GENS`. None if bgolly cannot read the file."""
+    run = subprocess.run(["bgolly", *(options or ("-m", "0")), path], capture_output=True, text=True, timeout=600)
+    counts = re.findall(r"^[\d,]+: ([\d,]+)$", run.stdout, re.M)
+    return int(counts[-1].replace(",", "")) if counts else None

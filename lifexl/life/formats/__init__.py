@@ -1,31 +1,79 @@
-"""Pattern files, recognised by their content."""
+"""Pattern files and pasted patterns, recognised by their content."""
 
 import re
 
-from lifexl.life.formats import life_1, macrocell, plaintext, rle
+from lifexl.life.formats import life_1, plaintext, rle
 from lifexl.life.formats.common import BadPattern
 from lifexl.life.pattern import Pattern
 
-__all__ = ["BadPattern", "read_pattern"]
+__all__ = ["BadPattern", "is_pattern_text", "read_pattern"]
+
+_LINE_END = r"\n|(?<!\r)\r++\n|\r"
+_APGCODE = r"x[spq][0-9]{1,9}_[0-9a-z]+"
+_SIZE = r"\bx\s*=\s*\d+\s*+,?\s*+y\s*=\s*\d+"
+_RUNS = r"[\d\sbo$.A-Xp-z]"
+# What forums put around a pattern.
+_FORUM_MARKUP = r"^\s*code:\s*select all|\[/?code\]|^\s*```\w*"
+
+
+def is_pattern_text(text: str) -> bool:
+    """Whether `text` is meant as a pattern itself, and not as the name of one or of a file."""
+    is_runs = re.fullmatch(r"[\d\s]*[bo][\d\sbo]*!|[\d\sbo]*\$(?:[\d\sbo$]*|.*!)", text.strip())
+    return bool(is_runs or "\n" in text.strip() or re.fullmatch(_APGCODE, text.strip()) or re.search(_SIZE, text))
 
 
 def read_pattern(text: str, name: str) -> Pattern | None:
     """The pattern in `text`, or None if it is in no pattern format. Raises BadPattern."""
-    lines = [line.strip() for line in re.split(r"\r*\n|\r", text.rstrip("\x1a"))]
+    text = re.sub(_FORUM_MARKUP, "", text[:2000], flags=re.I | re.M) + text[2000:]
+    lines = [line.strip() for line in re.split(_LINE_END, text.rstrip("\x1a").rstrip())]
     first = next(filter(None, lines), "")
     body = [line for line in lines if line and line[0] not in "#!"]
     if first.startswith("[M2]"):
+        from lifexl.life.formats import macrocell
+
         return macrocell.read(lines, name)
+    if first.startswith("#MCell"):
+        raise _mcell(lines)
     if re.match(r"#life\s*1\.06", first, re.I):
         return life_1.read_coordinates(lines, name)
     if re.match(r"#life\s*1\.05", first, re.I):
         return life_1.read_blocks(lines, name)
+    if len(body) == 1 and re.fullmatch(_APGCODE, body[0]):
+        from lifexl.life.formats import apgcode
+
+        return apgcode.read(body[0], name)
     if body and re.match(r"x\s*=", body[0], re.I):
-        return rle.read(lines, name)
+        return rle.read(_from_the_header(lines) if re.match(_SIZE, body[0]) else lines, name)
     if first.startswith("!") or (body and all(plaintext.is_row(line) for line in body)):
         placed = any(line.startswith("#P") for line in lines)
         return life_1.read_blocks(lines, name) if placed else plaintext.read(lines, name)
     runs, end, _ = "".join(body).partition("!")
     if re.fullmatch(r"[\dbo$\s]+", runs) and re.search(r"[bo$]", runs) and (end or "o" in runs):
         return rle.read(lines, name)
-    return None
+    pasted = _from_the_header(lines)
+    return rle.read(pasted, name) if pasted and _ends_as_rle(pasted) else None
+
+
+def _from_the_header(lines: list[str]) -> list[str]:
+    """The comments, and the RLE from its header on. A header that has run into its cells gets a line of its own."""
+    for index, line in enumerate(lines):
+        if not line.startswith("#") and (size := "=" in line and re.search(_SIZE, line)):
+            header = line[size.start() :]
+            joined = re.match(rf"({_SIZE}(?:[\s,]*rule\s*=\s*\S+)?)\s++({_RUNS}*[$!].*)", header)
+            comments = [line for line in lines[:index] if line.startswith("#")]
+            return [*comments, *(joined.groups() if joined else [header]), *lines[index + 1 :]]
+    return []
+
+
+def _ends_as_rle(lines: list[str]) -> bool:
+    """A grid may have a title such as `x = 3, y = 3`, but not runs and a `!` below it."""
+    _, *body = [line for line in lines if not line.startswith("#")]
+    return bool(re.match(f"{_RUNS}*!", "".join(body)))
+
+
+def _mcell(lines: list[str]) -> BadPattern:
+    game = next((line[6:40] for line in lines if line.startswith("#GAME ")), "Life")
+    way_out = "Open it in Golly and save it as RLE" if game == "Life" else "lifexl runs only Life and rules like it"
+    return BadPattern(
+        f"is an MCell (.mcl) file of the family {game!r}, and lifexl does not read that format. {way_out}"
+    )

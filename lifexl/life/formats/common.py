@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifexl.errors import UsageError
-from lifexl.life.engine import MAX_CELLS, MAX_SIDE, Grid
-from lifexl.life.pattern import Pattern, cropped
+from lifexl.life.engine import MAX_SIDE, Grid
+from lifexl.life.pattern import Pattern, cropped, fits_a_board
 from lifexl.life.rules import WRAPS, Rule, parse_rule
+from lifexl.life.world import PartialWorld, World
+from lifexl.messages import PLAIN
+
+LONGEST_RUN = 10**15 - 1
 
 _TOPOLOGIES = {"K": "a Klein bottle", "C": "a cross-surface", "S": "a sphere"}
 _BOARD_COMMENT = re.compile(rf"lifexl board: rule (\S+), wrap ({'|'.join(WRAPS)})\b")
@@ -19,14 +25,34 @@ class BadPattern(Exception):
     """The text says what is wrong, and follows the file's name."""
 
 
-class World(NamedTuple):
+class Runs(NamedTuple):
+    """Stretches of live cells in reading order: the row of each, its first column, and the column after its last."""
+
+    rows: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+
+
+class Header(NamedTuple):
+    """What a file says of its rule, its edges and its size. `marked` names a rule whose states only mark cells."""
+
     rule: Rule | None = None
     wrap: str | None = None
     shape: tuple[int, int] | None = None
+    marked: str = ""
+
+    @property
+    def world(self) -> PartialWorld:
+        return PartialWorld(self.rule, self.wrap)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        note = f"this {self.marked} pattern is read as {self.rule}: its odd states are alive, and the others dead"
+        return (note,) if self.marked else ()
 
 
-def check_size(width: int, height: int) -> None:
-    if max(width, height) > MAX_SIDE or width * height > MAX_CELLS:
+def check_span(width: int, height: int) -> None:
+    if not fits_a_board(width, height):
         size = f"{width:,}x{height:,}" if max(width, height) < 10**15 else "astronomically many"
         raise BadPattern(
             f"spans {size} cells, past the limit of 25 million, and {MAX_SIDE:,} a side. Cut out a part of it"
@@ -40,27 +66,35 @@ def integer(text: str) -> int:
 
 
 def read_rule(text: str) -> Rule:
+    """As in Golly, a file may leave out an empty survival part, and any other name is that of a rule table."""
+    text = text.strip()
     try:
-        return parse_rule(text)
+        return parse_rule(f"{text}/S" if re.fullmatch(r"[Bb][0-8]+", text) else text)
     except UsageError as error:
-        raise BadPattern(f"has a rule that cannot be used. {str(error).removesuffix('.')}") from None
+        reason = PLAIN.sentences(error.message).removesuffix(".")
+        if re.fullmatch(r"[A-Za-z]{2}[\w-]+", text):
+            reason = reason.replace("is not a rule.", "names one of Golly's rule tables, which lifexl does not run.")
+        raise BadPattern(f"has a rule that cannot be used. {reason}") from None
 
 
-def read_world(text: str) -> World:
+def read_header(text: str) -> Header:
     """Read `B3/S23`, or the same with `:P30,20` for a plane or `:T30,20` for a torus."""
     name, _, edges = text.partition(":")
-    rule = read_rule(name) if name.strip() else None
+    marked = re.fullmatch(r"(.+)(?:History|Super)", name.strip(), re.I)
+    header = (
+        Header(read_rule(marked[1]), marked=marked[0]) if marked else Header(read_rule(name) if name.strip() else None)
+    )
     edges = edges.replace(" ", "").upper()
     if not edges:
-        return World(rule)
+        return header
     match = re.fullmatch(r"([PT])([0-9]+)(?:,([0-9]+))?", edges)
     if match:
         width, height = integer(match[2]), integer(match[3] or match[2])
         if not width and not height:
-            return World(rule)
+            return header
         if width and height:
-            check_size(width, height)
-            return World(rule, "both" if match[1] == "T" else "none", (height, width))
+            check_span(width, height)
+            return header._replace(wrap="both" if match[1] == "T" else "none", shape=(height, width))
         kind = "an infinite tube" if match[1] == "T" else "an infinite strip"
     else:
         shifted = re.match(r"T.*[-+]", edges)
@@ -70,33 +104,51 @@ def read_world(text: str) -> World:
     )
 
 
-def placed(cells: Grid, name: str, world: World, x: int, y: int) -> Pattern:
+def placed(cells: Grid, name: str, header: Header, x: int, y: int) -> Pattern:
     """The pattern whose corner is at Golly's (x, y), which counts from the middle of a bounded world."""
-    if world.shape is None:
-        return Pattern(cells, name, world.rule)
-    board = np.zeros(world.shape, np.uint8)
+    if header.shape is None:
+        return Pattern(cells, name, header.world, notes=header.notes)
+    board = np.zeros(header.shape, np.uint8)
     if cells.any():
         live, top, left = cropped(cells)
-        top, left = top + y + world.shape[0] // 2, left + x + world.shape[1] // 2
-        if min(top, left) < 0 or top + live.shape[0] > world.shape[0] or left + live.shape[1] > world.shape[1]:
-            raise BadPattern(
-                f"has live cells outside its own {world.shape[1]}x{world.shape[0]} grid. "
-                "Enlarge the grid in its rule, or remove the part from the colon on"
-            )
+        top, left = top + y + header.shape[0] // 2, left + x + header.shape[1] // 2
+        if min(top, left) < 0 or top + live.shape[0] > header.shape[0] or left + live.shape[1] > header.shape[1]:
+            raise outside_its_grid(header.shape)
         board[top : top + live.shape[0], left : left + live.shape[1]] = live
-    return Pattern(board, name, world.rule, world.wrap)
+    return Pattern(board, name, header.world, notes=header.notes)
 
 
-def board_comment(rule: Rule, wrap: str) -> str:
+def outside_its_grid(shape: tuple[int, int]) -> BadPattern:
+    return BadPattern(
+        f"has live cells outside its own {shape[1]}x{shape[0]} grid. "
+        "Enlarge the grid in its rule, or remove the part from the colon on"
+    )
+
+
+def golly_rule(world: World, shape: tuple[int, int]) -> str:
+    """The rule with the board's edges, as `read_header` reads it."""
+    edges = "" if world.is_open else f":{'T' if world.wrap == 'both' else 'P'}{shape[1]},{shape[0]}"
+    return f"{world.rule}{edges}"
+
+
+def with_one_way_wrap(pattern: Pattern, comments: Iterable[str]) -> Pattern:
+    """Golly has no such board, so our files give it dead edges, and the truth in a comment."""
+    wrap = read_board_comment(comments).wrap
+    if pattern.world.wrap == "none" and wrap in ("x", "y"):
+        return replace(pattern, world=pattern.world._replace(wrap=wrap))
+    return pattern
+
+
+def board_comment(world: World) -> str:
     """Says that the file holds a whole board, for formats and edges that have no way to."""
-    return f"lifexl board: rule {rule}, wrap {wrap}"
+    return f"lifexl board: rule {world.rule}, wrap {world.wrap}"
 
 
-def read_board_comment(comments: Iterable[str]) -> World:
+def read_board_comment(comments: Iterable[str]) -> Header:
     for line in comments:
         if match := _BOARD_COMMENT.search(one_line(line)):
-            return World(read_rule(match[1]), match[2])
-    return World()
+            return Header(read_rule(match[1]), match[2])
+    return Header()
 
 
 def one_line(name: str) -> str:

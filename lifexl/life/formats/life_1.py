@@ -3,9 +3,10 @@
 import numpy as np
 
 from lifexl.life.formats import common, plaintext
-from lifexl.life.formats.common import BadPattern
-from lifexl.life.pattern import Pattern
+from lifexl.life.formats.common import BadPattern, Header
+from lifexl.life.pattern import Pattern, fits_a_board
 from lifexl.life.rules import CONWAY, Rule
+from lifexl.life.world import PartialWorld
 
 
 def _point(text: str) -> tuple[int, int]:
@@ -28,10 +29,13 @@ def _rule(lines: list[str]) -> Rule | None:
 def _pattern(points: list[tuple[int, int]], name: str, rule: Rule | None) -> Pattern:
     xs, ys = zip(*points, strict=True) if points else ((0,), (0,))
     left, top = min(xs), min(ys)
-    common.check_size(max(xs) - left + 1, max(ys) - top + 1)
+    if not fits_a_board(max(xs) - left + 1, max(ys) - top + 1):
+        from lifexl.life.formats import sparse
+
+        return sparse.pattern_of(sparse.plane_of_points((y, x) for x, y in points), name, Header(rule))
     cells = np.zeros((max(ys) - top + 1, max(xs) - left + 1), np.uint8)
     cells[[y - top for y in ys], [x - left for x in xs]] = bool(points)
-    return Pattern(cells, name, rule)
+    return Pattern(cells, name, PartialWorld(rule))
 
 
 def read_coordinates(lines: list[str], name: str) -> Pattern:
@@ -43,7 +47,7 @@ def read_blocks(lines: list[str], name: str) -> Pattern:
     x = y = 0
     for line in lines:
         if line.startswith("#P"):
-            x, y = _point(line[2:])
+            x, y = _point(line[2:] or "0 0")
         elif not line.startswith("#"):
             points += [(x + column, y) for column in np.flatnonzero(plaintext.picture([line])).tolist()]
             y += 1

@@ -1,92 +1,138 @@
-"""Golly's macrocell format: a quadtree whose equal squares are written once."""
+"""Golly's macrocell format: a quadtree whose equal squares are written once.
+
+Each line is a square: 8 by 8 cells as a picture, or a level and the numbers of four earlier lines, with 0 for an empty
+quarter. The last line is the whole pattern.
+"""
 
 import re
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
 
 from lifexl.life.engine import Grid
-from lifexl.life.formats import common, plaintext
-from lifexl.life.formats.common import BadPattern, World
-from lifexl.life.pattern import Pattern, cropped
+from lifexl.life.formats import common, sparse
+from lifexl.life.formats.common import BadPattern, Header
+from lifexl.life.pattern import Pattern
+from lifexl.life.plane.quadtree import (
+    EMPTY,
+    LEAF_LEVEL,
+    STRIDE,
+    Plane,
+    Square,
+    joined,
+    leaf,
+    leaf_cells,
+    rectangle_bits,
+)
+from lifexl.life.plane.window import Outside
+from lifexl.life.world import World
 
 _DEEPEST = 200
-_KEPT_LEVEL = 5  # squares up to 32 a side are drawn once and copied
-
-
-class _Square(NamedTuple):
-    """2**level cells a side. `box` is top, left, bottom and right of its live cells, if it has any."""
-
-    level: int
-    box: tuple[int, int, int, int] | None
-    cells: Grid | None = None
-    quarters: tuple["tuple[_Square, int, int]", ...] = ()
+_PICTURE_LEVEL = 3
+_PICTURE = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
+_BRANCH = re.compile(r"[0-9]{1,9}(?:\s+[0-9]{1,9}){4}")
+_TO_DIGITS, _TO_MARKS = str.maketrans(".*", "01"), str.maketrans("01", ".*")
 
 
 def read(lines: list[str], name: str) -> Pattern:
-    world = World()
-    squares: list[_Square] = []
-    for line in lines:
+    comments = [line for line in lines if line.startswith("#")]
+    header = Header()
+    for line in comments:
         if line.startswith("#R"):
-            world = common.read_world(line[2:])
-        elif line and line[0] not in "#[":
-            squares.append(_branch(line, squares) if line[0].isdigit() else _leaf(line))
-    if not squares or squares[-1].box is None:
-        return common.placed(np.zeros((1, 1), np.uint8), name, world, 0, 0)
-    root = squares[-1]
-    top, left, bottom, right = squares[-1].box
-    common.check_size(right - left + 1, bottom - top + 1)
-    cells = np.zeros((bottom - top + 1, right - left + 1), np.uint8)
-    _draw(root, cells, -top, -left)
-    half = 1 << root.level - 1
-    return common.placed(cells, name, world, left - half, top + 1 - half)
+            header = common.read_header(line[2:])
+    plane = read_squares((line for line in lines if line and line[0] not in "#["), bool(header.marked))
+    return common.with_one_way_wrap(sparse.pattern_of(plane, name, header, sparse.stated_window(comments)), comments)
 
 
-def _drawn_square(level: int, cells: Grid) -> _Square:
-    live, top, left = cropped(cells)
-    box = (top, left, top + live.shape[0] - 1, left + live.shape[1] - 1)
-    return _Square(level, box if live.any() else None, live)
-
-
-def _leaf(line: str) -> _Square:
-    if not re.fullmatch(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?", line):
-        raise _broken(line)
-    return _drawn_square(3, plaintext.picture(line.split("$")))
-
-
-def _branch(line: str, earlier: list[_Square]) -> _Square:
-    if not re.fullmatch(r"[0-9]{1,9}(?:\s+[0-9]{1,9}){4}", line):
-        raise _broken(line)
-    level, *children = map(int, line.split())
-    if level == 1:
-        if max(children) > 1:
-            raise BadPattern("has cells of a multi-state rule, which lifexl does not run. Use a B/S rule")
-        return _drawn_square(1, np.array(children, np.uint8).reshape(2, 2))
-    if not 1 < level <= _DEEPEST or any(
-        n > len(earlier) or (n and earlier[n - 1].level != level - 1) for n in children
-    ):
-        raise _broken(line)
+def read_squares(lines: Iterable[str], is_marked: bool = False) -> Plane:
+    """Until it is as large as a leaf, a square is held as bits. Where cells are marked, odd states are alive."""
+    levels = [0]
+    squares: list[Any] = [None]
+    for line in lines:
+        level, square = _branch(line, levels, squares, is_marked) if line[0].isdigit() else _picture(line)
+        levels.append(level)
+        squares.append(square)
+    level, root = levels[-1], squares[-1]
+    if level > LEAF_LEVEL:
+        return Plane(root, level).trimmed()
+    if not root:
+        return Plane()
     half = 1 << level - 1
-    quarters = [(earlier[n - 1], i // 2 * half, i % 2 * half) for i, n in enumerate(children) if n]
-    boxes = [(b[0] + y, b[1] + x, b[2] + y, b[3] + x) for square, y, x in quarters if (b := square.box)]
-    if not boxes:
-        return _Square(level, None)
-    tops, lefts, bottoms, rights = zip(*boxes, strict=True)
-    square = _Square(level, (min(tops), min(lefts), max(bottoms), max(rights)), None, tuple(quarters))
-    if level > _KEPT_LEVEL:
-        return square
-    cells = np.zeros((2 * half, 2 * half), np.uint8)
-    _draw(square, cells, 0, 0)
-    return _drawn_square(level, cells)
+    return Plane.of(leaf_cells(root.bits if level == LEAF_LEVEL else root), -half, -half)
 
 
-def _draw(square: _Square, cells: Grid, y: int, x: int) -> None:
-    if square.box and square.cells is not None:
-        top, left, bottom, right = square.box
-        cells[y + top : y + bottom + 1, x + left : x + right + 1] = square.cells
-    for quarter, down, across in square.quarters:
-        _draw(quarter, cells, y + down, x + across)
+def _picture(line: str) -> tuple[int, int]:
+    if not _PICTURE.fullmatch(line):
+        raise _broken(line)
+    rows = line.translate(_TO_DIGITS)[::-1].split("$")
+    return _PICTURE_LEVEL, int("".join([row.zfill(STRIDE) for row in rows]), 2)
+
+
+def _branch(line: str, levels: list[int], squares: list[Any], is_marked: bool) -> tuple[int, Any]:
+    if not _BRANCH.fullmatch(line):
+        raise _broken(line)
+    level, *numbers = map(int, line.split())
+    if level == 1:
+        if max(numbers) > 1 and not is_marked:
+            raise BadPattern("has cells of a multi-state rule, which lifexl does not run. Use a B/S rule")
+        nw, ne, sw, se = (state % 2 for state in numbers)
+    elif not 1 < level <= _DEEPEST or any(n and (n >= len(levels) or levels[n] != level - 1) for n in numbers):
+        raise _broken(line)
+    elif level > LEAF_LEVEL:
+        return level, joined(*[squares[n] or EMPTY for n in numbers])
+    else:
+        nw, ne, sw, se = (squares[n] or 0 for n in numbers)
+    half = 1 << level - 1
+    bits = nw | ne << half | (sw | se << half) << half * STRIDE
+    return level, leaf(bits) if level == LEAF_LEVEL else bits
 
 
 def _broken(line: str) -> BadPattern:
     return BadPattern(f"has the line {line[:30]!r}, which is no macrocell node. Save it again from Golly")
+
+
+def write(cells: Grid, name: str, world: World, outside: Outside | None = None) -> str:
+    """The whole plane, or a bounded board with its bounds and position, so that Golly continues it exactly."""
+    height, width = cells.shape
+    lines = ["[M2] (lifexl)", f"#R {common.golly_rule(world, cells.shape)}", f"#C {common.one_line(name)}"]
+    if outside:
+        plane = outside.around(cells)
+        lines += sparse.window_comments(world, outside.box(cells.shape))
+    else:
+        plane = Plane.of(cells, -(height // 2) - sparse.GOLLY_ROW, -(width // 2))
+        lines.append(f"#C {common.board_comment(world)}")
+    return "\n".join(lines + write_squares(plane)) + "\n"
+
+
+def write_squares(plane: Plane) -> list[str]:
+    numbers: dict[str, int] = {}
+
+    def number(line: str) -> int:
+        return numbers.setdefault(line, len(numbers) + 1)
+
+    @cache
+    def of_bits(bits: int, level: int) -> int:
+        if not bits:
+            return 0
+        if level == _PICTURE_LEVEL:
+            rows = bits.to_bytes(STRIDE, "little")[:: STRIDE // 8].rstrip(b"\0")
+            return number("".join(map(_row_picture, rows)))
+        half = 1 << level - 1
+        quarter, lower = rectangle_bits(half, half), half * STRIDE
+        nw, ne, sw, se = [of_bits(bits >> shift & quarter, level - 1) for shift in (0, half, lower, lower + half)]
+        return number(f"{level} {nw} {ne} {sw} {se}")
+
+    @cache
+    def of_square(square: Square, level: int) -> int:
+        if level == LEAF_LEVEL or square is EMPTY:
+            return of_bits(square.bits, level)
+        nw, ne, sw, se = [of_square(quarter, level - 1) for quarter in square.quarters]
+        return number(f"{level} {nw} {ne} {sw} {se}")
+
+    of_square(plane.root, plane.level)
+    return list(numbers)
+
+
+@cache
+def _row_picture(bits: int) -> str:
+    return f"{bits:08b}"[::-1].rstrip("0").translate(_TO_MARKS) + "$"

@@ -8,7 +8,7 @@ from lifexl.life.engine import Grid
 from lifexl.life.formats import common
 from lifexl.life.formats.common import BadPattern
 from lifexl.life.pattern import Pattern
-from lifexl.life.rules import Rule
+from lifexl.life.world import World
 
 
 def is_row(line: str) -> bool:
@@ -22,13 +22,13 @@ def read(lines: list[str], name: str) -> Pattern:
         rows.pop()
     if not rows:
         raise BadPattern("has only comments, and no cells. Draw them with . for dead and O for alive")
-    world = common.read_board_comment(comments)
-    return Pattern(picture(rows), name, world.rule, world.wrap)
+    header = common.read_board_comment(comments)
+    return Pattern(picture(rows), name, header.world)
 
 
 def picture(rows: list[str]) -> Grid:
     width = max(1, *map(len, rows))
-    common.check_size(width, len(rows))
+    common.check_span(width, len(rows))
     cells = np.zeros((len(rows), width), np.uint8)
     # Among dots a 0 may well be a mistyped O, so digits count only in a picture that has none.
     stray_in = re.compile(r"[^.Oo*Xx]" if any("." in row for row in rows) else r"[^Oo*Xx01]")
@@ -40,8 +40,8 @@ def picture(rows: list[str]) -> Grid:
     return cells
 
 
-def write(cells: Grid, name: str, rule: Rule, wrap: str) -> str:
-    lines = [f"!Name: {common.one_line(name)}", f"!{common.board_comment(rule, wrap)}", *drawn(cells)]
+def write(cells: Grid, name: str, world: World) -> str:
+    lines = [f"!Name: {common.one_line(name)}", f"!{common.board_comment(world)}", *drawn(cells)]
     return "\n".join(lines) + "\n"
 
 

@@ -1,47 +1,61 @@
 """Run-length encoding, the format of Golly and the LifeWiki."""
 
 import re
-from dataclasses import replace
+from itertools import cycle
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lifexl.life.engine import MAX_SIDE, Grid
+from lifexl.life.engine import Grid
 from lifexl.life.formats import common
-from lifexl.life.formats.common import BadPattern, World
-from lifexl.life.pattern import Pattern
-from lifexl.life.rules import Rule
+from lifexl.life.formats.common import LONGEST_RUN, BadPattern, Header, Runs
+from lifexl.life.pattern import Pattern, cropped, fits_a_board
+from lifexl.life.rules import OPEN, Rule
+from lifexl.life.world import World
+
+if TYPE_CHECKING:
+    from lifexl.life.plane.window import Outside
 
 _HEADER = re.compile(r"x\s*=\s*([^\s,]+)[\s,]*y\s*=\s*([^\s,]+)[\s,]*(?:rules?\s*=\s*(.*))?", re.I)
 _LINE = 70
+_DIGITS = len(str(LONGEST_RUN))
+# Where states only mark cells, A is 1, B is 2 and so on, and a prefix from p to y adds a multiple of 24.
+_ODD_STATES = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWX", "ob" * 12)
 
 
 def read(lines: list[str], name: str) -> Pattern:
     comments = [line for line in lines if line.startswith("#")]
     body = [line for line in lines if line and not line.startswith("#")]
-    world, width, height = World(), 0, 0
+    header, width, height = Header(), 0, 0
     for line in comments:
         if re.match(r"#r\s", line):
-            world = common.read_world(line[2:])
+            header = common.read_header(line[2:])
     if body and body[0][0] in "xX":
-        header = _HEADER.fullmatch(body.pop(0)[:1000])
-        if not header:
+        match = _HEADER.fullmatch(body.pop(0)[:1000])
+        if not match:
             raise BadPattern("has a header that is not like x = 3, y = 3, rule = B3/S23. Correct that line")
-        width, height = (max(0, common.integer(size)) for size in header.groups()[:2])
-        common.check_size(width, height)
-        world = common.read_world(header[3].rstrip(", ")) if header[3] else world
-    cells = _decode(re.sub(r"\s+", "", "".join(body).partition("!")[0]), height, width)
+        width, height = (max(0, common.integer(size)) for size in match.groups()[:2])
+        header = common.read_header(match[3].rstrip(", ")) if match[3] else header
+    text = re.sub(r"\s+", "", "".join(body).partition("!")[0])
+    if header.marked:
+        text = re.sub("[p-y](?=[A-X])", "", text).translate(_ODD_STATES)
+    runs, rows, columns = _decode(text)
+    height, width = max(1, height, rows), max(1, width, columns)
 
-    x, y = -(cells.shape[1] // 2), -(cells.shape[0] // 2)
+    x, y = -(width // 2), -(height // 2)
     for line in comments:
         if position := re.match(r"#CXRLE.*?Pos\s*=\s*(-?\d+)\s*,\s*(-?\d+)", line):
-            x, y = map(common.integer, position.groups()) if world.shape else (x, y)
-    pattern = common.placed(cells, name, world, x, y)
-    wrap = common.read_board_comment(comments).wrap
-    return replace(pattern, wrap=wrap) if pattern.wrap == "none" and wrap in ("x", "y") else pattern
+            x, y = map(common.integer, position.groups())
+    if fits_a_board(width, height) and common.read_board_comment(comments).wrap != OPEN:
+        return common.with_one_way_wrap(common.placed(_drawn(runs, height, width), name, header, x, y), comments)
+    from lifexl.life.formats import sparse
+
+    plane = sparse.plane_of_runs(runs, y - sparse.GOLLY_ROW, x)
+    return sparse.pattern_of(plane, name, header, sparse.stated_window(comments))
 
 
-def _decode(runs: str, height: int, width: int) -> Grid:
-    """At least `height` by `width`, and larger if the runs go further."""
+def _decode(runs: str) -> tuple[Runs, int, int]:
+    """The runs of live cells, and how many rows and columns all the runs take."""
     if stray := re.search(r"[^0-9bo$.Axyz]|[xy]A", runs):
         multi_state = re.fullmatch(r"[B-X]|[p-y]A?", stray[0])
         raise BadPattern(
@@ -49,48 +63,72 @@ def _decode(runs: str, height: int, width: int) -> Grid:
             + (", a state of a multi-state rule, which lifexl does not run" if multi_state else "")
             + ". RLE has b for dead, o for alive and $ for the end of a row"
         )
-    if long := re.search(r"[1-9][0-9]{5}", runs):
-        raise BadPattern(f"has a run of {long[0]}... cells, past the limit of {MAX_SIDE:,}. Correct the count")
+    if long := re.search(f"[1-9][0-9]{{{_DIGITS}}}", runs):
+        raise BadPattern(f"has a run of {long[0]}... cells, past the limit of {_DIGITS} digits. Correct the count")
     if runs[-1:].isdigit():
         raise BadPattern("is cut short: it ends in the middle of a run. Download or export it again")
 
-    text = np.frombuffer(b"$$$$$" + runs.encode(), np.uint8)
+    text = np.frombuffer(b"$" * _DIGITS + runs.encode(), np.uint8)
     is_digit = text - np.uint8(ord("0")) < 10
-    at = np.flatnonzero(~is_digit)[5:]
+    at = np.flatnonzero(~is_digit)[_DIGITS:]
     counts, in_number = np.zeros(len(at), np.int64), np.ones(len(at), bool)
-    for place in range(5):
+    for place in range(_DIGITS):
         in_number &= is_digit[at - place - 1]
+        if not in_number.any():
+            break
         counts += in_number * (text[at - place - 1].astype(np.int64) - ord("0")) * 10**place
     counts[~is_digit[at - 1]] = 1
+    if counts.sum(dtype=float) > 2**62:
+        raise BadPattern("has runs that add up to astronomically many cells. Save it from Golly as a macrocell file")
 
     tags = text[at]
     is_break = tags == ord("$")
     rows = np.cumsum(counts * is_break)
     ends = np.cumsum(counts * ~is_break)
     ends -= np.maximum.accumulate(ends * is_break)
-    width = max(1, width, int(ends.max(initial=0)))
-    height = max(1, height, int(rows[~is_break].max(initial=0)) + 1)
-    common.check_size(width, height)
-
     live = ~is_break & (tags != ord("b")) & (tags != ord(".")) & (counts > 0)
+    height, width = int(rows[~is_break].max(initial=0)) + 1, int(ends.max(initial=0))
+    return Runs(rows[live], (ends - counts)[live], ends[live]), height, width
+
+
+def _drawn(runs: Runs, height: int, width: int) -> Grid:
     changes = np.zeros((height, width + 1), np.int8)
-    changes[rows[live], (ends - counts)[live]] = 1
-    changes[rows[live], ends[live]] -= 1
+    changes[runs.rows, runs.starts] = 1
+    changes[runs.rows, runs.ends] -= 1
     return np.cumsum(changes, axis=1, dtype=np.int8)[:, :-1].astype(np.uint8)
 
 
-def write(cells: Grid, name: str, rule: Rule, wrap: str) -> str:
-    """The whole board with its bounds and position, so that Golly continues it exactly."""
-    height, width = cells.shape
-    lines = [f"#CXRLE Pos={-(width // 2)},{-(height // 2)}", f"#N {common.one_line(name)}"]
-    if wrap in ("x", "y"):
-        lines.append(f"#C {common.board_comment(rule, wrap)}")
-    lines.append(f"x = {width}, y = {height}, rule = {rule}:{'T' if wrap == 'both' else 'P'}{width},{height}")
-    runs, last_row = [], 0
-    for row in np.flatnonzero(cells.any(axis=1)).tolist():
-        lengths = np.diff(np.flatnonzero(np.diff(cells[row], prepend=0, append=0)), prepend=0).tolist()
-        counts = [(row - last_row, "$"), *((length, "bo"[i % 2]) for i, length in enumerate(lengths))]
-        runs.append("".join(f"{count}{tag}" if count > 1 else tag * count for count, tag in counts))
-        last_row = row
-    lines += re.findall(rf".{{0,{_LINE - 1}}}\D", "".join(runs) + "!")
-    return "\n".join(lines) + "\n"
+def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None) -> str:
+    """The whole plane, or a bounded board with its bounds and position, so that Golly continues it exactly."""
+    if outside:
+        from lifexl.life.formats import sparse
+
+        plane, window = outside.around(cells), outside.box(cells.shape)
+        top, left, height, width = bounds = plane.bounds() or window
+        runs, x, y = sparse.runs_of(plane, bounds), left, top + sparse.GOLLY_ROW
+        comments = sparse.window_comments(world, window)
+    else:
+        height, width = cells.shape
+        runs, x, y = _runs_of(cells), -(width // 2), -(height // 2)
+        comments = [f"#C {common.board_comment(world)}"] if world.wrap in ("x", "y") else []
+    lines = [f"#CXRLE Pos={x},{y}", f"#N {common.one_line(name)}", *comments]
+    return "\n".join([*lines, _encoded(runs, height, width, common.golly_rule(world, cells.shape))]) + "\n"
+
+
+def write_figure(cells: Grid, rule: Rule) -> str:
+    """Only the live cells and their rule, as a forum shows a pattern."""
+    live = cropped(cells)[0]
+    return _encoded(_runs_of(live), live.shape[0], live.shape[1], str(rule)) + "\n"
+
+
+def _runs_of(cells: Grid) -> Runs:
+    rows, edges = np.nonzero(np.diff(np.pad(cells, ((0, 0), (1, 1))), axis=1))
+    return Runs(rows[::2], edges[::2], edges[1::2])
+
+
+def _encoded(runs: Runs, height: int, width: int, rule: str) -> str:
+    breaks = np.diff(runs.rows, prepend=0)
+    gaps = runs.starts - np.where(breaks, 0, np.append(0, runs.ends[:-1]))
+    counts = np.column_stack((breaks, gaps, runs.ends - runs.starts)).ravel()
+    text = "".join(f"{count}{tag}" if count > 1 else tag * count for count, tag in zip(counts.tolist(), cycle("$bo")))
+    return "\n".join([f"x = {width}, y = {height}, rule = {rule}", *re.findall(rf".{{0,{_LINE - 1}}}\D", text + "!")])

@@ -5,13 +5,12 @@ from hypothesis import strategies as st
 
 import lifexl
 from lifexl.life import packed
-from lifexl.life.engine import advance
-from lifexl.life.rules import WRAPS, parse_rule
+from lifexl.life.engine import advance, check_gens
+from lifexl.life.rules import BOUNDED_WRAPS, WRAPS, parse_rule
+from lifexl.life.world import World
+from tests.life.strategies import rules, totalistic_rules
 from tests.support import needs
 from tests.support.life import GLIDER, R_PENTOMINO, SAMPLE, golly, golly_rle, grid, picture, set_ages, set_life, soup
-
-counts = st.sets(st.sampled_from("012345678")).map(lambda digits: "".join(sorted(digits)))
-rules = st.just("B3/S23") | st.builds("B{}/S{}".format, counts, counts)
 
 
 @pytest.fixture(params=["integer", "array", "strips"])
@@ -27,12 +26,12 @@ def layout(request, monkeypatch):
 @settings(max_examples=6)
 @given(height=st.integers(1, 7), seed=st.integers(0, 999), rule=rules, gens=st.integers(0, 4))
 def test_agrees_with_a_set_based_life(layout, wrap, width, height, seed, rule, gens):
-    cells = soup(height, width, seed)
+    cells, rule = soup(height, width, seed), rule.replace("B0", "B") if wrap == "open" else rule
     assert picture(lifexl.evolve(cells, gens, rule, wrap)) == picture(set_life(cells, gens, rule, wrap))
 
 
 @settings(max_examples=300)
-@given(rules)
+@given(totalistic_rules)
 def test_each_rule_decides_all_eighteen_cases(rule):
     squares = [np.insert(np.arange(8) < around, 4, alive).reshape(3, 3) for alive in (0, 1) for around in range(9)]
     cells = np.hstack(squares).astype(np.uint8)
@@ -51,7 +50,7 @@ def test_both_sides_of_each_size_threshold(shape, wrap):
 
 
 @pytest.mark.parametrize("wrap", ["none", "both"])
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3678/S34678"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B3678/S34678", "B3-cnqy/S23-k4r"])
 @pytest.mark.parametrize("shape", [(30, 30), (47, 65), (300, 321)])
 def test_agrees_with_golly(tmp_path, shape, rule, wrap):
     needs.program("bgolly")
@@ -102,16 +101,30 @@ def test_skipping_periods_lands_on_the_right_phase(layout):
 @given(
     seed=st.integers(0, 9999),
     rule=rules,
-    wrap=st.sampled_from(WRAPS),
+    wrap=st.sampled_from(BOUNDED_WRAPS),
     first=st.integers(0, 60),
     second=st.integers(0, 90),
 )
 def test_ages_are_exact_across_runs_and_skipped_periods(seed, rule, wrap, first, second):
     cells = soup(6, 7, seed)
-    after, ages = advance(cells, first, parse_rule(rule), wrap, np.zeros(cells.shape, np.int64))
-    after, ages = advance(after, second, parse_rule(rule), wrap, ages)
+    after, ages = advance(cells, first, World(parse_rule(rule), wrap), np.zeros(cells.shape, np.int64))
+    after, ages = advance(after, second, World(parse_rule(rule), wrap), ages)
     found = {(row, column): ages[row, column] for row, column in np.argwhere(after).tolist()}
     assert found == set_ages(cells, first + second, rule, wrap)
+
+
+@pytest.mark.parametrize(
+    ("given_gens", "gens"),
+    [
+        *((text, 10**6) for text in ("1e6", "1E+6", "10^6", "1_000_000", " 1000000 ", 1e6)),
+        ("2.5e3", 2500),
+        ("2^20", 1_048_576),
+        ("1.23456789012345678e17", 123456789012345678),
+        (1e18, 10**18),
+    ],
+)
+def test_ways_to_write_generations(given_gens, gens):
+    assert check_gens(given_gens) == gens
 
 
 def test_the_result_is_a_new_uint8_array():
@@ -142,7 +155,14 @@ def test_the_largest_board():
         ([[0]], {"gens": -1}, "from 0"),
         ([[0]], {"gens": 10**18 + 1}, "from 0"),
         ([[0]], {"gens": 1.5}, "whole number"),
+        ([[0]], {"gens": "1e-3"}, "whole number"),
+        ([[0]], {"gens": "1.25e1"}, "whole number"),
+        ([[0]], {"gens": "9^9^9"}, "whole number"),
+        ([[0]], {"gens": float("inf")}, "whole number"),
+        ([[0]], {"gens": "99^999"}, "from 0"),
+        ([[0]], {"gens": "-1e3"}, "from 0"),
         ([[0]], {"wrap": "torus"}, "not a wrap"),
+        ([[0]], {"wrap": "open", "rule": "B03/S23"}, "no open plane"),
     ],
 )
 def test_bad_arguments(cells, options, message):
@@ -159,6 +179,10 @@ def test_bad_arguments(cells, options, message):
         "Day and Night": "B3678/S34678",
         "B2/S": "B2/S",
         "/2": "B2/S",
+        **dict.fromkeys(["B2-a/S12", "b2cekins12", "B2NICEK_S21", "12/2-a", "B2c2e2kin/S1ce2"], "B2-a/S12"),
+        "B4-qjrtwz/S": "B4aceikny/S",
+        "B2aceikn3/S": "B23/S",
+        "B2-aceikn3/S": "B3/S",
     }.items(),
 )
 def test_rule_spellings(text, rule):
@@ -175,10 +199,16 @@ def test_rule_spellings(text, rule):
         ("B2/S/C3", "Generations"),
         ("345/2/4", "Generations"),
         ("B2/S34H", "hexagonal"),
-        ("B2-a/S12", "non-totalistic"),
+        ("B2-a/S12/3", "Generations"),
+        ("Brian's Brain", "multi-state Generations"),
+        ("BriansBrain", "multi-state Generations"),
+        ("Langtons-Ant", "multi-state"),
+        ("B1a/S", "1a, which is no shape.* only c, e"),
+        ("B3/S8c", "8 takes no letters"),
+        ("B3-/S23", "not a rule"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("LifeHistory", "multi-state"),
-        ("B3/S23:T30,30", "--wrap"),
+        ("B3/S23:T30,30", "wrap="),
     ],
 )
 def test_rules_that_are_refused(text, message):

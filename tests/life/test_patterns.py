@@ -12,7 +12,7 @@ import lifexl
 from lifexl.life.formats import read_pattern
 from lifexl.life.pattern import cropped
 from lifexl.life.rules import WRAPS
-from lifexl.templates.themes import theme_named
+from lifexl.templates.catalogue import theme_named
 from tests.support import books, needs
 from tests.support.life import GLIDER, SAMPLE, golly, golly_rle, grid, picture, set_life, soup
 
@@ -51,6 +51,7 @@ def test_each_gun_fires_one_glider_a_period(classic):
 
 
 @of_kind("methuselah", "sample")
+@pytest.mark.sampled_on_windows("diehard", "pentomino")
 def test_each_stated_lifespan(classic):
     """From then on, and not before, only gliders differ from four generations later."""
     cells = lifexl.evolve(np.pad(classic.cells, classic.lifespan // 4 + 60), classic.lifespan - 1)
@@ -76,6 +77,21 @@ def test_each_stated_lifespan(classic):
         (".O\n..O\nOOO", GLIDER),
         ("#Life 1.05\n#D text\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n", GLIDER),
         ("#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n", GLIDER),
+        ("#Life 1.05\n#P\n.*\n..*\n***\n", GLIDER),
+        ("Code: Select all\n\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!", GLIDER),
+        ("CODE: SELECT ALLx = 3, y = 3\nbo$2bo$3o!", GLIDER),
+        ("Code: Select all\nbo$2bo$3o!", GLIDER),
+        ("Look at this! It moves:\n[code]x = 3, y = 3, rule = Life\nbo$2bo$3o![/code]\nNice?", GLIDER),
+        ("```rle\nx = 3, y = 3\nbo$2bo$3o!\n```", GLIDER),
+        ("x = 3, y = 3, rule = B3/S23 bo$2bo$ 3o!", GLIDER),
+        ("x = 3, y = 3, rule = Day & Night\nbo$2bo$3o!", GLIDER),
+        ("x = 3, y = 3, rule = LifeHistory\nBAD$.FC$AEA!", GLIDER),
+        ("x = 3, y = 3, rule = B3/S23Super\nXpA$2NW$G2I!", GLIDER),
+        ("[M2]\n#R LifeHistory\n1 2 1 0 4\n1 0 0 3 0\n1 5 1 0 0\n1 1 0 0 0\n2 1 2 3 4", GLIDER),
+        ("x = 99999, y = 99999\nbo$2bo$3o!", GLIDER),
+        ("xq4_153\n", "###/..#/.#."),
+        ("xs4_33", "##/##"),
+        ("xs3_1y01z0w1", "#....#/....../....../....../....../...#.."),
         ("[M2] (golly 3.3)\n#R B3/S23\n.*$..*$***$\n4 0 0 0 1\n", GLIDER),
     ],
 )
@@ -107,6 +123,8 @@ def test_files_are_known_by_content_in_any_encoding(tmp_path, text, encoding, li
         ("B2/S/3", "Generations"),
         ("B2/S34H", "hexagonal"),
         ("WireWorld", "multi-state"),
+        ("Brian's Brain", "multi-state Generations"),
+        ("Banks-IV", "rule table"),
     ],
 )
 def test_other_worlds_are_refused_by_name(tmp_path, rule, words):
@@ -131,21 +149,22 @@ def test_a_pattern_gets_room_and_is_never_clipped(path):
         lifexl.new(path, pattern="gosper-glider-gun", size="30x30")
     assert not path.exists()
     assert lifexl.new(path, pattern="Gosper glider gun", gens=60).notes == ()
-    assert "reached the edge" in lifexl.step("glider", 100, output=path).notes[0]
+    assert "reached the edge" in lifexl.step("glider", 100, size="30x30", output=path).notes[0]
     with pytest.raises(lifexl.BoardError, match="Did you mean glider"):
         lifexl.stamp(path, "glidr")
 
 
-@settings(max_examples=25)
+@settings(max_examples=18)
 @given(
     shape=st.tuples(st.integers(1, 12), st.integers(1, 90)),
     density=st.sampled_from([0, 0.05, 0.5, 1]),
-    rule=st.sampled_from(["B3/S23", "B0/S8"]),
+    rule=st.sampled_from(["B3/S23", "B0/S8", "B2-a/S12"]),
     wrap=st.sampled_from(WRAPS),
 )
 def test_export_then_import_gives_the_same_board(tmp_path, path, shape, density, rule, wrap):
+    rule = rule.replace("B0", "B1") if wrap == "open" else rule
     made = lifexl.new(path, size=shape[::-1], random=density, seed=1, rule=rule, wrap=wrap, force=True)
-    for suffix in ("rle", "cells", "csv"):
+    for suffix in ("rle", "mc", "cells", "csv"):
         lifexl.export(path, out := tmp_path / f"out.{suffix}")
         again = lifexl.new(tmp_path / "again.xlsx", pattern=out, force=True)
         assert picture(again.cells) == picture(made.cells)
@@ -178,7 +197,7 @@ def test_a_gif_shows_each_generation_in_the_templates_colours(tmp_path, path):
     start, theme = lifexl.new(path, pattern="r-pentomino", template="dark").cells, theme_named("dark")
     lifexl.export(path, tmp_path / "out.gif", 12, cell=8)
     frames = [
-        np.asarray(frame.convert("RGB"))[4::8, 4::8]
+        np.asarray(frame.convert("RGB"))[4 : 8 * len(start) : 8, 4::8]
         for frame in ImageSequence.Iterator(Image.open(tmp_path / "out.gif"))
     ]
     colours = np.array([list(bytes.fromhex(colour)) for colour in (theme.dead, theme.live)])

@@ -1,0 +1,112 @@
+"""Objects: groups of live cells that lie near each other, and what each does when it is left alone."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from lifexl.life.engine import Grid, generations
+from lifexl.life.pattern import cropped
+from lifexl.life.rules import Rule
+from lifexl.life.world import World
+
+Point = tuple[int, int]
+Points = frozenset[Point]
+
+# Cells further apart than this share no neighbour, so they cannot affect each other in one generation.
+INFLUENCE = 2
+LARGEST = 100_000  # cells in the bounding box of an object that is run alone
+
+_MARGIN = 8
+
+
+class Cycle(NamedTuple):
+    """After its `phases`, an object is itself again, `down` and `across` from where it was."""
+
+    phases: tuple[Grid, ...]
+    down: int
+    across: int
+
+    @property
+    def period(self) -> int:
+        return len(self.phases)
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.down or self.across)
+
+
+def points_of(cells: Grid) -> Points:
+    return frozenset((row, column) for row, column in np.argwhere(cells).tolist())
+
+
+def corner_of(points: Points) -> Point:
+    return min(row for row, _ in points), min(column for _, column in points)
+
+
+def size_of(points: Points) -> tuple[int, int]:
+    top, left = corner_of(points)
+    return max(row for row, _ in points) - top + 1, max(column for _, column in points) - left + 1
+
+
+def moved(points: Iterable[Point], down: int, across: int) -> Points:
+    return frozenset((row + down, column + across) for row, column in points)
+
+
+def at_origin(points: Points) -> Points:
+    top, left = corner_of(points)
+    return moved(points, -top, -left)
+
+
+def orientations(cells: Grid) -> list[Grid]:
+    return [np.rot90(side, turns) for side in (cells, cells.T) for turns in range(4)]
+
+
+def groups(points: Iterable[Point], reach: int) -> Iterator[Points]:
+    """Cells belong together if a chain of steps joins them, none more than `reach` down or across."""
+    steps = list(product(range(-reach, reach + 1), repeat=2))
+    left = set(points)
+    while left:
+        group = [left.pop()]
+        for row, column in group:
+            near = left.intersection([(row + down, column + across) for down, across in steps])
+            left -= near
+            group += near
+        yield frozenset(group)
+
+
+def alone(cells: Grid, rule: Rule) -> Iterator[tuple[Grid, int, int]]:
+    """Each later generation of `cells` with nothing around them: cropped, and with its top row and left column."""
+    top = left = 0
+    while True:
+        start_top, start_left = top - _MARGIN, left - _MARGIN
+        for board in islice(generations(np.pad(cells, _MARGIN), World(rule)), 1, _MARGIN + 1):
+            cells, down, across = cropped(board)
+            top, left = start_top + down, start_left + across
+            yield cells, top, left
+
+
+def cycle(cells: Grid, rule: Rule, longest: int) -> Cycle | None:
+    """How the cropped `cells` come back when left alone, if they do within `longest` generations."""
+    phases = [cells]
+    for later, top, left in islice(alone(cells, rule), longest):
+        if np.array_equal(later, cells):
+            return Cycle(tuple(phases), top, left)
+        if later.size > LARGEST or not later.any():
+            break
+        phases.append(later)
+    return None
+
+
+def cycle_of(points: Points, rule: Rule, longest: int) -> Cycle | None:
+    height, width = size_of(points)
+    return _cycle_of_shape(at_origin(points), rule, longest) if height * width <= LARGEST else None
+
+
+@lru_cache(maxsize=256)
+def _cycle_of_shape(shape: Points, rule: Rule, longest: int) -> Cycle | None:
+    cells = np.zeros(size_of(shape), np.uint8)
+    cells[tuple(zip(*shape, strict=True))] = 1
+    return cycle(cells, rule, longest)

@@ -1,0 +1,1 @@
+"""The open plane, which has no edges. Imported only where it is used."""

@@ -1,0 +1,132 @@
+"""A board as a window on the plane: its cells, and apart from them, all that lies outside."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from lifexl.life.engine import MAX_AGE, Ages, Grid, Progress
+from lifexl.life.pattern import Pattern
+from lifexl.life.plane.ages import AgeCounter
+from lifexl.life.plane.hashlife import HashLife, TooMuchWork
+from lifexl.life.plane.quadtree import EMPTY, LEAF_LEVEL, Box, Plane, Point, Square, corners
+from lifexl.life.rules import Rule
+
+Shape = tuple[int, int]
+
+_LARGEST_SEARCH = 512
+_MOST_WORK_FOR_A_RERUN = 80_000  # about two seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Outside:
+    """The live cells that a window does not show, and the place of its top left cell."""
+
+    plane: Plane = Plane()  # noqa: RUF009
+    top: int = 0
+    left: int = 0
+
+    @property
+    def population(self) -> int:
+        return self.plane.population
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether the window's cells say all there is to say."""
+        return not (self.population or self.top or self.left)
+
+    def box(self, shape: Shape) -> Box:
+        return Box(self.top, self.left, shape[0], shape[1])
+
+    def around(self, cells: Grid) -> Plane:
+        """The whole plane, with `cells` in the window."""
+        return self.plane | Plane.of(cells, self.top, self.left)
+
+    def merged_with(self, cells: Grid) -> tuple[Grid, "Outside"]:
+        """For a window of any size: `cells` with those of this plane that they cover, and the rest of it."""
+        covered = self.plane.window(box := self.box(cells.shape))
+        return (cells | covered, split(self.plane, box)[1]) if covered.any() else (cells, self)
+
+
+def split(plane: Plane, box: Box) -> tuple[Grid, Outside]:
+    return plane.window(box), Outside(plane.without(box), box.top, box.left)
+
+
+def on_plane(pattern: Pattern, shape: Shape | None) -> tuple[Grid, Outside]:
+    """`pattern` seen through a window of `shape`, or else through its own, or one with room to grow."""
+    if pattern.outside and shape in (None, pattern.cells.shape):
+        return pattern.cells, pattern.outside
+    if shape is None:
+        return pattern.on_board(None), Outside()
+    if not pattern.is_sparse and all(np.less_equal(pattern.within(*shape).shape, shape)):
+        return pattern.on_board(shape), Outside()
+    plane = (pattern.outside or Outside()).around(pattern.cells)
+    return split(plane, best_view(plane, shape))
+
+
+def advance(
+    cells: Grid, outside: Outside, gens: int, rule: Rule, ages: Ages | None = None, progress: Progress | None = None
+) -> tuple[Grid, Outside, Ages | None]:
+    """The window and the rest `gens` generations on and, if `ages` are given, those of the window's cells then."""
+    plane, box = outside.around(cells), outside.box(cells.shape)
+    with HashLife(rule, progress) as life:
+        counter = None if ages is None else AgeCounter(life, box, ages * cells)
+        for before, length, plane in life.stretches(plane, gens):  # noqa: B020
+            if counter:
+                counter.follow(before, length, plane)
+    return *split(plane, box), counter.ages if counter else None
+
+
+def ages_by_rerun(start: Plane, gens: int, rule: Rule, now: Plane, box: Box) -> Ages | None:
+    """The ages in `box`, if `start` turns into `now` in `gens` generations, and that is quickly shown."""
+    with HashLife(rule) as life, suppress(TooMuchWork):
+        life.most_work = _MOST_WORK_FOR_A_RERUN
+        counter = AgeCounter(life, box, np.zeros((box.height, box.width), np.int64))
+        later = life.advance(start, gens)
+        if later.same(now) and gens <= MAX_AGE:
+            counter.follow(start, gens, later)
+            return counter.ages
+    return None
+
+
+def best_view(plane: Plane, shape: Shape) -> Box:
+    """A window centred on the live cells or, if it cannot show them all, on the busiest part."""
+    height, width = shape
+    bounds = plane.bounds()
+    if bounds is None:
+        return Box(0, 0, height, width)
+    if bounds.height > height or bounds.width > width:
+        bounds = Box(*_busiest_place(plane, min(height, _LARGEST_SEARCH), min(width, _LARGEST_SEARCH)), 1, 1)
+    return Box(bounds.top - (height - bounds.height) // 2, bounds.left - (width - bounds.width) // 2, height, width)
+
+
+def _busiest_place(plane: Plane, height: int, width: int) -> Point:
+    """Near the fullest square of about that size, the middle of the window with most cells, if central ones count more.
+
+    Summing over half a window, and then again, gives each cell a weight that falls to nothing at the window's edge.
+    """
+    level = min(plane.level, max(LEAF_LEVEL, min(height, width).bit_length() - 1))
+    top, left = _fullest_square(plane, level)
+    near = Box(top - height, left - width, 2 * height + (1 << level), 2 * width + (1 << level))
+    weights, rows, columns = plane.window(near).astype(np.int64), (height + 1) // 2, (width + 1) // 2
+    for _ in range(2):
+        sums = np.pad(weights, ((1, 0), (1, 0))).cumsum(0).cumsum(1)
+        weights = sums[rows:, columns:] - sums[:-rows, columns:] - sums[rows:, :-columns] + sums[:-rows, :-columns]
+    row, column = divmod(int(weights.argmax()), weights.shape[1])
+    return near.top + row + rows - 1, near.left + column + columns - 1
+
+
+def _fullest_square(plane: Plane, wanted_level: int) -> Point:
+    @cache
+    def fullest(square: Square, level: int) -> tuple[int, int, int]:
+        if level == wanted_level or square is EMPTY:
+            return square.population, 0, 0
+        return max(
+            (population, top + down, left + across)
+            for quarter, (down, across) in zip(square.quarters, corners(0, 0, level), strict=True)
+            for population, top, left in [fullest(quarter, level - 1)]
+        )
+
+    _, top, left = fullest(plane.root, plane.level)
+    return plane.corner + top, plane.corner + left

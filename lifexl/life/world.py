@@ -1,0 +1,50 @@
+"""A rule and its edges, which travel together."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from lifexl.errors import UsageError
+from lifexl.life.packed import Layout, layout_for
+from lifexl.life.rules import CONWAY, OPEN, Rule
+from lifexl.messages import Option, Remedy
+
+
+@dataclass(frozen=True)
+class World:
+    rule: Rule = CONWAY
+    wrap: str = "none"
+
+    def __post_init__(self) -> None:
+        if self.is_open and not self.rule.has_open_plane:
+            raise UsageError(
+                f"The rule {self.rule} has no open plane: with B0, its endless dead cells would all be born.",
+                Remedy("Give the board edges, as with ", Option("wrap", "both")),
+                "choose a rule without B0",
+            )
+
+    @property
+    def is_open(self) -> bool:
+        return self.wrap == OPEN
+
+    def stepper(self, height: int, width: int) -> Layout:
+        """What advances a bounded board of that size by one generation. life/plane/ advances the open plane."""
+        assert not self.is_open
+        return layout_for(height, width, self.rule, self.wrap)
+
+
+class PartialWorld(NamedTuple):
+    """What the user or a file says of the rule and the edges. None is what they leave open."""
+
+    rule: Rule | None = None
+    wrap: str | None = None
+
+    def over(self, other: "PartialWorld") -> "PartialWorld":
+        """This, with what it leaves open taken from `other`."""
+        return PartialWorld(self.rule or other.rule, self.wrap or other.wrap)
+
+    def completed(self) -> World:
+        """With Conway's rule and dead edges for what is left open."""
+        return World(self.rule or World.rule, self.wrap or World.wrap)
+
+
+UNSAID = PartialWorld()
