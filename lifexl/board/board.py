@@ -1,30 +1,27 @@
-"""A board on a sheet: reading it, checking that it may be changed, and writing it back."""
+"""A board on a sheet: checking that it may be changed, and writing it back. opening.py finds and reads it."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from lifexl.area import Area, cell_name, label
-from lifexl.board import names
-from lifexl.board.blocks import CLASSIC, ENOUGH_DEAD
-from lifexl.board.find import Where, find
-from lifexl.board.guess import How, guess
-from lifexl.board.record import Record, has_record
-from lifexl.board.spelling import BOOLEANS, DIGITS, FEW, Spelling, read_cells
+from lifexl.board.finding.next_run import options_needed
+from lifexl.board.finding.place import Doubt, How, Place, Where, listed
+from lifexl.board.spelling.paint import PaintSpelling
+from lifexl.board.spelling.reading import FEW
+from lifexl.board.spelling.values import ValueSpelling
 from lifexl.board.state import State
-from lifexl.board.survey import Survey
+from lifexl.board.stored.record import Record
 from lifexl.errors import BoardError, first_few
 from lifexl.life.engine import Grid
-from lifexl.life.rules import CONWAY, Rule
-from lifexl.sheet import Book, Obstacle, Sheet
-from lifexl.values import Block, Formula
+from lifexl.life.world import World
+from lifexl.messages import Note, Option, Remedy
+from lifexl.sheet.area import Area, cell_name, label
+from lifexl.sheet.protocol import Obstacle, Sheet
+from lifexl.sheet.values import Block, Formula
 
-FORMULAS_TEMPLATE_USE = (
-    "is the formulas template, which runs by itself. Open it and type a number into the Generation cell "
-    f"(named {names.GENERATION}) to see that generation. Draw the first one on its Start sheet."
-)
+_CHANGE_A_COPY = Remedy("change a copy with ", Option("output", "OUT"))
+_OVERRIDES = (Remedy("To go ahead, add ", Option("force", True)), _CHANGE_A_COPY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,17 +31,23 @@ class Board:
     sheet: Sheet
     area: Area
     how: How
+    where: Where
     found: Block
-    mark: str | None
-    spelling: Spelling
+    spelling: ValueSpelling | PaintSpelling
     state: State
-    rule: Rule
-    wrap: str
+    world: World
     record: Record | None
     notes: tuple[str, ...]
     force: bool
+    # Why these cells may not be a board. They are then changed only if they are a copy.
+    doubt: Doubt | None = None
+    is_copy: bool = False
+    # Other cells that the user gave for this recorded board, and to which formatting is to move it.
+    wanted: Area | None = None
     # The edges are only there because a board needs some: the pattern was meant for an endless plane.
     stands_for_plane: bool = False
+    # Why it may never be changed, if so.
+    read_only: BoardError | None = None
 
     @property
     def label(self) -> str:
@@ -55,17 +58,34 @@ class Board:
         return self.how not in (How.GIVEN, How.RECORDED)
 
     @property
+    def is_painted(self) -> bool:
+        return isinstance(self.spelling, PaintSpelling)
+
+    @property
     def has_blanks(self) -> bool:
         return any(self.found.values[code] is None for code in self.found.used_codes())
 
-    def refusal(self, text: str) -> BoardError:
-        return BoardError(f"{self.sheet.book.title}: {self.label} {text}")
+    @property
+    def subject(self) -> str:
+        """What a refusal is about."""
+        return f"{self.sheet.book.title}: {self.label}"
+
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        """With one on the doubt, if there is any."""
+        if self.doubt is None:
+            return self.notes
+        confirm = Remedy("if it is one, say so with ", *listed(self.doubt.options))
+        return Note(f"{self.label} may not be a board: {self.doubt.reason}", confirm), *self.notes
+
+    def refusal(self, cause: str, *remedies: Remedy | str) -> BoardError:
+        return BoardError(cause, *remedies, subject=self.subject)
 
     @cached_property
     def formulas(self) -> str:
-        """The first few cells that hold formulas, or nothing if none does."""
+        """The first few cells that hold formulas which a change would replace, or nothing."""
         is_formula = np.array([isinstance(value, Formula) for value in self.found.values])
-        if not is_formula.any():
+        if self.is_painted or not is_formula.any():
             return ""
         places = np.argwhere(is_formula[self.found.codes])
         top, left = self.area.top, self.area.left
@@ -73,80 +93,46 @@ class Board:
 
     def check(self) -> list[str]:
         """Refuse if the board may not be changed. Return notes on what `force` overrode."""
-        if names.target(self.sheet, names.FRAMES) and {names.BOARD, names.START, names.FRAMES} & set(
-            names.places(self.sheet)
-        ):
-            raise BoardError(f"{self.sheet.book.title} {FORMULAS_TEMPLATE_USE}")
-        obstacles = self.sheet.obstacles(self.area)
-        for cell in self.record.written_cells() if self.record else ():
-            obstacles += [
-                found._replace(cause=f"counts its generations in {cell}, which {found.cause}")
-                for found in self.sheet.obstacles(cell)
-            ]
-        if self.formulas:
-            obstacles.append(
-                Obstacle(
-                    f"holds formulas ({self.formulas}), which would be replaced by values",
-                    "",
-                    f"formulas in the board ({self.formulas}) were replaced by values",
-                )
+        if self.read_only:
+            raise self.read_only
+        if self.doubt and not self.is_copy:
+            raise self.refusal(
+                f"may not be a board: {self.doubt.reason}. Nothing was changed.",
+                Remedy("If it is one, add ", *listed(self.doubt.options)),
+                _CHANGE_A_COPY,
             )
-        return overcome(obstacles, f"{self.sheet.book.title}: {self.label}", self.force)
+        obstacles = [*self.sheet.obstacles(self.area), *(self.record.obstacles() if self.record else ())]
+        if self.formulas:
+            cause = f"holds formulas ({self.formulas}), which would be replaced by values"
+            obstacles.append(Obstacle(cause, (), f"formulas in the board ({self.formulas}) were replaced by values"))
+        return check_obstacles(obstacles, self.subject, self.force)
 
-    def can_be_found_again(self, cells: Grid) -> bool:
-        """Whether, with `cells` written, the next run would take the same edges."""
-        if not self.is_guessed:
-            return True
-        if self.mark is not None:
-            return self.how is How.COLOURED or self.area == CLASSIC or self.area == self.sheet.extent
-        if min(cells.shape) > 2 and cells.size - np.count_nonzero(cells) >= ENOUGH_DEAD:
-            was_written_out = self.how is How.BLOCK and not self.has_blanks
-            if was_written_out or self.sheet.survey().inside(self.area).all():
-                return True
-        after = self.sheet.survey().overwritten(self.area, Block(cells, DIGITS))
-        try:
-            return guess(self.sheet, Survey(after, None)).area == self.area
-        except BoardError:
-            return False
+    def options_needed(self, cells: Grid) -> list[Option]:
+        """What the next run must be told, once `cells` are written, to read this same board."""
+        return options_needed(
+            Place(self.sheet, self.area, self.how, doubt=self.doubt), self.spelling, self.where, cells
+        )
+
+    def spelled(self, cells: Grid) -> Block:
+        """The values that the board would hold with `cells` alive."""
+        return self.spelling.values(cells, self.found)
 
     def store(self, state: State, block: Block | None = None) -> None:
         """Write `state`. The cells are spelled as they were found, unless `block` spells them."""
-        self.sheet.write(self.area, Block(state.cells, self.spelling) if block is None else block)
+        plane = self.record.plane_for(state) if self.record else None  # first, since it may refuse
+        if block is None or self.is_painted:
+            self.spelling.write(self.sheet, self.area, state.cells)
+        else:
+            self.sheet.write(self.area, block)
         if self.record:
-            self.record.save(state)
+            self.record.save(state, plane)
 
 
-def open_board(
-    book: Book, where: Where, *, force: bool = False, rule: Rule | None = None, wrap: str | None = None
-) -> Board:
-    """Find and read the board. `rule` and `wrap` take the place of those that the workbook stores."""
-    sheet, area, how, notes = find(book, where)
-    found = sheet.read(area)
-    cells, spelling = read_cells(found, area, f"{book.title}: {label(sheet.name, area)}", where.live)
-    record = None
-    state = State(cells)
-    if has_record(sheet) and names.places(sheet).get(names.BOARD, area) != area:
-        # Other cells than the recorded board's take its settings, and leave its generation and ages alone.
-        settings = Record(sheet)
-        with suppress(BoardError):
-            rule, wrap = rule or settings.rule(), wrap or settings.wrap()
-    elif has_record(sheet):
-        record = Record(sheet)
-        state = record.load(cells)
-        rule, wrap = rule or record.rule(), wrap or record.wrap()
-        notes += tuple(record.notes())
-        if record.template == "checkbox" and where.live is None:
-            spelling = BOOLEANS
-    spelling, rule, wrap = spelling or DIGITS, rule or CONWAY, wrap or "none"
-    return Board(sheet, area, how, found, where.live, spelling, state, rule, wrap, record, notes, force)
-
-
-def overcome(obstacles: list[Obstacle], subject: str, force: bool) -> list[str]:
-    """Refuse at the firmest obstacle, unless `force` clears them all. Then return a note on each."""
+def check_obstacles(obstacles: list[Obstacle], subject: str, force: bool) -> list[str]:
+    """Refuse, unless `force` overrides them all, and then return a note on each. Those that it cannot come first."""
     for obstacle in sorted(obstacles, key=lambda obstacle: obstacle.if_forced is not None):
-        text = f"{subject} {obstacle.cause}. {obstacle.way_out}".strip()
         if obstacle.if_forced is None:
-            raise BoardError(text)
+            raise BoardError(f"{obstacle.cause}.", *obstacle.remedies, subject=subject)
         if not force:
-            raise BoardError(f"{text} To go ahead, add --force, or change a copy with -o OUT.")
+            raise BoardError(f"{obstacle.cause}.", *obstacle.remedies, *_OVERRIDES, subject=subject)
     return list(dict.fromkeys(obstacle.if_forced for obstacle in obstacles if obstacle.if_forced))

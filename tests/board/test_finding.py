@@ -105,7 +105,7 @@ def test_of_several_blocks_b2_wins_then_one_that_dwarfs_the_rest():
     books.put(sheet, soup(20, 20), "K2")
     assert lifexl.show(sheet).range == "K2:AD21"
     books.put(sheet, soup(20, 20), "K40")
-    with pytest.raises(lifexl.BoardError, match=r"Life!K2:AD21.*Life!K40:AD59.*--range"):
+    with pytest.raises(lifexl.BoardError, match=r"Life!K2:AD21.*Life!K40:AD59.*range="):
         lifexl.show(sheet)
 
 
@@ -143,23 +143,19 @@ def test_single_steps_give_the_same_cells_as_one_run(shape, at, spelling, seed):
 
 def test_a_board_that_could_not_be_found_again_asks_for_a_range():
     marks = sheet_with(grid(GLIDER), "AM45", (None, "x"))
-    with pytest.raises(lifexl.BoardError, match="--range"):
+    with pytest.raises(lifexl.BoardError, match="range="):
         lifexl.step(marks, live="x")
     assert lifexl.step(marks, live="x", range="AK43:AT52").population == 5
-    with pytest.raises(lifexl.BoardError, match="--range B2:E5"):
+    with pytest.raises(lifexl.BoardError, match="range='B2:E5'"):
         lifexl.step(sheet_with(np.zeros((4, 4), int)), rule="B0/S")
 
 
 def test_a_sheet_with_no_board_says_what_one_looks_like(path):
     budget = sheet_with(A1="Item", B1="Cost", A2="Rent", B2=900, A3="Tea", B3=4.5, C3=1)
-    painted = sheet_with()
-    for address in ("C3", "D3", "E3"):
-        painted[address].fill = PatternFill("solid", fgColor="000000")
-    for sheet in (budget, painted):
-        sheet.parent.save(path)
-        for target in (sheet, path):
-            with pytest.raises(lifexl.BoardError, match=r"no board found.*block of 1s"):
-                lifexl.step(target)
+    budget.parent.save(path)
+    for target in (budget, path):
+        with pytest.raises(lifexl.BoardError, match=r"no board found.*block of 1s"):
+            lifexl.step(target)
 
 
 def with_rows(sheet, at, *rows):
@@ -233,7 +229,7 @@ def test_the_sheet_is_the_active_one_or_the_only_one_with_a_board(path):
     assert lifexl.show(two_sheets(path, CELLS, CELLS, 3), range="C3:D4").sheet == "Blank"
     assert lifexl.show(path, sheet="FRÜH & spät").sheet == "Früh & spät"
     assert lifexl.show(path, range="'Früh & spät'!$C$3:$D$4").range == "C3:D4"
-    with pytest.raises(lifexl.BoardError, match=r"Life!B2:M11, 'Früh & spät'!B2:M11.*--sheet"):
+    with pytest.raises(lifexl.BoardError, match=r"Life!B2:M11, 'Früh & spät'!B2:M11.*sheet="):
         lifexl.show(path)
     with pytest.raises(lifexl.BoardError, match="no board found"):
         lifexl.show(two_sheets(path, None, None, 2))

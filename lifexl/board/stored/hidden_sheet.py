@@ -1,27 +1,29 @@
-"""A board's hidden sheet, which holds its format version, template, starting board and ages."""
+"""A board's hidden sheet, which holds its format version, template, starting board, ages and open plane."""
 
 from itertools import count
 
 import numpy as np
 
-from lifexl.area import Area, reference
-from lifexl.board import names
+from lifexl.board.spelling.marks import number
 from lifexl.board.state import State
-from lifexl.board.survey import number
+from lifexl.board.stored import names
+from lifexl.board.stored.plane import StoredPlane, plane_of, read_plane, write_plane
 from lifexl.errors import BoardError
 from lifexl.life.engine import MAX_AGE, MAX_CELLS, MAX_SIDE, Ages, Grid
 from lifexl.life.formats import plaintext
-from lifexl.sheet import Sheet
-from lifexl.values import Block
+from lifexl.sheet.area import Area, reference
+from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.values import Block
 
-FORMAT_VERSION = 1
+# Version 2 adds the open plane. Only a workbook that needs it gets it, so that older lifexls can read the others.
+FORMAT_VERSION = 2
 HEADER = Area(1, 1, 1, 5)
 
 _SIGNATURE = "lifexl"
 
 
-def header(template: str, start_rows: int = 0, ages: Area | None = None) -> Block:
-    return Block.of([[_SIGNATURE, FORMAT_VERSION, template, start_rows, ages and str(ages)]])
+def header(template: str | None, start_rows: int = 0, ages: Area | None = None, version: int = 1) -> Block:
+    return Block.of([[_SIGNATURE, version, template, start_rows, ages and str(ages)]])
 
 
 class HiddenSheet:
@@ -29,11 +31,20 @@ class HiddenSheet:
 
     def __init__(self, owner: Sheet) -> None:
         self._owner = owner
-        self.template = "classic"
+        self.template: str | None = None
         self._start: Grid | None = None
         self._start_rows = 0
         self._ages: Area | None = None
+        self._version = 1
         self._sheet = next((sheet for sheet in self._candidates() if self._read_header(sheet)), None)
+        self.plane = read_plane(self._sheet) if self._sheet and self._version > 1 else StoredPlane()
+
+    @property
+    def is_lost(self) -> bool:
+        return self._sheet is None
+
+    def loses_ages(self, shape: tuple[int, ...]) -> bool:
+        return self._ages is not None and self._ages.shape != shape
 
     def _candidates(self) -> list[Sheet]:
         book, title = self._owner.book, names.data_title(self._owner)
@@ -54,7 +65,7 @@ class HiddenSheet:
                 f"where this one reads {FORMAT_VERSION}). Upgrade lifexl to use it."
             )
         rows, area = number(start_rows) or 0, Area.parse(str(ages))
-        self.template = str(template)
+        self.template, self._version = str(template), 2 if number(version) == 2 else 1
         self._start_rows = int(rows) if 0 <= rows <= MAX_SIDE else 0
         self._ages = area if area and area.size <= MAX_CELLS else None
         return True
@@ -78,8 +89,13 @@ class HiddenSheet:
         stored: Ages = np.array(ages, np.int64)[block.codes] * cells
         return stored
 
-    def save(self, state: State, template: str | None = None) -> None:
-        before = self._sheet, self.template, self._start_rows, self._ages
+    def plane_for(self, state: State, is_open: bool) -> StoredPlane:
+        """What `save` is to store of the plane, or a refusal. `is_open` is what the panel says."""
+        plane = plane_of(state, self.plane, self._owner.book.title)
+        return StoredPlane() if plane.is_trivial and not is_open else plane
+
+    def save(self, state: State, plane: StoredPlane, template: str | None = None) -> None:
+        before = self._sheet, self.template, self._start_rows, self._ages, self._version
         self.template = template or self.template
         sheet = self._own_sheet()
         if state.start is not None and not (self._start is not None and np.array_equal(state.start, self._start)):
@@ -87,8 +103,16 @@ class HiddenSheet:
             sheet.write(Area.at(2, 1, len(lines)), Block.of([line] for line in lines))
             self._start, self._start_rows = state.start, len(lines)
         self._save_ages(sheet, state.ages)
-        if before != (sheet, self.template, self._start_rows, self._ages):
-            sheet.write(HEADER, header(self.template, self._start_rows, self._ages))
+        self._save_plane(sheet, plane, state.out_of_sight)
+        if before != (sheet, self.template, self._start_rows, self._ages, self._version):
+            sheet.write(HEADER, header(self.template, self._start_rows, self._ages, self._version))
+
+    def _save_plane(self, sheet: Sheet, plane: StoredPlane, count: int) -> None:
+        write_plane(sheet, plane, self.plane)
+        self.plane, self._version = plane, 2 if plane.row else 1
+        named = names.outside_count(self._owner)
+        if named != str(count) and (plane.row or named is not None):
+            sheet.book.define(names.OUTSIDE, self._owner.name, str(count))
 
     def _own_sheet(self) -> Sheet:
         book = self._owner.book
@@ -96,7 +120,7 @@ class HiddenSheet:
             titles = (f"{names.DATA}{n if n > 1 else ''}" for n in count(1))
             taken = names.data_titles(book, but=self._owner)
             self._sheet = book.add_hidden_sheet(next(t for t in titles if not book.has_tab(t) and t not in taken))
-            self._start, self._start_rows, self._ages = None, 0, None
+            self._start, self._start_rows, self._ages, self.plane = None, 0, None, StoredPlane()
         if names.data_title(self._owner) != self._sheet.name:
             names.set_data_title(book, self._owner.name, self._sheet.name)
         return self._sheet

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.area import Area
+from lifexl.sheet.area import Area
 
 Codes = NDArray[np.integer[Any]]
 
@@ -96,6 +96,13 @@ class Block(NamedTuple):
         used[self.codes] = True
         return np.flatnonzero(used).tolist()
 
+    def compacted(self) -> "Block":
+        """The same cells, with only the values that they use."""
+        used = self.used_codes()
+        renumbered = np.zeros(len(self.values), np.int32)
+        renumbered[used] = np.arange(len(used))
+        return Block(renumbered[self.codes], [self.values[code] for code in used])
+
     def scattered(self, area: Area) -> "Cells":
         """The same cells one by one, given that the block lies at `area`."""
         rows = np.repeat(np.arange(area.top, area.bottom + 1, dtype=np.int32), area.width)
@@ -138,6 +145,8 @@ class Cells(NamedTuple):
     def grid(self, area: Area, table: NDArray[Any], missing: int = 0) -> NDArray[Any]:
         """`table[code]` for each cell of `area`."""
         part = self.window(area)
+        if len(part.rows) == area.size and (np.diff(part.columns.reshape(area.shape)) == 1).all():
+            return table.take(part.codes).reshape(area.shape)
         grid = np.full(area.shape, missing, table.dtype)
         grid[part.rows - area.top, part.columns - area.left] = table[part.codes]
         return grid

@@ -58,7 +58,7 @@ class Area(NamedTuple):
 
     @classmethod
     def parse_all(cls, addresses: str) -> list[Self]:
-        """The areas in a list parted by spaces, commas or semicolons."""
+        """The areas in a list separated by spaces, commas or semicolons."""
         return [area for part in re.split(r"[\s,;]+", addresses) if (area := cls.parse(part))]
 
     def __str__(self) -> str:
@@ -132,11 +132,17 @@ WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)
 
 
 def split_reference(text: str) -> tuple[str | None, str]:
-    """Part `='My sheet'!B2:C3` into the sheet's name, if there is one, and the rest."""
+    """Split `='My sheet'!B2:C3` into the sheet's name, if there is one, and the rest."""
     sheet, bang, rest = text.strip().removeprefix("=").rpartition("!")
     if len(sheet) > 1 and sheet[0] == sheet[-1] == "'":
         sheet = sheet[1:-1].replace("''", "'")
     return sheet if bang else None, rest
+
+
+def references(formula: str) -> list[tuple[str, Area]]:
+    """Each sheet and area in a list such as `('My sheet'!$A$1:$A$5,Other!$B$1)`."""
+    pairs = (split_reference(text) for text in re.findall(r"(?:'(?:[^']|'')+'|[^!,('\s]+)![$\w:]+", formula))
+    return [(sheet, area) for sheet, address in pairs if sheet and (area := Area.parse(address))]
 
 
 def quoted(sheet: str) -> str:
@@ -149,6 +155,6 @@ def reference(sheet: str, area: Area) -> str:
 
 
 def label(sheet: str, address: Area | str) -> str:
-    """`Life!B2:AE31`, for people to read and to paste into --range."""
+    """`Life!B2:AE31`, for people to read and to give as a range."""
     plain = re.fullmatch(r"[\w.]+", sheet)
     return f"{sheet if plain else quoted(sheet)}!{address}"

@@ -2,28 +2,33 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from lifexl.area import Area
 from lifexl.errors import FileError
-from lifexl.values import Block, Cells, Constant
+from lifexl.messages import Command, Option, Remedy
+from lifexl.sheet.area import Area
+from lifexl.sheet.layout import Layout
+from lifexl.sheet.values import Block, Cells, Constant
 
 if TYPE_CHECKING:
-    from lifexl.look import Look
+    from lifexl.sheet.styler import Styler
 
 
 class Obstacle(NamedTuple):
     """A reason not to write. One with an `if_forced` text may be overridden, and that text is then noted."""
 
     cause: str
-    way_out: str
+    remedies: tuple[Remedy | str, ...]
     if_forced: str | None = None
 
 
 def structure_obstacle(what: str, area: Area | None = None) -> Obstacle:
     """For merged cells and the like, which a write would damage."""
     where = f" ({area})" if area else ""
-    return Obstacle(f"overlaps {what}{where}", "Move one of them, or choose other cells with --range.")
+    return Obstacle(
+        f"overlaps {what}{where}", ("Move one of them", Remedy("choose other cells with ", Option("range")))
+    )
 
 
 def table_parts(address: str, has_header: object, has_totals: object) -> Iterator[tuple[str, Area]]:
@@ -37,7 +42,7 @@ def table_parts(address: str, has_header: object, has_totals: object) -> Iterato
 
 LOCKED = Obstacle(
     "has locked cells, and the sheet is protected",
-    "Unprotect it (Review > Unprotect Sheet), or unlock the board's cells.",
+    ("Unprotect it (Review > Unprotect Sheet)", "unlock the board's cells"),
     "the sheet is protected, and locked cells were changed",
 )
 
@@ -79,20 +84,11 @@ class Sheet(ABC):
     def is_hidden(self) -> bool:
         return False
 
-    def conditional_ranges(self) -> list[list[Area]]:
-        """The areas that each conditional format applies to."""
-        return []
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout()
 
-    def has_mixed_fills(self, area: Area) -> bool:
-        """Whether `area`, taken with all cells in use, has more than one fill colour."""
-        return False
-
-    def out_of_sight(self) -> list[Area]:
-        """Cells in hidden columns, or under a chart or a picture."""
-        return []
-
-    def dress(self, look: "Look") -> list[str]:
-        """Apply `look` in place of any earlier one, and return notes on what was left out."""
+    def styler(self) -> "Styler":
         raise self.book.only_cells()
 
 
@@ -100,6 +96,8 @@ class Book(ABC):
     title: str
     # False for one made from a pattern, or from a file that lifexl only reads.
     is_writable = True
+    # False for a file that may have defined names which cannot be read.
+    has_names = True
 
     @abstractmethod
     def sheets(self) -> list[Sheet]:
@@ -129,6 +127,7 @@ class Book(ABC):
 
     def only_cells(self) -> FileError:
         return FileError(
-            f"{self.title} holds only cells, not colours or settings. "
-            "Make a workbook of it with: lifexl new BOOK.xlsx --pattern FILE"
+            "holds only cells, not colours or settings.",
+            Remedy("Make a workbook of it with: ", Command("new", ("BOOK.xlsx",), (Option("pattern", "FILE"),))),
+            subject=self.title,
         )

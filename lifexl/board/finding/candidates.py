@@ -1,0 +1,196 @@
+"""Cells that may be the board, and how they read if they are."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from lifexl.board.finding import margins
+from lifexl.board.finding.frames import Frame
+from lifexl.board.finding.survey import CLASSIC, Survey
+from lifexl.board.spelling import marks
+from lifexl.board.spelling.hints import Hints
+from lifexl.board.spelling.paint import PaintSpelling, read_paint
+from lifexl.board.spelling.values import BLANK, DEAD, DIGITS, OTHER, ValueSpelling
+from lifexl.life.engine import MAX_CELLS
+from lifexl.sheet.area import WHOLE_SHEET, Area
+from lifexl.sheet.values import Cells
+
+FEWEST_IN_A_DRAWING = 3
+_SMALLEST_EMPTY_BOARD = 100
+_CROWDED = 0.3  # more alive than on any published board
+_FAR, _MOST_FAR_STRAYS = 20, 10  # rows or columns, and cells
+
+
+class Source(Enum):
+    """What gives a candidate its edges."""
+
+    BLOCK = auto()
+    FRAME = auto()
+    WHOLE_GRID = auto()
+    # Nothing does: the classic macro's board, grown to take in the cells beyond it.
+    SCATTERED = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """`left_out` says why each line or cell that reads like the board was not taken in."""
+
+    area: Area
+    source: Source
+    spelling: ValueSpelling | PaintSpelling
+    live: int
+    dead: int = 0  # those that are written out
+    strays: int = 0
+    frames: set[Frame] = field(default_factory=set)
+    left_out: tuple[str, ...] = ()
+
+
+def of_values(survey: Survey, area: Area, source: Source, frames: set[Frame] | None = None) -> Candidate:
+    left_out: list[str] = []
+    if source is not Source.SCATTERED:
+        area, left_out = margins.without_data_lines(survey, area)
+    spelling = survey.spelling(area)
+    _, dead, live, strays = survey.sorted_by(spelling).count(area)
+    return Candidate(area, source, spelling, live, dead, strays, frames or set(), tuple(left_out))
+
+
+def of_paint(survey: Survey, area: Area, source: Source, frames: set[Frame] | None = None) -> Candidate:
+    spelling = read_paint(survey.paint(area), survey.hints)
+    return Candidate(area, source, spelling, int(np.count_nonzero(spelling.cells)), frames=frames or set())
+
+
+def framed(survey: Survey, frames: dict[Area, set[Frame]]) -> Iterator[Candidate]:
+    painted: list[Candidate] = []
+    for whole, kinds in frames.items():
+        area = whole if survey.hints.painted else _without_margins(survey, whole)
+        if area is None:
+            continue
+        kinds = kinds | frames.get(area, set())
+        if not survey.hints.painted and len(survey.cells.window(area).rows):
+            found = of_values(survey, area, Source.FRAME, kinds)
+            if found.live + found.dead > found.strays:
+                yield found
+        elif survey.hints.painted or (survey.hints == Hints() and any(map(area.overlap, survey.styled_areas))):
+            painted.append(of_paint(survey, area, Source.FRAME, kinds))
+        elif _could_be_empty_board(area, kinds):
+            yield of_values(survey, area, Source.FRAME, kinds)
+    painted = [found for found in painted if not any(_is_patch_of(found, outer) for outer in painted)]
+    for found in painted:
+        if any(_is_page_round(found, inner) for inner in painted):
+            continue
+        if found.live or survey.hints.painted:
+            yield found
+        elif _could_be_empty_board(found.area, found.frames):
+            yield of_values(survey, found.area, Source.FRAME, found.frames)
+
+
+def _could_be_empty_board(area: Area, frames: set[Frame]) -> bool:
+    return area.size >= _SMALLEST_EMPTY_BOARD and frames != {Frame.NAME}
+
+
+def _colours(found: Candidate) -> tuple[str, str]:
+    """Dead and live."""
+    assert isinstance(found.spelling, PaintSpelling)
+    return found.spelling.dead.colour, found.spelling.live.colour
+
+
+def _is_patch_of(inner: Candidate, outer: Candidate) -> bool:
+    """Whether `inner` is only a crowd of the live cells of `outer`, which reads as a board in reverse."""
+    if inner is outer or inner.frames != {Frame.GROUND} or not outer.area.covers(inner.area):
+        return False
+    is_reversed = _colours(inner) == _colours(outer)[::-1] and inner.live > _CROWDED * inner.area.size
+    return is_reversed or (not inner.live and inner.area.size < _SMALLEST_EMPTY_BOARD)
+
+
+def _is_page_round(outer: Candidate, inner: Candidate) -> bool:
+    """Whether `outer` is the page or the ring round a board, whose paint would all be taken for live cells."""
+    if inner is outer or not inner.frames & {Frame.RING, Frame.GROUND} or not outer.area.covers(inner.area):
+        return False
+    has_own_colours = inner.live > 0 and _colours(outer)[0] not in _colours(inner)
+    return has_own_colours or 4 * inner.area.size >= outer.area.size
+
+
+def _without_margins(survey: Survey, area: Area) -> Area | None:
+    """A frame may take in the board's title or its numbering."""
+    if not len(survey.cells.window(area).rows):
+        return area
+    inner = Area(area.top + 1, area.left + 1, area.bottom - 1, area.right - 1)
+    if min(inner.shape) < 1:
+        return area
+    spelling = survey.spelling(inner)
+    cells = survey.sorted_by(spelling)
+
+    def misfit(line: Area, _: Area) -> float:
+        _blank, dead, live, other = cells.count(line)
+        values = survey.values(line) if other else []
+        is_text = not dead + live and any(not marks.could_be_mark(marks.token(value) or "") for value in values)
+        return is_text or margins.is_numbering(values, line) or margins.is_lettering(values)
+
+    rest = margins.trimmed(area, misfit)
+    return rest if rest and 2 * rest.size > area.size else None
+
+
+def whole_grid(survey: Survey) -> Candidate | None:
+    """All of a text grid, under any lines of title. A blank margin round a block is left out."""
+    extent, bounds = survey.sheet.extent, survey.cells.bounds()
+    if extent is None:
+        return None
+    readings = (survey.sorted_by(survey.spelling(area)) for area in (extent, bounds or extent))
+    cells = min(readings, key=lambda cells: len(cells.others.rows))
+    if len(cells.others.rows):
+        area = extent._replace(top=int(cells.others.rows[-1]) + 1)
+        is_all_there = cells.cells.inside(area).sum() == (cells.kinds != OTHER).sum() > 0
+        if not is_all_there or cells.count(area)[DEAD] > cells.count(area)[BLANK]:
+            return None
+        return of_values(survey, area, Source.WHOLE_GRID)
+    is_block = bounds and cells.count(bounds)[DEAD] > cells.count(bounds)[BLANK]
+    return of_values(survey, bounds if bounds and is_block else extent, Source.WHOLE_GRID)
+
+
+def scattered(survey: Survey) -> Iterator[Candidate]:
+    """Live cells with no edges to them: 1s, the mark that B2:AE31 holds, or paint."""
+    if not survey.hints.painted:
+        spellings = [survey.spelling(CLASSIC), survey.spelling(WHOLE_SHEET)]
+        for spelling in [*spellings, *([DIGITS] if survey.hints == Hints() else [])]:
+            if found := _scattered_values(survey, spelling):
+                yield found
+                return
+    if survey.hints.painted or survey.hints == Hints():
+        area = CLASSIC.joined(*survey.styled_areas)
+        if area.size <= MAX_CELLS and (survey.hints.painted or not survey.values(area)):
+            found = of_paint(survey, area, Source.SCATTERED)
+            if found.live:
+                yield found
+
+
+def _scattered_values(survey: Survey, spelling: ValueSpelling) -> Candidate | None:
+    cells = survey.sorted_by(spelling)
+    near, far = _without_far_strays(cells.loose(CLASSIC))
+    beyond = near.bounds()
+    area = CLASSIC.joined(beyond) if beyond else CLASSIC
+    if survey.sheet.extent:
+        area = area.overlap(survey.sheet.extent) or survey.sheet.extent
+    _, dead, live, strays = cells.count(area)
+    # Where every one has a label, they are somebody's data, such as a column of marks beside names.
+    if dead + live <= strays or not len(cells.unlabelled(cells.cells.where(cells.kinds != OTHER).window(area)).rows):
+        return None
+    left_out = tuple(f"{cell} lies far from all the rest" for cell in far)
+    return Candidate(area, Source.SCATTERED, spelling, live, dead, strays, left_out=left_out)
+
+
+def _without_far_strays(loose: Cells) -> tuple[Cells, list[Area]]:
+    """One or two cells, far from the macro's board and from all others, would stretch the board for nothing."""
+    far: list[Area] = []
+    while len(loose.rows) and len(far) < _MOST_FAR_STRAYS:
+        ends = (
+            Area.at(int(loose.rows[i]), int(loose.columns[i])) for i in (loose.rows.argmax(), loose.columns.argmax())
+        )
+        alone = (cell for cell in ends if loose.inside(cell.grown(_FAR)).sum() < FEWEST_IN_A_DRAWING)
+        stray = next((cell for cell in alone if not cell.grown(_FAR // 2).overlap(CLASSIC)), None)
+        if stray is None:
+            break
+        far.append(stray)
+        loose = loose.where(~loose.inside(stray))
+    return loose, far

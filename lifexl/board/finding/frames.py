@@ -1,0 +1,150 @@
+"""Candidates whose edges are drawn or named: by a conditional format, lines, fills or a defined name."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.board.finding import margins
+from lifexl.board.finding.survey import Survey
+from lifexl.board.stored import names
+from lifexl.life.engine import MAX_CELLS, MAX_SIDE
+from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area
+from lifexl.sheet.groups import groups
+from lifexl.sheet.layout import HEAVY, NO_FILL, THIN, Lines, Paint
+from lifexl.sheet.values import Codes
+
+_SMALLEST_SIDE = 4  # of a frame of lines or fills
+_MOST_AREAS, _MOST_FILLS, _MOST_NAMES = 30, 6, 200
+_RULED = 0.9  # the share of its inner lines that a ruled board has
+_GROUND, _GROUND_ON_AN_EDGE = 1 / 2, 1 / 4  # the share of a board, and of its outer lines, that is dead
+_THICKEST_RING = 3  # of the colour that live cells have too
+
+
+class Frame(IntEnum):
+    """What marks the edges. Where frames overlap, the higher ones are more likely to be the board's own."""
+
+    NAME = 1
+    RULED = 2
+    GROUND = 3
+    OUTLINE = 4
+    RING = 5
+    CONDITIONAL_FORMAT = 9
+
+
+def frames(survey: Survey, taken: list[Area]) -> dict[Area, set[Frame]]:
+    """The styles of the cells that are `taken` by a board already are not looked at."""
+    found: dict[Area, set[Frame]] = defaultdict(set)
+    for area in _conditional_ranges(survey):
+        found[area].add(Frame.CONDITIONAL_FORMAT)
+    for area in _named_ranges(survey):
+        found[area].add(Frame.NAME)
+    styled = [area for area in survey.styled_areas if _could_hold_board(area, _SMALLEST_SIDE)]
+    styled = [area for area in styled if not any(board.grown(2).covers(area) for board in taken)]
+    for area in sorted(styled, key=lambda area: -area.size)[:_MOST_AREAS]:
+        for inner, frame in (*_drawn(survey.layout.lines(area), area), *_filled(survey.paint(area), area)):
+            found[inner].add(frame)
+    return {area: kinds for area, kinds in found.items() if _could_hold_board(area, 1)}
+
+
+def _could_hold_board(area: Area, side: int) -> bool:
+    is_bounded = area.bottom < LAST_ROW and area.right < LAST_COLUMN
+    return is_bounded and 1 < area.size <= MAX_CELLS and side <= min(area.shape) and max(area.shape) <= MAX_SIDE
+
+
+def _conditional_ranges(survey: Survey) -> set[Area]:
+    areas: set[Area] = set()
+    for pieces in {tuple(rule.areas) for rule in survey.rules if rule.areas}:
+        whole = pieces[0].joined(*pieces)  # cutting and pasting leaves a range in pieces
+        areas.update([whole] if sum(piece.size for piece in pieces) >= 0.9 * whole.size else pieces)
+    return set(sorted(areas, key=lambda area: -area.size)[:_MOST_NAMES])
+
+
+def _named_ranges(survey: Survey) -> list[Area]:
+    areas = [area for area in names.users_ranges(survey.sheet) if _could_hold_board(area, margins.SMALLEST_SIDE)]
+    return areas[:_MOST_NAMES]
+
+
+def _groups(mask: NDArray[np.bool_], area: Area) -> list[Area]:
+    """The largest groups among the cells of `area` that `mask` picks."""
+    rows, columns = np.nonzero(mask)
+    found = [group for group, _ in groups(rows + area.top, columns + area.left) if min(group.shape) >= _SMALLEST_SIDE]
+    return sorted(found, key=lambda group: -group.size)[:_MOST_AREAS]
+
+
+def _drawn(lines: Lines, area: Area) -> Iterator[tuple[Area, Frame]]:
+    """Boxes with a line all round. A heavy one is looked for by itself, since it may stand among thin ones."""
+    for weight in (THIN, HEAVY):
+        above, left = lines.above >= weight, lines.left >= weight
+        for box, is_ruled in _boxes(above, left, area, area):
+            yield box, Frame.RULED if is_ruled and weight == THIN else Frame.OUTLINE
+
+
+def _boxes(above: NDArray[np.bool_], left: NDArray[np.bool_], area: Area, part: Area) -> Iterator[tuple[Area, bool]]:
+    """The boxes in `part` of the `area` that has these lines, and whether each is ruled inside."""
+    sides = above[:-1], left[:, :-1], above[1:], left[:, 1:]
+
+    def misfit(line: Area, box: Area) -> float:
+        outward = (sides[0], sides[2]) if line.height == 1 else (sides[1], sides[3])
+        return 1 - float(outward[line.corner != box.corner][line.within(area)].mean())
+
+    at = part.within(area)
+    for group in _groups(sides[0][at] | sides[1][at] | sides[2][at] | sides[3][at], part):
+        box = margins.trimmed(group, misfit)
+        if box is None or min(box.shape) < _SMALLEST_SIDE:
+            continue
+        inner = Area(box.top + 1, box.left + 1, box.bottom - 1, box.right - 1)
+        is_ruled = min(side[inner.within(area)].mean() for side in sides[:2]) >= _RULED
+        yield box, bool(is_ruled)
+        if not is_ruled and box.size < 100 * _MOST_AREAS**2:
+            yield from _boxes(above, left, area, inner)
+
+
+def _filled(paint: Paint, area: Area) -> Iterator[tuple[Area, Frame]]:
+    """A ring of one fill round a board, or one fill under most of it."""
+    counts = paint.counts()
+    commonest = sorted(range(len(counts)), key=lambda code: -counts[code])
+    for code in [code for code in commonest if counts[code] and paint.fills[code] != NO_FILL][:_MOST_FILLS]:
+        yield from _of_one_fill(paint.codes, code, area)
+
+
+def _of_one_fill(codes: Codes, code: int, area: Area) -> Iterator[tuple[Area, Frame]]:
+    mask = codes == code
+
+    def share(part: Area) -> float:
+        return float(mask[part.within(area)].mean())
+
+    def misfit(line: Area, box: Area) -> float:
+        """An edge may be crowded with live cells, which have the fills that are found in the middle too."""
+        if share(line) >= _GROUND_ON_AN_EDGE:
+            return 0
+        middle = codes[box.within(area)][box.height // 4 : -1 - box.height // 4, box.width // 4 : -1 - box.width // 4]
+        return (
+            0
+            if share(line) and np.isin(codes[line.within(area)], [code, *np.unique(middle)]).all()
+            else 1 - share(line)
+        )
+
+    for group in _groups(mask, area):
+        box = margins.trimmed(group, misfit)
+        if box is None or min(box.shape) < _SMALLEST_SIDE:
+            continue
+        if inside := _inside_ring(mask[box.within(area)], box):
+            yield inside, Frame.RING
+        elif share(box) > _GROUND:
+            yield box, Frame.GROUND
+
+
+def _inside_ring(mask: NDArray[np.bool_], box: Area) -> Area | None:
+    rows, columns = np.flatnonzero(~mask.all(axis=1)), np.flatnonzero(~mask.all(axis=0))
+    if not len(rows):
+        return None
+    inside = Area(
+        *(int(n) for n in (box.top + rows[0], box.left + columns[0], box.top + rows[-1], box.left + columns[-1]))
+    )
+    widths = [abs(inner - outer) for inner, outer in zip(inside, box, strict=True)]
+    share = mask[inside.within(box)].mean()
+    is_ring = not share or (share < _GROUND and max(widths) <= _THICKEST_RING)
+    return inside if is_ring and min(widths) and min(inside.shape) > _SMALLEST_SIDE else None

@@ -1,0 +1,61 @@
+"""Whether the next run would read a changed board as the same board. Fifty single steps must equal one of fifty."""
+
+import numpy as np
+
+from lifexl.board.finding.blocks import ENOUGH_DEAD
+from lifexl.board.finding.find import find
+from lifexl.board.finding.margins import SMALLEST_SIDE
+from lifexl.board.finding.place import How, Place, Where
+from lifexl.board.finding.survey import Survey
+from lifexl.board.spelling.marks import token
+from lifexl.board.spelling.paint import PaintSpelling, read_paint
+from lifexl.board.spelling.reading import as_option, named_marks
+from lifexl.board.spelling.values import LIVE, Tally, ValueSpelling, spelling_of
+from lifexl.errors import BoardError
+from lifexl.life.engine import Grid
+from lifexl.messages import Option
+
+
+def options_needed(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> list[Option]:
+    """What the user must add from now on, once `cells` are written. Nothing, as a rule."""
+    edges = [] if _keeps_edges(place, spelling, where, cells) else [Option("range", str(place.area))]
+    if edges and len(place.sheet.book.sheets()) > 1 and where.sheet is None:
+        edges.insert(0, Option("sheet", place.sheet.name))
+    if _keeps_meaning(place, spelling, where, cells):
+        return edges
+    if isinstance(spelling, PaintSpelling):
+        return [*edges, Option("painted", True), Option("dead", spelling.dead.colour)]
+    return [*edges, Option("live", as_option(spelling.live)), Option("dead", as_option(spelling.dead))]
+
+
+def _keeps_edges(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> bool:
+    sheet, area = place.sheet, place.area
+    if place.how in (How.GIVEN, How.RECORDED) or place.doubt:
+        return True
+    if isinstance(spelling, PaintSpelling):
+        changed = Survey(sheet, where.hints, repainted=(area, spelling.paint(cells)))
+    else:
+        has_enough_dead = min(cells.shape) >= SMALLEST_SIDE and cells.size - np.count_nonzero(cells) >= ENOUGH_DEAD
+        is_clear_block = spelling.is_digits and spelling.dead is not None and has_enough_dead
+        if is_clear_block and (place.how is How.BLOCK or sheet.survey().inside(area).all()):
+            return True
+        changed = Survey(sheet, where.hints, sheet.survey().overwritten(area, spelling.block(cells)))
+    try:
+        found = find(sheet.book, where, changed)
+    except BoardError:
+        return not cells.any()
+    if (found.sheet, found.area) == (sheet, area):
+        return True
+    # A board that has died out may leave no trace. That does no harm, unless other cells are taken for it.
+    return not cells.any() and (found.how is How.EMPTY or found.doubt is not None)
+
+
+def _keeps_meaning(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> bool:
+    if isinstance(spelling, PaintSpelling):
+        return np.array_equal(read_paint(spelling.paint(cells), where.hints).cells, cells)
+    if spelling.is_digits:
+        return True
+    values = (spelling.dead, spelling.live)
+    named = named_marks(place.sheet.layout.conditional_formats(), place.area)
+    again = spelling_of(Tally.of(cells, values, cells.size), where.hints, named)
+    return np.array_equal((again.kinds([token(value) for value in values]) == LIVE)[cells], cells)

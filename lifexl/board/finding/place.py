@@ -1,0 +1,102 @@
+"""What the user said about the board, and where it turned out to be."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+from lifexl.board.spelling.hints import Hints
+from lifexl.board.spelling.marks import ZERO, token
+from lifexl.board.spelling.paint import PaintSpelling, check_colour
+from lifexl.board.spelling.values import ValueSpelling
+from lifexl.errors import BoardError, UsageError, first_few
+from lifexl.life.engine import MAX_CELLS, MAX_SIDE
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Sheet
+
+
+@dataclass(frozen=True)
+class Where:
+    sheet: str | None = None
+    range: str | None = None
+    live: str | None = None
+    dead: str | None = None
+    painted: bool = False
+
+    def __post_init__(self) -> None:
+        for option, value in (("sheet", self.sheet), ("range", self.range)):
+            if not isinstance(value, str | None):
+                raise UsageError(f"{option} takes a name or an address as text, not {value!r}.")
+        live, dead = (None if mark is None else str(mark).strip() or str(mark)[:1] for mark in (self.live, self.dead))
+        if self.painted:
+            live, dead = (None if mark is None else check_colour(mark) for mark in (live, dead))
+        elif live is not None and token(live) in (None, ZERO):
+            raise UsageError(
+                "The mark that live cells hold cannot be blank or 0.", Remedy("Give one such as ", Option("live", "x"))
+            )
+        if live is not None and dead is not None and token(live) == token(dead):
+            raise UsageError(f"{live!r} cannot mean both alive and dead.", "Give two different marks")
+        for name, mark in (("live", live), ("dead", dead), ("painted", bool(self.painted))):
+            object.__setattr__(self, name, mark)
+
+    @property
+    def hints(self) -> Hints:
+        return Hints(self.live, self.dead, self.painted)
+
+    def leave_out(self) -> Remedy:
+        """The remedy where none of this applies."""
+        given = [Option(name) for name, value in vars(self).items() if value not in (None, False)]
+        return Remedy("Leave out ", *listed(given, " and "))
+
+
+def listed(options: list[Option], between: str = " ") -> list[Option | str]:
+    """The parts of a remedy that needs several options."""
+    return [part for option in options for part in (between, option)][1:]
+
+
+class How(Enum):
+    GIVEN = auto()
+    RECORDED = auto()
+    # Found by its dead cells, which are written out.
+    BLOCK = auto()
+    FOUND = auto()
+    EMPTY = auto()
+
+
+class Doubt(NamedTuple):
+    """Why the cells may not be a board, and the options with which the user says that they are."""
+
+    reason: str
+    options: list[Option]
+
+
+class Place(NamedTuple):
+    """`spelling` is None where it is still to be worked out."""
+
+    sheet: Sheet
+    area: Area
+    how: How
+    notes: tuple[str, ...] = ()
+    spelling: ValueSpelling | PaintSpelling | None = None
+    doubt: Doubt | None = None
+
+
+class NoBoard(BoardError):
+    pass
+
+
+class SeveralBoards(BoardError):
+    def __init__(self, title: str, candidates: list[str], option: str) -> None:
+        cause = f"has more than one board: {first_few(candidates[:8], len(candidates))}."
+        super().__init__(cause, Remedy("Choose one with ", Option(option)), subject=title)
+        self.candidates = candidates
+
+
+def check_fits(area: Area, what: str, error: type[BoardError | UsageError] = BoardError) -> None:
+    if area.size > MAX_CELLS or max(area.shape) > MAX_SIDE:
+        raise error(
+            f"is {area.width:,}x{area.height:,} cells. The limit in a workbook is 25 million cells, "
+            f"and {MAX_SIDE:,} a side.",
+            Remedy("Choose a smaller board with ", Option("range"), " or ", Option("size")),
+            subject=what,
+        )

@@ -1,0 +1,145 @@
+"""What is on a sheet, for those who look for a board. Each fact is read once, and only when it is wanted."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.board.finding.tokens import Tokens
+from lifexl.board.spelling.hints import Hints
+from lifexl.board.spelling.marks import SPACE, number, token
+from lifexl.board.spelling.reading import FEW, named_marks
+from lifexl.board.spelling.values import BLANK, DEAD, LIVE, OTHER, Tally, ValueSpelling, spelling_of
+from lifexl.sheet.area import Area
+from lifexl.sheet.layout import ConditionalFormat, Paint
+from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.values import Cells, Formula, Value
+
+CLASSIC = Area(2, 2, 31, 31)  # the classic macro's board
+
+
+class Survey:
+    """`cells` and `repainted` stand in for what the sheet holds, to look at it as a change would leave it."""
+
+    def __init__(
+        self, sheet: Sheet, hints: Hints, cells: Cells | None = None, repainted: tuple[Area, Paint] | None = None
+    ) -> None:
+        self.sheet, self.layout, self.hints, self._repainted = sheet, sheet.layout, hints, repainted
+        cells = sheet.survey() if cells is None else cells
+        self.tokens = Tokens(cells.values)
+        self.cells = cells.where(~self.tokens.equal(None)[cells.codes])
+        self._is_space = self.tokens.equal(SPACE)
+        self._tallies: dict[Area, Tally] = {}
+        self._sorted: dict[tuple[str | None, ...], SortedCells] = {}
+
+    def tally(self, area: Area) -> Tally:
+        if area not in self._tallies:
+            codes = self.cells.window(area).codes
+            self._tallies[area] = Tally.of(codes, self.cells.values, area.size, self.tokens.is_quantity)
+        return self._tallies[area]
+
+    def spelling(self, area: Area) -> ValueSpelling:
+        tally = self.tally(area)
+        has_marks = set(tally.counts) - {"0", "1"}
+        return spelling_of(tally, self.hints, named_marks(self.rules, area) if has_marks else ())
+
+    def sorted_by(self, spelling: ValueSpelling) -> "SortedCells":
+        key = token(spelling.live), token(spelling.dead) or "0"
+        if key not in self._sorted:
+            table = np.full(len(self.tokens), OTHER, np.uint8)
+            for mark, kind in spelling.known().items():
+                table[self.tokens.equal(mark)] = kind
+            self._sorted[key] = SortedCells(self.cells, table)
+        return self._sorted[key]
+
+    def values(self, area: Area) -> list[Value]:
+        """What the cells of `area` hold, without the blanks. `area` may lie off the sheet."""
+        codes = self.cells.window(area).codes
+        return [self.cells.values[code] for code in codes[~self._is_space[codes]].tolist()]
+
+    @cached_property
+    def is_formula(self) -> NDArray[np.bool_]:
+        """By code."""
+        found = np.zeros(len(self.cells.values), bool)
+        found[[code for code, value in self.tokens.not_numbers.items() if isinstance(value, Formula)]] = True
+        return found
+
+    @cached_property
+    def rules(self) -> list[ConditionalFormat]:
+        return self.layout.conditional_formats()
+
+    @cached_property
+    def styled_areas(self) -> list[Area]:
+        areas = self.layout.styled_areas()
+        if self._repainted:
+            board = self._repainted[0]
+            return [board.joined(*filter(board.overlap, areas)), *(area for area in areas if not board.overlap(area))]
+        return areas
+
+    def paint(self, area: Area) -> Paint:
+        paint = self.layout.paint(area)
+        if not (self._repainted and (shared := area.overlap(self._repainted[0]))):
+            return paint
+        board, new = self._repainted
+        fills, codes = list(dict.fromkeys([*paint.fills, *new.fills])), paint.codes.astype(np.int32)
+        codes[shared.within(area)] = np.array([fills.index(fill) for fill in new.fills])[
+            new.codes[shared.within(board)]
+        ]
+        return Paint(codes, fills)
+
+
+class SortedCells:
+    """A sheet's cells, sorted into dead, live and other by one spelling. `table` has the kind of each code."""
+
+    def __init__(self, cells: Cells, table: NDArray[np.uint8]) -> None:
+        self.table = table
+        self.cells = cells.where(table[cells.codes] != BLANK)
+        self.kinds = table[self.cells.codes]
+        self.others = self.cells.where(self.kinds == OTHER)
+
+    def count(self, area: Area) -> tuple[int, int, int, int]:
+        """How many cells of `area` are blank, dead, live and other."""
+        found = self.table[self.cells.window(area).codes]
+        dead, live, other = (int(np.count_nonzero(found == kind)) for kind in (DEAD, LIVE, OTHER))
+        return area.size - len(found), dead, live, other
+
+    def loose(self, area: Area) -> Cells:
+        """The live cells outside `area` that are not numbering, totals or part of a note."""
+        live = self.unlabelled(self.cells.where((self.kinds == LIVE) & ~self.cells.inside(area)))
+        return live.where(~np.isin(live.codes, [code for code in np.unique(live.codes) if is_sum(live.values[code])]))
+
+    def unlabelled(self, cells: Cells) -> Cells:
+        """Those of `cells` with no label beside them. A row or column number labels only its own line."""
+        if not len(cells.rows) or not len(self.others.rows):
+            return cells
+        numbering = _in_margin(self.others)
+        numbering[numbering] = [number(cells.values[code]) is not None for code in self.others.codes[numbering]]
+        noted = beside(cells, self.others.where(~numbering), _LABEL_OFFSETS)
+        return cells.where(~(noted | (_in_margin(cells) & beside(cells, self.others, _LABEL_OFFSETS))))
+
+
+# A label is next to its cell, or up to three columns to its left.
+_LABEL_OFFSETS = ((0, -3), (0, -2), (0, -1), (0, 1), (-1, 0), (1, 0))
+
+
+def is_sum(value: Value) -> bool:
+    """Whether it is a formula over a range."""
+    return isinstance(value, Formula) and ":" in value.text
+
+
+def first_cells(cells: Cells) -> list[tuple[int, int, Value]]:
+    first = zip(cells.rows[:FEW].tolist(), cells.columns[:FEW].tolist(), cells.codes[:FEW].tolist(), strict=True)
+    return [(row, column, cells.values[code]) for row, column, code in first]
+
+
+def _in_margin(cells: Cells) -> NDArray[np.bool_]:
+    return np.minimum(cells.rows, cells.columns) <= 1
+
+
+def beside(cells: Cells, others: Cells, offsets: tuple[tuple[int, int], ...]) -> NDArray[np.bool_]:
+    """Which of `cells` have one of `others` at one of `offsets`, each in rows and columns."""
+    stride = 1 << 15
+    places, other_places = (c.rows.astype(np.int64) * stride + c.columns for c in (cells, others))
+    around = places[:, None] + np.array([down * stride + across for down, across in offsets])
+    ranked = np.append(np.sort(other_places), np.iinfo(np.int64).max)  # np.isin is many times slower
+    return np.asarray((ranked[ranked.searchsorted(around)] == around).any(axis=1))

@@ -1,0 +1,46 @@
+"""The token of each of a sheet's values. A table may hold a million numbers, so they are compared as numbers."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.board.spelling.marks import token
+from lifexl.sheet.values import Value
+
+_EXACT = 10**15  # below this, a whole number and its float are written alike
+
+
+class Tokens:
+    """By code, `is_quantity` tells the numbers other than 0 and 1, and `not_numbers` has all other values."""
+
+    def __init__(self, values: Sequence[Value]) -> None:
+        self._numbers = np.array(
+            [v if type(v) is float or (type(v) is int and -_EXACT < v < _EXACT) else math.nan for v in values], float
+        )
+        self._numbers[abs(self._numbers) >= _EXACT] = math.nan
+        self.is_quantity = ~np.isnan(self._numbers) & (self._numbers != 0) & (self._numbers != 1)
+        self.not_numbers = {code: values[code] for code in np.flatnonzero(np.isnan(self._numbers)).tolist()}
+        self._codes: dict[str | None, list[int]] = defaultdict(list)
+        for code, value in self.not_numbers.items():
+            self._codes[token(value)].append(code)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def equal(self, mark: str | None) -> NDArray[np.bool_]:
+        """By code: whether the value has the token `mark`."""
+        found: NDArray[np.bool_] = self._numbers == _number(mark)
+        found[self._codes.get(mark, [])] = True
+        return found
+
+
+def _number(mark: str | None) -> float:
+    """The number that has this token, or else NaN, which equals none."""
+    try:
+        number = float(mark or "")
+    except ValueError:
+        return math.nan
+    return number if token(number) == mark else math.nan

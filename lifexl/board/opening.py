@@ -1,0 +1,71 @@
+"""Finding a board, and reading it with what its workbook stores about it."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from lifexl.board.board import Board
+from lifexl.board.finding.find import find
+from lifexl.board.finding.place import How, Place, Where
+from lifexl.board.spelling.paint import PaintSpelling
+from lifexl.board.spelling.reading import read_values, work_out_spelling
+from lifexl.board.state import State
+from lifexl.board.stored import names
+from lifexl.board.stored.moved import check_not_moved
+from lifexl.board.stored.record import Record, has_record
+from lifexl.errors import BoardError, UsageError
+from lifexl.life.world import UNSAID, PartialWorld
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.area import label
+from lifexl.sheet.protocol import Book
+
+
+def open_board(
+    book: Book, where: Where, *, force: bool = False, world: PartialWorld = UNSAID, may_move: bool = False
+) -> Board:
+    """`world` takes the place of what the workbook stores.
+
+    With `may_move`, a range that overlaps the recorded board gives that board, and the range as `wanted`.
+    """
+    if where.painted and not book.active().layout.has_paint:
+        raise UsageError(
+            "is a kind of file in which lifexl sees no colours.",
+            Remedy("Leave out ", Option("painted")),
+            "save it as .xlsx",
+            subject=book.title,
+        )
+    place = find(book, where)
+    recorded = names.recorded_board(place.sheet) if may_move and has_record(place.sheet) else None
+    if recorded and recorded != place.area and recorded.overlap(place.area):
+        with suppress(BoardError):  # such as cells that have left their names behind
+            board = read_board(
+                find(book, replace(where, sheet=place.sheet.name, range=None)), where, force=force, world=world
+            )
+            return replace(board, notes=(), wanted=place.area)
+    return read_board(place, where, force=force, world=world)
+
+
+def read_board(place: Place, where: Where, *, force: bool = False, world: PartialWorld = UNSAID) -> Board:
+    sheet, area, notes = place.sheet, place.area, place.notes
+    record = Record(sheet) if has_record(sheet) else None
+    if record and place.how is How.RECORDED:
+        check_not_moved(record.panel, sheet, area, has_cells_beside=bool(notes))
+    found = sheet.read(area)
+    may_be_painted = record is None and place.how is not How.EMPTY
+    spelling = place.spelling or work_out_spelling(sheet, area, found, where.hints, may_be_painted)
+    if isinstance(spelling, PaintSpelling):
+        cells = spelling.cells
+    else:
+        cells = read_values(found, area, spelling, f"{sheet.book.title}: {label(sheet.name, area)}")
+
+    state = State(cells)
+    if record:
+        world = record.world(world)
+        recorded = record.places.get(names.BOARD, area)
+        if area == recorded or (record.panel.shift and area.size >= recorded.size):
+            state = record.load(cells)
+            notes += tuple(record.notes())
+        else:  # other cells than the recorded board's take its settings, and leave its generation and ages alone
+            record = None
+    return Board(
+        sheet, area, place.how, where, found, spelling, state, world.completed(), record, notes, force, place.doubt
+    )

@@ -1,0 +1,99 @@
+"""A cell's value as a mark, and the marks that people use for alive and dead.
+
+A *token* is a value in a form that can be compared: `1`, `1.0`, TRUE and `" 1"` all have the token "1".
+"""
+
+import unicodedata
+from contextlib import suppress
+from functools import cache
+
+from lifexl.sheet.values import Value, shown
+
+ZERO, ONE, SPACE = "0", "1", " "
+UNUSABLE = "\0"  # an error, or a formula with no result
+
+# Alive and dead. The first pair that has a mark gives its partner, for a board that shows only one of them.
+_PAIRS = [*zip("O*#X@+■█●◼⬛▓•◉✓", "......□░○◻⬜░·○.", strict=True), ("alive", "dead"), ("live", "dead")]
+_PAIRS += [("O", mark) for mark in "-_·"]
+# TRUE and FALSE as Excel saves them in other languages, with the code page of such a text file.
+_TRUTHS = {
+    "cp1252": "WAHR FALSCH, VRAI FAUX, VERDADERO FALSO, VERO FALSO, VERDADEIRO FALSO, WAAR ONWAAR, SANT FALSKT, "
+    "SAND FALSK, SANN USANN, TOSI EPÄTOSI, CERT FALS, TRUE FALSE",
+    "cp1250": "PRAWDA FAŁSZ, PRAVDA NEPRAVDA, IGAZ HAMIS",
+    "cp1251": "ИСТИНА ЛОЖЬ, ІСТИНА ХИБНІСТЬ",
+    "cp1253": "ΑΛΗΘΕΣ ΨΕΥΔΕΣ",
+    "cp1254": "DOĞRU YANLIŞ",
+}
+_LONGEST_MARK = 2  # characters, unless it is a known word or a rule names it
+
+
+def plain(text: str) -> str:
+    """`text` without spaces round it, full-width forms or letter case."""
+    return unicodedata.normalize("NFKC", text).strip().strip("\u200b\ufeff").casefold()
+
+
+def token(value: Value) -> str | None:
+    """None for a blank."""
+    if value is None:
+        return None
+    value = shown(value)
+    if isinstance(value, str):
+        return plain(value) or (SPACE if value else None)
+    if isinstance(value, int | float):
+        return ZERO if value == 0 else ONE if value == 1 else str(value).removesuffix(".0")
+    return UNUSABLE
+
+
+def number(value: Value) -> float | None:
+    """The number in a cell, even if it is stored as text."""
+    value = shown(value)
+    if isinstance(value, str) and plain(value).isdecimal() and len(value) < 30:
+        return int(plain(value))
+    return value if isinstance(value, int | float) else None
+
+
+def as_typed(text: str) -> int | float | str:
+    """What a cell would hold if `text` were typed into it, but never a formula or a date."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            if str(kind(text)) == text and text[-1].isdigit():
+                return kind(text)
+    return text
+
+
+@cache
+def _truths() -> list[tuple[str, str]]:
+    """A text file that is not UTF-8 is read as Latin-1, so each pair is also listed as it then looks."""
+    texts = [text for page, words in _TRUTHS.items() for text in (words, words.encode(page).decode("latin-1"))]
+    return [(live, dead) for text in texts for live, dead in (pair.split(" ") for pair in text.split(", "))]
+
+
+@cache
+def _partners(side: int) -> dict[str, str]:
+    """The token of each customary mark for alive (side 0) or dead (side 1), and the mark that goes with it."""
+    return {plain(pair[side]): pair[1 - side] for pair in reversed([*_PAIRS, *_truths()])}
+
+
+def means_alive(mark: str) -> bool:
+    return mark == ONE or mark in _partners(0)
+
+
+def means_dead(mark: str) -> bool:
+    return mark == ZERO or mark in _partners(1)
+
+
+def is_truth_word(mark: str | None) -> bool:
+    return any(mark == plain(word) for pair in _truths() for word in pair)
+
+
+def alive_for(dead: str | None) -> int | str:
+    """The customary partner of a dead mark, or else 1."""
+    return _partners(1).get(dead or "", 1)
+
+
+def dead_for(live: str) -> str:
+    return _partners(0).get(live, ".")
+
+
+def could_be_mark(mark: str) -> bool:
+    return mark != UNUSABLE and (len(mark) <= _LONGEST_MARK or means_alive(mark) or means_dead(mark))

@@ -1,0 +1,100 @@
+"""Reading the live cells of a board in its spelling, and naming the cells that do not fit it."""
+
+import re
+
+import numpy as np
+
+from lifexl.board.spelling import marks
+from lifexl.board.spelling.hints import Hints
+from lifexl.board.spelling.paint import PaintSpelling, read_paint
+from lifexl.board.spelling.values import LIVE, OTHER, Tally, ValueSpelling, spelling_of
+from lifexl.errors import BoardError, first_few
+from lifexl.life.engine import Grid
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.area import Area, cell_name
+from lifexl.sheet.layout import ConditionalFormat
+from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.values import Block, CellError, Formula, Value, shown
+
+FEW = 4  # cells named in a message
+
+# The value of a rule such as "equal to", or the one that its formula compares or searches for.
+_CONSTANT = re.compile(r'(?:^=?|(?<![<>])=|SEARCH\(|FIND\()\s*(?:"((?:[^"]|"")*)"|(-?\d+(?:\.\d+)?))\s*(?=$|[,;)])')
+
+
+def named_marks(rules: list[ConditionalFormat], area: Area) -> set[str]:
+    """The tokens that the conditional formats on `area` look for."""
+    formulas = (rule.formula for rule in rules if any(map(area.overlap, rule.areas)))
+    found = (text.replace('""', '"') or digits for formula in formulas for text, digits in _CONSTANT.findall(formula))
+    return set(filter(None, map(marks.token, found)))
+
+
+def work_out_spelling(
+    sheet: Sheet, area: Area, block: Block, hints: Hints, may_be_painted: bool
+) -> ValueSpelling | PaintSpelling:
+    """For cells that were given, and not found. Values win over paint, unless the user says otherwise."""
+    if hints.painted:
+        return read_paint(sheet.layout.paint(area), hints)
+    tally = Tally.of(block.codes, block.values, area.size)
+    if not tally.counts and hints == Hints() and may_be_painted:
+        painted = read_paint(sheet.layout.paint(area), hints)
+        if painted.cells.any():
+            return painted
+    has_marks = set(tally.counts) - {marks.ZERO, marks.ONE}
+    return spelling_of(tally, hints, named_marks(sheet.layout.conditional_formats(), area) if has_marks else ())
+
+
+def read_values(block: Block, area: Area, spelling: ValueSpelling, subject: str) -> Grid:
+    table, used = np.zeros(len(block.values), np.uint8), block.used_codes()
+    table[used] = spelling.kinds([marks.token(block.values[code]) for code in used])
+    kinds = table[block.codes]
+    if OTHER not in table:
+        cells: Grid = (kinds == LIVE).view(np.uint8)
+        return cells
+    strays = np.flatnonzero(kinds == OTHER)
+    places = [divmod(int(index), area.width) for index in strays[:FEW]]
+    first = [(area.top + row, area.left + column, block.at(row, column)) for row, column in places]
+    dead = "0" if spelling.is_digits else None if spelling.dead is None else _words(spelling.dead)
+    wanted = (
+        f"{'1' if spelling.is_digits else _words(spelling.live)} (alive), {f'{dead} or ' if dead else 'or '}nothing"
+    )
+    raise BoardError(
+        f"{describe(first, len(strays))}. A board's cells hold {wanted} (dead).",
+        *advice([value for _, _, value in first], has_live_cells=LIVE in table),
+        "Correct them",
+        Remedy("give the board with ", Option("range")),
+        subject=f"{subject}:",
+    )
+
+
+def describe(cells: list[tuple[int, int, Value]], total: int) -> str:
+    """`C3 holds 'x', D4 holds 2 and 5 more`."""
+    return first_few((f"{cell_name(row, column)} holds {_words(value)}" for row, column, value in cells), total)
+
+
+def advice(strays: list[Value], has_live_cells: bool) -> list[Remedy | str]:
+    """The way out, for strays of a kind that has its own."""
+    if any(isinstance(value, Formula) and value.result is None for value in strays):
+        return ["Open the workbook in Excel and save it, so that its formulas have results"]
+    mark, *others = {marks.token(value) or "" for value in strays}
+    if others or len(mark) != 1 or mark == marks.UNUSABLE or (has_live_cells and not marks.means_dead(mark)):
+        return []
+    option, meaning = ("dead", "dead") if has_live_cells else ("live", "alive")
+    return [Remedy(f"If that mark means {meaning}, add ", Option(option, as_option(strays[0])))]
+
+
+def as_option(value: Value) -> str:
+    """A mark as the user would give it."""
+    value = shown(value)
+    return "" if value is None else value if isinstance(value, str) else marks.token(value) or ""
+
+
+def _words(value: Value) -> str:
+    if isinstance(value, Formula) and value.result is None:
+        return "a formula with no stored (cached) result"
+    value = shown(value)
+    if isinstance(value, CellError):
+        return f"the error {value.text[:20]}"
+    if isinstance(value, str):
+        return repr(value if len(value) <= 24 else value[:21] + "...")
+    return str(value).upper().removesuffix(".0")

@@ -1,0 +1,164 @@
+"""Boards of values: digits, booleans, one mark or two."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.board.spelling import marks
+from lifexl.board.spelling.hints import Hints
+from lifexl.board.spelling.marks import ONE, SPACE, ZERO, token
+from lifexl.life.engine import Grid
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.values import Block, Codes, Constant, Value, shown
+
+BLANK, DEAD, LIVE, OTHER = range(4)
+_WRITTEN_OUT = 0.9  # the share of cells that hold something, in a board whose dead cells have a mark
+_COMMONEST = 1000  # values
+
+
+@dataclass(frozen=True, eq=False)
+class ValueSpelling:
+    """What is written in dead and in live cells. A blank and a 0 are always read as dead."""
+
+    dead: Constant
+    live: Constant
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.live, bool) or marks.is_truth_word(token(self.live)):
+            return "booleans"
+        return "digits" if self.is_digits else "marks"
+
+    @property
+    def is_digits(self) -> bool:
+        """TRUE and FALSE count as digits here, since they are read alike."""
+        return token(self.live) == ONE and token(self.dead) in (None, ZERO)
+
+    def known(self) -> dict[str | None, int]:
+        """The kind of each token that is not OTHER."""
+        return {ZERO: DEAD, token(self.dead): DEAD, None: BLANK, SPACE: BLANK, token(self.live): LIVE}
+
+    def kinds(self, tokens: Sequence[str | None]) -> NDArray[np.uint8]:
+        known = self.known()
+        return np.array([known.get(mark, OTHER) for mark in tokens], np.uint8)
+
+    def block(self, cells: Grid) -> Block:
+        return Block(cells, (self.dead, self.live))
+
+    def values(self, cells: Grid, found: Block) -> Block:
+        return self.block(cells)
+
+    def write(self, sheet: Sheet, area: Area, cells: Grid) -> None:
+        sheet.write(area, self.block(cells))
+
+
+DIGITS, BOOLEANS = ValueSpelling(0, 1), ValueSpelling(False, True)
+
+
+class Tally(NamedTuple):
+    """How often each token occurs among `size` cells, and the commonest value that has it.
+
+    A quantity that is not among the commonest values is no mark, and is only counted as one of the `rare`.
+    """
+
+    size: int
+    counts: Counter[str]
+    examples: dict[str, Constant]
+    booleans: int
+    rare: int
+
+    @classmethod
+    def of(cls, codes: Codes, values: Sequence[Value], size: int, is_quantity: NDArray[np.bool_] | None = None) -> Self:
+        """`is_quantity` tells by code which values are numbers other than 0 and 1."""
+        counts: Counter[str] = Counter()
+        examples: dict[str, Constant] = {}
+        booleans = 0
+        per_code = np.bincount(codes.ravel())
+        used = np.flatnonzero(per_code)
+        ranked = used[np.argsort(-per_code[used], kind="stable")]
+        if is_quantity is not None:
+            rest = ranked[_COMMONEST:]
+            ranked = np.append(ranked[:_COMMONEST], rest[~is_quantity[rest]])
+        for code in ranked.tolist():
+            if (mark := token(values[code])) is not None:
+                counts[mark] += int(per_code[code])
+                examples.setdefault(mark, shown(values[code]))
+                booleans += int(per_code[code]) if isinstance(shown(values[code]), bool) else 0
+        return cls(size, counts, examples, booleans, codes.size - int(per_code[ranked].sum()))
+
+    @property
+    def filled(self) -> int:
+        return self.counts.total() + self.rare - self.counts[SPACE]
+
+    def ranked(self, *but: str | None) -> list[str]:
+        """The tokens, commonest first."""
+        return [mark for mark, _ in self.counts.most_common(4) if mark not in (SPACE, *but)]
+
+
+def spelling_of(tally: Tally, hints: Hints, named: Collection[str] = ()) -> ValueSpelling:
+    """The spelling that fits these cells best. `named` are the tokens that conditional formats look for.
+
+    Cells that fit no spelling are given digits, and reading them then names the strays.
+    """
+    if hints.live is not None or hints.dead is not None:
+        return _as_hinted(tally, hints)
+    ranked, counts = tally.ranked(), tally.counts
+    if not ranked and counts[SPACE] and (SPACE in named or 2 < counts[SPACE] < tally.size / 2):
+        return ValueSpelling(None, tally.examples[SPACE])
+    if set(ranked) <= {ZERO, ONE} or (counts[ZERO] and counts[ONE]):
+        return _digits(tally)
+
+    def is_mark(mark: str) -> bool:
+        """A lone 7 or `?` is more likely a stray."""
+        is_known = mark in named or marks.means_alive(mark) or marks.means_dead(mark)
+        return is_known or (marks.could_be_mark(mark) and counts[mark] > 1)
+
+    first, second = ranked[0], next(iter(ranked[1:]), None)
+    is_written_out = tally.filled >= _WRITTEN_OUT * tally.size
+    if not is_mark(first):
+        return _digits(tally)
+    if second and is_mark(second):
+        dead, live = sorted((first, second), key=lambda mark: (_customary(mark), mark in named, -counts[mark]))
+        if is_written_out or (_customary(dead), _customary(live), dead == ZERO) == (-1, 1, False):
+            return ValueSpelling(tally.examples[dead], tally.examples[live])
+        first = second if first == ZERO else first
+    if first in (ZERO, ONE):
+        return _digits(tally)
+    if not is_written_out and not marks.is_truth_word(first):
+        return ValueSpelling(None, tally.examples[first])
+    # The board shows only one of its two marks, so it is all alive or all dead.
+    if marks.means_alive(first) or first in named:
+        return ValueSpelling(marks.dead_for(first), tally.examples[first])
+    return ValueSpelling(tally.examples[first], marks.alive_for(first))
+
+
+def _customary(mark: str) -> int:
+    return marks.means_alive(mark) - marks.means_dead(mark)
+
+
+def _digits(tally: Tally) -> ValueSpelling:
+    return BOOLEANS if 2 * tally.booleans > tally.filled else DIGITS
+
+
+def _as_hinted(tally: Tally, hints: Hints) -> ValueSpelling:
+    def value(text: str) -> Constant:
+        """A mark keeps the type that it has in the cells."""
+        found = tally.examples.get(token(text) or "")
+        return marks.as_typed(text) if found is None or text == ONE else text if isinstance(found, str) else found
+
+    if hints.live is None:
+        assert hints.dead is not None
+        others = [mark for mark in tally.ranked(token(hints.dead), ZERO) if marks.could_be_mark(mark)]
+        live = _digits(tally).live if others[:1] == [ONE] else tally.examples[others[0]] if others else None
+        return ValueSpelling(value(hints.dead) if hints.dead else None, live or marks.alive_for(token(hints.dead)))
+    live = value(hints.live)
+    if hints.dead is not None:
+        return ValueSpelling(value(hints.dead) if hints.dead else None, live)
+    others, not_alive = tally.ranked(token(live)), tally.size - tally.counts[token(live) or ""]
+    is_dead_mark = others and others[0] != marks.UNUSABLE and tally.counts[others[0]] >= _WRITTEN_OUT * not_alive
+    return ValueSpelling(tally.examples[others[0]] if is_dead_mark and (others[0], live) != (ZERO, 1) else None, live)

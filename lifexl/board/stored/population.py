@@ -1,0 +1,33 @@
+"""The panel's formulas for the population and the share alive. On the open plane the first adds what is outside."""
+
+import re
+from collections.abc import Mapping
+
+from lifexl.board.stored import names
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.values import Block, Formula, Value
+
+
+def counting_formulas(board: str, live: str, population: str | None) -> dict[str, str]:
+    """`population` is the cell of that name on a board with edges, and None on the open plane."""
+    visible, size = f"COUNTIF({board},{live})", f"(ROWS({board})*COLUMNS({board}))"
+    if population is None:
+        return {names.POPULATION: f"{visible}+{names.OUTSIDE}", names.SHARE: f"{visible}/{size}"}
+    return {names.POPULATION: visible, names.SHARE: f"{population}/{size}"}
+
+
+def count_outside(sheet: Sheet, places: Mapping[str, Area], values: Mapping[str, Value]) -> bool:
+    """Whether the panel counts the whole plane. One made for edges is changed to, unless it is locked or edited."""
+    population, share = values.get(names.POPULATION), values.get(names.SHARE)
+    if not isinstance(population, Formula) or names.OUTSIDE.upper() in population.text.upper():
+        return True
+    counted = re.fullmatch(r"COUNTIF\(([$\w:]+),(1|TRUE|TRUE\(\))\)", population.text)
+    if not counted or not isinstance(share, Formula):
+        return False
+    formulas = counting_formulas(counted[1], counted[2], None)
+    if any(sheet.obstacles(places[name]) for name in formulas):
+        return False
+    for name, text in formulas.items():
+        sheet.write(places[name], Block.of([[Formula(text, None)]]))
+    return True

@@ -1,0 +1,179 @@
+"""What a workbook made by `new` or `format` stores about its board. docs/templates.md has the layout."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from lifexl.board.state import State
+from lifexl.board.stored import names
+from lifexl.board.stored.hidden_sheet import HiddenSheet
+from lifexl.board.stored.panel_cells import LABELS, panel_cells
+from lifexl.board.stored.plane import StoredPlane
+from lifexl.board.stored.population import count_outside
+from lifexl.board.stored.words import rule_in_digits, rule_in_words
+from lifexl.errors import BoardError, UsageError
+from lifexl.life.engine import Grid
+from lifexl.life.rules import CONWAY, OPEN, Rule, parse_rule, parse_wrap
+from lifexl.life.world import PartialWorld
+from lifexl.messages import Command, Note, Remedy
+from lifexl.sheet.area import label
+from lifexl.sheet.protocol import Obstacle, Sheet
+from lifexl.sheet.values import Block, Constant, Formula, shown
+
+_EXACT_DIGITS = 10**15  # Excel rounds longer numbers, so those are stored as text
+
+_T = TypeVar("_T")
+
+
+def exact(count: int) -> Constant:
+    return count if count < _EXACT_DIGITS else str(count)
+
+
+def results(state: State, rule: Rule, in_words: bool = True) -> dict[str, Constant]:
+    """What the panel's formulas give."""
+    return {
+        names.POPULATION: state.population,
+        names.SHARE: state.visible / state.cells.size,
+        **(rule_in_words if in_words else rule_in_digits)(rule),
+    }
+
+
+def has_record(sheet: Sheet) -> bool:
+    return names.data_title(sheet) is not None
+
+
+class Record:
+    """The panel and the hidden sheet of one board. Either may have been deleted, in part or whole."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        named = names.places(sheet)
+        self.panel = panel_cells(sheet, named)
+        self.places = {name: area for name, area in named.items() if name == names.BOARD} | self.panel.places
+        self.hidden = HiddenSheet(sheet)
+        self._panel = self.panel.values
+        self._notes: list[str] = []
+        # The settings that were wanted, and whose cells hold formulas that have never been worked out.
+        self._unknown: set[str] = set()
+
+    @property
+    def template(self) -> str | None:
+        return self.hidden.template
+
+    def _setting(self, name: str, parse: Callable[[str], _T], default: _T) -> _T:
+        value = shown(self._panel.get(name))
+        if value is None and isinstance(self._panel.get(name), Formula):
+            self._unknown.add(name)
+        text = "" if value is None else str(getattr(value, "text", value)).strip()
+        try:
+            return parse(text) if text else default
+        except UsageError as error:
+            where = label(self.sheet.name, self.places[name])
+            raise BoardError(
+                error.message.cause, *error.message.remedies, subject=f"{self.sheet.book.title}: {where}:"
+            ) from None
+
+    def rule(self) -> Rule:
+        return self._setting(names.RULE, parse_rule, CONWAY)
+
+    def world(self, chosen: PartialWorld) -> PartialWorld:
+        """`chosen`, with what it leaves open read from the panel."""
+        return PartialWorld(chosen.rule or self.rule(), chosen.wrap or self._setting(names.WRAP, parse_wrap, "none"))
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the panel says so."""
+        with suppress(BoardError):
+            return self._setting(names.WRAP, parse_wrap, "none") == OPEN
+        return False
+
+    def thresholds(self) -> dict[str, int]:
+        present = [name for name in (names.YELLOW, names.RED) if self._panel.get(name) is not None]
+        return {name: self._setting(name, _whole_number, 0) for name in present}
+
+    def lost(self) -> list[str]:
+        """The labels of the settings whose cells are gone, or are now used for something else."""
+        return [LABELS[name] for name in (names.GENERATION, names.RULE, names.WRAP) if name not in self.places]
+
+    def notes(self) -> list[str]:
+        notes = [*self._notes, *map(self._no_result, sorted(self._unknown))]
+        if self.lost():
+            cause = f"the panel has lost its cells for {', '.join(self.lost())}, which are taken to be the defaults"
+            notes.append(Note(cause, Remedy("put them back with ", Command("format"))))
+        return notes
+
+    def _no_result(self, name: str) -> str:
+        return f"the formula for {LABELS[name]} in {self.places[name]} has no stored result, so the default was taken"
+
+    def load(self, cells: Grid, above: int = 0, before: int = 0) -> State:
+        """`cells` begin so many rows `above` the recorded board, and columns `before` it."""
+        generation = self._setting(names.GENERATION, _whole_number, 0)
+        start = self.hidden.read_start()
+        if self.hidden.is_lost and generation:
+            self._notes.append("the board's hidden sheet is gone, and with it the starting board and any ages")
+        elif self.hidden.loses_ages(cells.shape):
+            self._notes.append("the board has changed size, so its ages start again from 0")
+        plane, outside = self.hidden.plane, self.hidden.plane.now
+        if plane.is_damaged or (outside is None and names.outside_count(self.sheet) not in (None, "0")):
+            self._notes.append("cells that lay outside the window are lost, as the hidden sheet was changed or deleted")
+        if outside:  # the board may have been enlarged, over cells that were outside it
+            cells, outside = replace(outside, top=outside.top - above, left=outside.left - before).merged_with(cells)
+        state = State(cells, generation, self.hidden.read_ages(cells), start, outside, plane.start)
+        is_first = not generation and (names.GENERATION in self.places or start is None)
+        return state.with_start() if is_first else state
+
+    def obstacles(self) -> list[Obstacle]:
+        """What stands in the way of `save`, or of trusting the settings."""
+        found = self.formula_obstacles([names.GENERATION])
+        if cell := self.places.get(names.GENERATION):
+            found += [
+                obstacle._replace(cause=f"counts its generations in {cell}, which {obstacle.cause}")
+                for obstacle in self.sheet.obstacles(cell)
+            ]
+        for name in sorted(self._unknown):
+            cause = f"has its {LABELS[name]} in {self.places[name]}, a formula with no stored result"
+            found.append(Obstacle(cause, ("Open the workbook in Excel and save it",), self._no_result(name)))
+        return found
+
+    def formula_obstacles(self, settings: Iterable[str]) -> list[Obstacle]:
+        """For those of `settings` that the user works out by a formula, which writing them would replace."""
+        return [
+            Obstacle(
+                f"has a formula for its {LABELS[name]} in {self.places[name]}, which would be replaced by a value",
+                ("Type a value there",),
+                f"the formula in {self.places[name]} was replaced by a value",
+            )
+            for name in settings
+            if isinstance(self._panel.get(name), Formula)
+        ]
+
+    def plane_for(self, state: State) -> StoredPlane:
+        """What `save` will store of the open plane. Refuses one that the workbook cannot hold."""
+        if names.GENERATION not in self.places and self.hidden.read_start() is not None:
+            state = replace(state, start_outside=self.hidden.plane.start)
+        return self.hidden.plane_for(state, self.is_open)
+
+    def save(self, state: State, plane: StoredPlane | None = None) -> None:
+        plane = plane or self.plane_for(state)
+        if cell := self.places.get(names.GENERATION):
+            self.hidden.save(state, plane)
+            self.sheet.write(cell, Block.of([[exact(state.generation)]]))
+        else:  # with no count, each run takes its own first board for the start, and the stored one is kept
+            self.hidden.save(replace(state, start=None) if self.hidden.read_start() is not None else state, plane)
+        try:
+            known = results(state, self.rule(), in_words=names.CODE in self.places)
+        except BoardError:  # a run with a rule of its own, over a rule cell that makes no sense
+            known = {n: v for n, v in results(state, CONWAY).items() if n in (names.POPULATION, names.SHARE)}
+        if state.out_of_sight and not count_outside(self.sheet, self.places, self._panel):
+            known[names.POPULATION] = state.visible
+        for name, result in known.items():
+            if isinstance(self._panel.get(name), Formula):
+                self.sheet.set_result(self.places[name], result)
+
+
+def _whole_number(text: str) -> int:
+    digits_only = text.removesuffix(".0")
+    if digits_only.isdecimal() and len(digits_only) < 30:
+        return int(digits_only)
+    raise UsageError(f"{text[:30]!r} is not a whole number of generations. Type one there, such as 0.")

@@ -1,0 +1,31 @@
+"""Cells that lie together."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lifexl.sheet.area import Area
+from lifexl.sheet.values import Codes
+
+_FEWEST_CELLS = 3
+
+
+def groups(rows: Codes, columns: Codes) -> Iterator[tuple[Area, int]]:
+    """Cut the cells apart wherever a whole row or column of a group has none, until no group can be cut.
+
+    Gives each group's bounds and its number of cells. Groups of one or two cells are left out.
+    """
+    waiting = [(rows, columns)] if len(rows) >= _FEWEST_CELLS else []
+    while waiting:
+        rows, columns = waiting.pop()
+        bounds = Area(int(rows.min()), int(columns.min()), int(rows.max()), int(columns.max()))
+        for axis in (rows, columns) if len(rows) < bounds.size else ():
+            used = np.zeros(axis.max() - axis.min() + 1, bool)
+            used[axis - axis.min()] = True
+            if not used.all():
+                order = np.argsort(axis, kind="stable")
+                pieces = np.split(order, np.flatnonzero(np.diff(axis[order]) > 1) + 1)
+                waiting += [(rows[piece], columns[piece]) for piece in pieces if len(piece) >= _FEWEST_CELLS]
+                break
+        else:
+            yield bounds, len(rows)

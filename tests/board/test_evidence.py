@@ -1,0 +1,220 @@
+"""Each sign for a board and against one, by its name, and the verdicts that they add up to."""
+
+import numpy as np
+import openpyxl
+import pytest
+from openpyxl.chart import BarChart, Reference
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.table import Table
+
+import lifexl
+from lifexl.backends.openpyxl_sheet import OpenpyxlBook
+from lifexl.board.finding import evidence
+from lifexl.board.finding.survey import Survey
+from lifexl.board.finding.verdict import judge_sheet
+from lifexl.board.spelling.hints import Hints
+from lifexl.storage.sources import open_source
+from tests.support import layouts
+from tests.support.layouts import coloured, outlined, painted, ruled, squares, table, tinted, written
+from tests.support.life import GLIDER, grid, set_life, soup
+
+CELLS, BOARD = soup(8, 10), "D4:M11"
+DIGITS, ONES, CROSSES, LETTERS = (0, 1), (None, 1), (None, "x"), ("a", "b")
+
+
+def board(spelling=DIGITS, **others):
+    sheet = written(CELLS, "D4", spelling)
+    for address, value in others.items():
+        sheet[address] = value
+    return sheet
+
+
+def each_cell(sheet, where, **attributes):
+    for row in sheet[where]:
+        for cell in row:
+            for name, value in attributes.items():
+                setattr(cell, name, value(cell) if callable(value) else value)
+    return sheet
+
+
+def changed(sheet, change):
+    change(sheet)
+    return sheet
+
+
+def charted(sheet):
+    chart = BarChart()
+    chart.add_data(Reference(sheet, 4, 4, 13, 11))
+    sheet.parent.create_sheet("Chart").add_chart(chart, "A1")
+
+
+def with_table(sheet):
+    each_cell(sheet, "D3:M3", value=lambda cell: str(cell.column - 3))
+    sheet.add_table(Table(displayName="Marks", ref="D3:M11"))
+
+
+SHEETS = {
+    "dead_cells_written_out": board,
+    "customary_marks": lambda: board((".", "O")),
+    "place_at_b2": lambda: written(CELLS, "B2", LETTERS),
+    "conditional_format": lambda: coloured(board(CROSSES), BOARD, 5),
+    "mark_named_by_rule": lambda: coloured(board(LETTERS), "A1:XFD1048576", "b"),
+    "defined_name": lambda: changed(
+        board(CROSSES), lambda sheet: sheet.defined_names.add(DefinedName("Pond", attr_text="Life!$D$4:$M$11"))
+    ),
+    "lines": lambda: outlined(board(CROSSES), BOARD),
+    "one_fill": lambda: tinted(board(CROSSES), BOARD, "FFFF99"),
+    "ring_of_values": lambda: written(CELLS, "D4", DIGITS, each_cell(layouts.blank(), "C3:N12", value="=1+1")),
+    "twin_of_formulas": lambda: each_cell(board(LETTERS), "P4:Y11", value="=1+1"),
+    "square_cells": lambda: squares(board(LETTERS)),
+    "title": lambda: board(LETTERS, A1="Le jeu de la vie"),
+    "percentages": lambda: each_cell(board(), BOARD, number_format="0%"),
+    "narrow": lambda: written(soup(20, 2), "D4", DIGITS),
+    "small_and_unusual": lambda: written(soup(4, 4), "D4", (3, 5)),
+    "too_few_cells": lambda: written(grid("#...#"), "A4", ONES),
+    "solid_lines": lambda: written(np.ones((6, 2), int), "A1", ONES),
+    "cells_left_out": lambda: board(C11="Absent"),
+    "formulas_touch_it": lambda: each_cell(board(), "N4:N11", value="=A1"),
+    "hidden_lines": lambda: changed(board(), lambda sheet: setattr(sheet.row_dimensions[7], "hidden", True)),
+    "drawing_runs_outside": lambda: outlined(written(soup(12, 14), "C3", (None, "q")), BOARD),
+    "headings_above": lambda: table(layouts.blank(), CELLS, "D4", labels=False),
+    "labels_beside": lambda: table(layouts.blank(), CELLS, "D4", headings=False),
+    "data_runs_on": lambda: each_cell(board(), "N4:N11", value=lambda cell: cell.row**2),
+    "in_a_table": lambda: changed(board(), with_table),
+    "among_other_values": lambda: each_cell(board(), "E6:L7", value=lambda cell: cell.coordinate),
+}
+SIGNS = {sign.__name__: sign for sign in (*evidence.FOR, *evidence.AGAINST, *evidence.DOUBTS, *evidence.DATA)}
+
+
+def signs_of(sheet):
+    survey = Survey(sheet, Hints())
+    found = [each.candidate for each in judge_sheet(survey)]
+    return {name for name, sign in SIGNS.items() for candidate in found if sign(survey, candidate)}
+
+
+@pytest.fixture(params=["file", "worksheet"])
+def opened(request, path):
+    def opened(sheet):
+        sheet.parent.save(path)
+        return (open_source(path).content if request.param == "file" else OpenpyxlBook(sheet.parent)).active()
+
+    return opened
+
+
+def test_every_sign_has_an_example():
+    assert set(SHEETS) == set(SIGNS) - {"whole_grid", "one_mark_in_a_grid"}  # which the text grids have
+
+
+@pytest.mark.parametrize("name", SHEETS)
+def test_a_sign_is_seen_where_it_holds(name, opened):
+    assert name in signs_of(opened(SHEETS[name]()))
+
+
+def test_a_plain_block_shows_no_other_sign(opened):
+    assert signs_of(opened(board())) == {"dead_cells_written_out", "customary_marks"}
+
+
+@pytest.mark.parametrize(
+    "change", [charted, lambda sheet: setattr(sheet.auto_filter, "ref", "D3:M11")], ids=["chart", "filter"]
+)
+def test_other_ranges_of_data(change, opened):
+    assert "in_a_table" in signs_of(opened(changed(board(), change)))
+
+
+@pytest.mark.parametrize(
+    ("above", "beside", "is_data"),
+    [
+        (range(1, 11), range(1, 9), False),
+        (range(10), range(8), False),
+        ("ABCDEFGHIJ", range(8, 0, -1), False),
+        ("ABCDEFGHIJ", [], True),
+        (range(2011, 2021), [], True),
+        ([], range(45000, 45008), True),
+    ],
+)
+def test_plain_numbering_is_neither_headings_nor_labels(above, beside, is_data, opened):
+    sheet = board()
+    for index, value in enumerate(above):
+        sheet.cell(3, 4 + index, value)
+    for index, value in enumerate(beside):
+        sheet.cell(4 + index, 3, value)
+    assert bool(signs_of(opened(sheet)) & {"headings_above", "labels_beside"}) == is_data
+
+
+DOUBTFUL = [*(sign.__name__ for sign in (*evidence.AGAINST, *evidence.DOUBTS)), "headings_above", "in_a_table"]
+
+
+@pytest.mark.parametrize("name", DOUBTFUL)
+def test_a_doubtful_board_is_shown_and_copied_but_changed_only_as_the_refusal_says(name, run, path):
+    SHEETS[name]().parent.save(path)
+    before, shown = path.read_bytes(), run("show", path, "--json")
+    assert (shown.status, "may not be a board" in shown.json["notes"][0]) == (0, True)
+    copied = run("step", path, "-o", "copy.xlsx")
+    assert (copied.status, "may not be a board" in copied.err) == (0, True)
+    for options in ([], ["--force"]):
+        refused = run("step", path, *options)
+        assert (refused.status, path.read_bytes()) == (1, before)
+    confirming = refused.err.partition("If it is one, add ")[2].partition(",")[0].split()
+    assert run("step", path, *confirming, "--json").json["range"] == shown.json["range"]
+
+
+def test_with_no_board_the_nearest_cells_are_named(run, path):
+    table(layouts.blank(), CELLS, "D4").parent.save(path)
+    for arguments in (["show"], ["step"], ["step", "-o", "copy.xlsx"]):
+        outcome = run(*arguments, path)
+        assert outcome.status == 1
+        assert "D4:M11 looks like one, but it has headings in D3:M3, and it has labels in C4:C11" in outcome.err
+        assert "add --range D4:M11" in outcome.err
+
+
+def two_sheets(path, active, other, state="visible"):
+    other(active.parent.create_sheet("Other")).sheet_state = state
+    active.parent.save(path)
+    return path
+
+
+def sure(sheet):
+    return written(CELLS, "B2", DIGITS, sheet)
+
+
+def test_which_sheet(path):
+    note, typo = (lambda: written(grid("#"), "A1", (None, "Read me"))), written(grid(GLIDER), "C3", ONES)
+    typo["D4"] = "l"
+    assert lifexl.step(two_sheets(path, table(layouts.blank(), CELLS, "D4", labels=False), sure)).sheet == "Other"
+    for active, other, state, words in (
+        (typo, sure, "visible", "D4 holds 'l'"),
+        (SHEETS["hidden_lines"](), sure, "visible", "Life!D4:M11 may not be a board"),
+        (note(), lambda sheet: table(sheet, CELLS, "D4", labels=False), "visible", "sheet='Other' range='D4:M11'"),
+        (note(), sure, "hidden", "no board found"),
+    ):
+        with pytest.raises(lifexl.BoardError, match=words):
+            lifexl.step(two_sheets(path, active, other, state))
+    assert lifexl.step(path, sheet="Other").population == set_life(CELLS).sum()
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [layouts.blank, lambda: written(CELLS * 0, "D4", DIGITS), lambda: squares(ruled(layouts.blank(), "C3:V22"))],
+)
+def test_a_step_with_nothing_alive_leaves_the_file_alone(sheet, path):
+    sheet().parent.save(path)
+    before = path.read_bytes()
+    assert (lifexl.step(path, 3).population, path.read_bytes()) == (0, before)
+    with pytest.raises(lifexl.FileError, match="no change to undo"):
+        lifexl.undo(path)
+
+
+def test_a_sample_is_not_taken_for_the_board(path):
+    sheet = painted(soup(20, 20, density=0.2), "C3", dead="DDDDDD")
+    painted(grid(GLIDER, (5, 5), (1, 1)), "C30", dead="DDDDDD", sheet=sheet)
+    written(grid(GLIDER, (5, 5), (1, 1)), "K30", DIGITS, sheet).parent.save(path)
+    assert lifexl.show(path).range == "C3:V22"
+
+
+def test_typed_cells_win_over_formulas_that_have_results(path, office):
+    sheet = written(CELLS, "D4", DIGITS, each_cell(layouts.blank(), "C3:N12", value="=1-1"))
+    each_cell(sheet, "O4:X11", value=0)
+    each_cell(sheet, "D20:M27", value=lambda cell: f"={cell.offset(-16, 0).coordinate}").parent.save(path)
+    saved = office.convert(path, path.with_name("saved.xlsx"))
+    assert openpyxl.load_workbook(saved, data_only=True).active["C3"].value == 0
+    assert lifexl.step(saved).range == BOARD
