@@ -2,17 +2,19 @@
 
 import io
 from collections.abc import Iterator
+from functools import cache
+from numbers import Integral, Real
 
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from lifexl.errors import UsageError
 from lifexl.life.engine import Grid
-from lifexl.render.colours import palette
-from lifexl.templates.themes import Theme
+from lifexl.messages import Option, Remedy
+from lifexl.templates.theme import Theme
 
 MOST_FRAMES = 10_000
 _MOST_PIXELS, _MOST_SIDE = 600_000_000, 20_000  # Pillow holds all frames of a GIF at once
-_USUAL_SIDE = 960
+_USUAL_SIDE, _NARROWEST_CAPTION = 960, 100
 
 
 def cell_size(shape: tuple[int, int], frames: int, wanted: int | None) -> int:
@@ -21,21 +23,24 @@ def cell_size(shape: tuple[int, int], frames: int, wanted: int | None) -> int:
     def fits(size: int) -> bool:
         return max(shape) * size <= _MOST_SIDE and shape[0] * shape[1] * size**2 * frames <= _MOST_PIXELS
 
-    if wanted is not None and wanted < 1:
-        raise UsageError("A cell is at least 1 pixel wide. Give --cell 1 or more.")
+    if wanted is not None and not (isinstance(wanted, Integral) and wanted >= 1):
+        raise UsageError(
+            "A cell is a whole number of pixels wide, and at least 1.", Remedy("Give ", Option("cell", 1), " or more")
+        )
     sizes = [wanted] if wanted else range(max(1, min(20, _USUAL_SIDE // max(shape))), 0, -1)
     size = next(filter(fits, sizes), None)
     if size is None or frames > MOST_FRAMES + 1:
         raise UsageError(
             f"That picture is past the limits: {MOST_FRAMES:,} generations, {_MOST_SIDE:,} pixels a side and "
-            "600 million pixels in all. Give fewer --gens, a smaller --cell or a smaller --range."
+            "600 million pixels in all.",
+            Remedy("Give fewer ", Option("gens"), ", a smaller ", Option("cell"), " or a smaller ", Option("range")),
         )
     return size
 
 
 def picture(numbers: Grid, theme: Theme, size: int) -> Image.Image:
     """`numbers` are places in the theme's palette. Cells that are large enough get grid lines."""
-    colours = [*palette(theme), theme.grid]
+    colours = [*theme.palette(), theme.grid]
     pixels = numbers.repeat(size, axis=0).repeat(size, axis=1)
     if size >= 6:
         pixels[::size] = pixels[:, ::size] = pixels[-1] = pixels[:, -1] = len(colours) - 1
@@ -44,15 +49,38 @@ def picture(numbers: Grid, theme: Theme, size: int) -> Image.Image:
     return image
 
 
+def captioned(image: Image.Image, text: str) -> Image.Image:
+    """`image` with `text` on a strip under it, in the colours of dead and live cells. A thumbnail is left as it is."""
+    if image.width < _NARROWEST_CAPTION:
+        return image
+    size = max(11, min(24, image.width // 30))
+    palette = image.getpalette() or []
+    dead = sum(palette[:3])
+    ink = max(range(len(palette) // 3), key=lambda index: abs(sum(palette[3 * index : 3 * index + 3]) - dead))
+    taller = image.crop((0, 0, image.width, image.height + size * 3 // 2))  # which adds pixels of colour 0
+    ImageDraw.Draw(taller).text((size // 2, image.height + size // 6), text, ink, _font(size))
+    return taller
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
 def png(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, "PNG")
     return buffer.getvalue()
 
 
+def check_frame_time(frame_ms: int) -> None:
+    if not (isinstance(frame_ms, Real) and 20 <= frame_ms <= 60_000):
+        raise UsageError(
+            "A GIF's frame lasts from 20 to 60000 ms.", Remedy("Give ", Option("frame_ms"), " in that range")
+        )
+
+
 def gif(frames: Iterator[Image.Image], frame_ms: int) -> bytes:
-    if not 20 <= frame_ms <= 60_000:
-        raise UsageError("A GIF's frame lasts from 20 to 60000 ms. Give --frame-ms in that range.")
     buffer = io.BytesIO()
     next(frames).save(buffer, "GIF", save_all=True, append_images=frames, duration=frame_ms, loop=0, optimize=False)
     return buffer.getvalue()

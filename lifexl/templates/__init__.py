@@ -1,1 +1,1 @@
-"""Themes as data, and the workbooks that are built from them."""
+"""Themes, the panel and their formulas, as data. Nothing here saves a file."""

@@ -1,41 +1,46 @@
-"""A theme as conditional formats."""
+"""The conditional formats that themes colour a board with."""
 
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from lifexl.area import Area, column_letters
-from lifexl.board import names
-from lifexl.look import SIGNED_ZERO, SIGNPOST, Highlight
-from lifexl.templates.themes import Theme
+from lifexl.board.stored import names
+from lifexl.board.stored.words import UNREAD
+from lifexl.sheet.appearance import SIGNED_ZERO, SIGNPOST, Highlight
+from lifexl.sheet.area import Area, column_letters
+from lifexl.templates import reading
 
 _FAINT = "9AA3AF"
 
 
-def highlights(theme: Theme, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
-    if theme.kind == "changes":
-        return list(_changes(theme, board, panel))
-    shows_values = theme.kind in ("numbers", "checkbox")  # a checkbox is drawn in the font's colour
-    live_ink, dead_ink = (theme.dead, _FAINT) if shows_values else (theme.live, theme.dead)
-    # These need no function names, so they read the same in every program and every language of Excel.
-    rules = [
-        Highlight(board, SIGNPOST, theme.dead, _FAINT, equals=True),
-        Highlight(board, "1", theme.live, live_ink, equals=True),
-        Highlight(board, "0", theme.dead, dead_ink, equals=True),
+def by_value(board: Area, dead: str, live: str, shows_values: bool) -> list[Highlight]:
+    """These need no function names, so they read the same in every program and every language of Excel."""
+    live_ink, dead_ink = (dead, _FAINT) if shows_values else (live, dead)
+    return [
+        Highlight(board, SIGNPOST, dead, _FAINT, equals=True),
+        Highlight(board, "1", live, live_ink, equals=True),
+        Highlight(board, "0", dead, dead_ink, equals=True),
     ]
-    if theme.kind == "checkbox":  # in Excel, TRUE does not equal 1 until it is added to
-        rules = [r._replace(formula=f"{board.corner}+{SIGNED_ZERO}={r.formula}", equals=False) for r in rules[1:]]
+
+
+def by_truth(board: Area, dead: str, live: str) -> list[Highlight]:
+    """In Excel, TRUE equals 1 only once something is added to it. A checkbox is drawn in the font's colour."""
+    number = f"{board.corner}+{SIGNED_ZERO}"
+    return [Highlight(board, f"{number}=1", live, dead), Highlight(board, f"{number}=0", dead, _FAINT)]
+
+
+def by_age(board: Area, least: int | str, colour: str) -> Highlight:
+    """For live cells at least as old as `least`, which is a number or a cell."""
     here, corner = board.corner, board.corner.absolute
     age = f"INDEX({names.AGES},ROWS({corner}:{here}),COLUMNS({corner}:{here}))"
-    for band in theme.bands:
-        least = panel[band.setting].absolute if band.setting else band.age
-        rules.insert(0, Highlight(board, f"AND({here}=1+{SIGNED_ZERO},{age}>={least})", band.colour, band.colour))
-    return rules
+    return Highlight(board, f"AND({here}=1+{SIGNED_ZERO},{age}>={least})", colour, colour)
 
 
-def _changes(theme: Theme, board: Area, panel: Mapping[str, Area]) -> Iterator[Highlight]:
+def by_next_state(
+    board: Area, panel: Mapping[str, Area], empty: str, dying: str, newborn: str, surviving: str
+) -> Iterator[Highlight]:
     """Edges and corners get rules of their own, so that no formula reaches outside the board."""
     wrap = panel[names.WRAP].absolute
-    wrap_x, wrap_y = (f'OR({wrap}="{axis}",{wrap}="both")' for axis in "xy")
+    wrap_x, wrap_y = (reading.joins(wrap, axis) for axis in "xy")
     for zone in board.zones():
         rows = _reach(zone.top, board.top, board.bottom, wrap_y)
         columns = _reach(zone.left, board.left, board.right, wrap_x)
@@ -48,10 +53,10 @@ def _changes(theme: Theme, board: Area, panel: Mapping[str, Area]) -> Iterator[H
         live, dead = (f"{here}={value}+{SIGNED_ZERO}" for value in (1, 0))
         survives, born = (f"ISNUMBER(FIND({around},{panel[n].absolute}))" for n in (names.SURVIVES, names.BORN))
         for formula, colour in (
-            (f"AND({live},{survives})", theme.live),
-            (live, theme.dying),
-            (f"AND({dead},{born})", theme.born),
-            (dead, theme.dead),
+            (f'AND({live},OR({survives},{panel[names.SURVIVES].absolute}="{UNREAD}"))', surviving),
+            (live, dying),
+            (f"AND({dead},{born})", newborn),
+            (dead, empty),
         ):
             yield Highlight(zone, formula, colour, colour)
 

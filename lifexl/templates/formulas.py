@@ -1,149 +1,193 @@
-"""The formulas template: Life with no macros, no Python and no circular references.
+"""Life with no macros, no Python and no circular references.
 
 Every generation up to a horizon is a frame on a hidden sheet. A frame is the board with a border one
 cell wide, and its middle is one array formula over the frame above. A border cell is the opposite edge
-times a switch that is 1 where the board wraps. The board on show picks a frame with INDEX.
+times a switch that is 1 where the board wraps. Where ages are kept, a live cell holds its age plus 1.
+The board on show picks a frame with INDEX. The two sheets reach each other only through defined names.
 """
 
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from itertools import islice, product
-from pathlib import Path
 
 import numpy as np
 
-from lifexl.area import LAST_ROW, Area, reference
-from lifexl.board import names
-from lifexl.board.hidden import HEADER, header
-from lifexl.board.spelling import DIGITS
-from lifexl.board.state import State
+from lifexl.board.stored import names
 from lifexl.errors import UsageError
-from lifexl.life.engine import Grid, generations
-from lifexl.life.rules import Rule, wrapped_axes
-from lifexl.look import Validation
-from lifexl.sheet import Sheet
-from lifexl.templates import panel as panels
-from lifexl.templates.chart import population_chart
-from lifexl.templates.format import look_for
-from lifexl.templates.new import SHEET, as_file, empty_workbook, set_margins
-from lifexl.templates.panel import Panel
-from lifexl.templates.themes import Theme
-from lifexl.values import Block, Formula, Value
-from lifexl.xlsx.workbook import FileBook
+from lifexl.life.engine import Ages, Grid, generations
+from lifexl.life.rules import wrapped_axes
+from lifexl.life.world import World
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.area import LAST_ROW, Area
+from lifexl.sheet.values import Block, Formula, Value
+from lifexl.templates import reading
+from lifexl.templates.panel import OWN_DRAWING
 
 DEFAULT_HORIZON = 100
 MOST_CELLS = 5_000_000
 
-_START, _FRAMES = "Start", names.FRAMES
-_RULE_TABLE, _WRAP_X, _WRAP_Y, _SHOWN = (Area.at(1, column) for column in (6, 7, 8, 9))
+# More defined names: the generation on show, and the list of generations that starts with the next.
+SHOWN, NEXT = "LifeShown", "LifeNext"
+
+_RULE_TABLE, _WRAP_X, _WRAP_Y, _SHOWN, _PICKED, _ZERO = (Area.at(1, column) for column in range(6, 12))
 _FIRST_ROW = 3
+_NOTHING_CHANGES = "0" * 9 + "1" * 9
+
+_DRAW = "The start: type 1 to draw, 0 to rub out."
 
 
-def formulas_workbook(path: Path, cells: Grid, theme: Theme, rule: Rule, wrap: str, horizon: int) -> FileBook:
-    height, width = cells.shape
-    stack = Area.at(_FIRST_ROW, 1, (height + 2) * (horizon + 1), width + 2)
-    if stack.size > MOST_CELLS or stack.bottom > LAST_ROW:
-        most = min(MOST_CELLS // stack.width, LAST_ROW - _FIRST_ROW) // (height + 2) - 1
-        raise UsageError(
-            f"The formulas template keeps every generation in cells, up to a limit of {MOST_CELLS:,}. "
-            + (f"At {width}x{height}, give --gens {most} or less." if most > 0 else "Give a smaller --size.")
+@dataclass(frozen=True)
+class Frames:
+    """The hidden sheet for a board of `height` by `width`: where everything is, and what it holds."""
+
+    height: int
+    width: int
+    horizon: int
+    keeps_ages: bool
+    pattern_count: int
+
+    def check(self) -> None:
+        if self.stack.size > MOST_CELLS or self.stack.bottom > LAST_ROW:
+            most = min(MOST_CELLS // self.stack.width, LAST_ROW - _FIRST_ROW) // (self.height + 2) - 1
+            fewer = Remedy(f"At {self.width}x{self.height}, give ", Option("gens", most), " or less")
+            raise UsageError(
+                f"A workbook of formulas keeps every generation in cells, up to a limit of {MOST_CELLS:,}.",
+                fewer if most > 0 else Remedy("Give a smaller ", Option("size")),
+            )
+
+    @property
+    def stack(self) -> Area:
+        return Area.at(_FIRST_ROW, 1, (self.height + 2) * (self.horizon + 1), self.width + 2)
+
+    @property
+    def table(self) -> Area:
+        """Each generation and its population, for the chart."""
+        return Area.at(_FIRST_ROW, self.stack.right + 2, self.horizon + 1, 2)
+
+    @property
+    def next_generations(self) -> Area:
+        return Area.at(_FIRST_ROW, self.table.right + 2, max(1, self.horizon))
+
+    @property
+    def patterns(self) -> Area:
+        """A column of their names, and beside it their boards, one under another."""
+        rows = max(1, self.pattern_count * self.height)
+        return Area.at(_FIRST_ROW, self.next_generations.right + 2, rows, self.width + 1)
+
+    @property
+    def ages(self) -> Area:
+        return Area.at(self.patterns.bottom + 2, self.patterns.left, self.height, self.width)
+
+    def named(self) -> dict[str, Area]:
+        places = {names.FRAMES: self.stack, names.PATTERNS: self.patterns, SHOWN: _SHOWN, NEXT: self.next_generations}
+        return places | ({names.AGES: self.ages} if self.keeps_ages else {})
+
+    def pattern_block(self, patterns: Mapping[str, Grid]) -> Block:
+        codes = np.zeros(self.patterns.shape, np.int32)
+        if patterns:
+            codes[:, 1:] = np.vstack(list(patterns.values()))
+            codes[: len(patterns), 0] = range(2, len(patterns) + 2)
+        return Block(codes, [None, 1, *patterns])
+
+    def captions(self) -> tuple[Formula, Formula]:
+        """For the board and the start."""
+        board = f'"Generation "&{SHOWN}&" of {self.horizon}"'
+        is_drawn = f'OR({names.PATTERN}="",{names.PATTERN}="{OWN_DRAWING}")'
+        start = f'IF({is_drawn},"{_DRAW}","To draw here, start from {OWN_DRAWING}.")'
+        return Formula(board, f"Generation 0 of {self.horizon}"), Formula(start, _DRAW)
+
+    def shown_board(self, start: Grid) -> Block:
+        return self._from_shown_frame("MIN(1,{})", start)
+
+    def formulas(self, start: Grid, world: World) -> Iterator[tuple[Area, Block]]:
+        """All those of the hidden sheet, with their results when generation 0 of the drawing `start` is on show."""
+        frames = list(islice(self._frames(start, world), self.horizon + 1))
+        yield _RULE_TABLE.joined(_ZERO), self._switches(world)
+        yield self.stack, self._stacked(frames, world.wrap)
+        sums = (
+            Formula(f'COUNTIF({self._middle(g)},">0")+{_ZERO.absolute}', int(np.count_nonzero(f)))
+            for g, f in enumerate(frames)
         )
-    frames = list(islice(generations(cells, rule, wrap), horizon + 1))
-    populations = [int(frame.sum()) for frame in frames]
-    board, table = Area.at(2, 2, height, width), Area.at(_FIRST_ROW, width + 4, horizon + 1, 2)
-    lines = panels.lines(theme)
-    panel = Panel(theme, lines, Area.at(2, board.right + 2, len(lines), 2))
+        yield self.table, Block.of(enumerate(sums))
+        count, ahead = self.horizon + 1, range(1, self.next_generations.height + 1)
+        yield self.next_generations, Block.of([Formula(f"MOD({SHOWN}+{n},{count})", n % count)] for n in ahead)
+        if self.keeps_ages:
+            yield self.ages, self._from_shown_frame("MAX(0,{}-1)", np.zeros_like(start))
 
-    workbook = empty_workbook(cells.shape)
-    view = workbook.worksheets[0]
-    view.protection.sheet = True  # with no password: it only keeps the board's formulas from being typed over
-    view.protection.formatColumns = view.protection.formatRows = False
-    set_margins(workbook.create_sheet(_START), cells.shape)
-    workbook.create_sheet(_FRAMES).sheet_state = "hidden"
-    under_panel = Area.at(panel.area.bottom + 1, panel.area.left, max(12, min(16, board.bottom - panel.area.bottom)), 2)
-    view.add_chart(population_chart(_FRAMES, table, 0, populations, theme.live, under_panel, small=True))
-    book = as_file(workbook, path)
+    def _frames(self, start: Grid, world: World) -> Iterator[Ages]:
+        held = np.zeros(start.shape, np.int64)
+        for cells in generations(start, world):
+            held = cells * (held + 1) if self.keeps_ages else cells.astype(np.int64)
+            yield held
 
-    view_sheet, start_sheet, frames_sheet = book.sheets()
-    look = look_for(theme, board, panel)
-    in_range = Validation(
-        panel.cells[names.GENERATION], f"Type a generation from 0 to {horizon}.", between=(0, horizon)
-    )
-    view_sheet.dress(replace(look, validations=(*look.validations, in_range)))
-    view_sheet.write(panel.area, panel.block(board, State(cells), rule, wrap, {}))
-    view_sheet.write(board, _view(cells, stack))
-    start_sheet.dress(look_for(theme, board, None))
-    start_sheet.write(board, Block(cells, DIGITS))
-    start_sheet.write(Area.at(2, board.right + 2), Block.of([["Generation 0: type 1 for alive, 0 for dead."]]))
-    _write_switches(frames_sheet, panel, rule, wrap, horizon)
-    frames_sheet.write(HEADER, header(theme.name))
-    frames_sheet.write(stack, _frames(frames, stack, board, wrap))
-    sums = (Formula(f"SUM({_middle(g, board)})", population) for g, population in enumerate(populations))
-    frames_sheet.write(table, Block.of(enumerate(sums)))
+    def _middle(self, generation: int, down: int = 0, across: int = 0) -> Area:
+        """A generation's cells, or the same area moved by one cell."""
+        return Area.at(_FIRST_ROW + generation * (self.height + 2) + 1 + down, 2 + across, self.height, self.width)
 
-    for name, area in {names.BOARD: board, names.PANEL: panel.area, **panel.cells}.items():
-        book.define(name, None, reference(SHEET, area))
-    for name, sheet, area in (
-        (names.START, _START, board),
-        (names.FRAMES, _FRAMES, stack),
-    ):
-        book.define(name, None, reference(sheet, area))
-    names.set_data_title(book, None, _FRAMES)
-    return book
+    def _from_shown_frame(self, formula: str, results: Grid) -> Block:
+        top = f"{SHOWN}*{self.height + 2}"
+        return Block.of(
+            [Formula(formula.format(f"INDEX({names.FRAMES},{top}+{r},{c})"), result) for c, result in enumerate(row, 2)]
+            for r, row in enumerate(results.tolist(), 2)
+        )
 
+    def _switches(self, world: World) -> Block:
+        """The cells that read the panel. The first is the next state of a dead cell with 0 to 8 live neighbours,
+        and then of a live one.
+        """
+        cases = list(product(((names.BORN, world.rule.born), (names.SURVIVES, world.rule.survives)), range(9)))
+        digits = "&".join(f'IF(ISNUMBER(FIND("{n}",{name})),"1","0")' for (name, _), n in cases)
+        table = Formula(
+            f'IF({names.MESSAGE}="",{digits},"{_NOTHING_CHANGES}")',
+            "".join(str(int(n in counts)) for (_, counts), n in cases),
+        )
+        wraps = [
+            Formula(f"IF({reading.joins(names.WRAP, axis)},1,0)", int(on))
+            for axis, on in zip("xy", wrapped_axes(world.wrap), strict=True)
+        ]
+        shown = Formula(f"MAX(0,MIN({self.horizon},INT(N({names.GENERATION}))))", 0)
+        listed = self.patterns._replace(right=self.patterns.left).absolute
+        picked = Formula(f'IFERROR(MATCH({names.PATTERN}&"",{listed},0),0)', 0)
+        # LibreOffice passes no change on through an array formula that it has not yet worked out, so the chart would
+        # stay stale beyond the generations that had been on show. Each population adds this, to hear of changes itself.
+        inputs = f"LEN({_RULE_TABLE.absolute})+{_WRAP_X.absolute}+{_WRAP_Y.absolute}+SUM({self._middle(0).absolute})"
+        return Block.of([[table, *wraps, shown, picked, Formula(f"0*({inputs})", 0)]])
 
-def _middle(generation: int, board: Area, down: int = 0, across: int = 0) -> Area:
-    """A generation's cells on the hidden sheet, or the same area moved by one cell."""
-    return Area.at(_FIRST_ROW + generation * (board.height + 2) + 1 + down, 2 + across, *board.shape)
+    def _first(self, row: int, column: int) -> str:
+        picked = _PICKED.absolute
+        drawn = f"IFERROR(0+(INDEX({names.START},{row},{column})+0=1),0)"
+        return f"IF({picked}=0,{drawn},0+INDEX({names.PATTERNS},({picked}-1)*{self.height}+{row},{column + 1}))"
 
+    def _next(self, before: int) -> str:
+        alive = "({}>0)" if self.keeps_ages else "{}"
+        square = "+".join(alive.format(self._middle(before, *step)) for step in product((-1, 0, 1), repeat=2))
+        state = f"MID({_RULE_TABLE.absolute},1+{square}+8*{alive.format(self._middle(before))},1)"
+        return f"{state}*({self._middle(before)}+1)" if self.keeps_ages else f"0+{state}"
 
-def _view(cells: Grid, stack: Area) -> Block:
-    frames, shown = f"{_FRAMES}!{stack.absolute}", f"{_FRAMES}!{_SHOWN.absolute}"
-    return Block.of(
-        [Formula(f"INDEX({frames},{shown}*{len(cells) + 2}+{r},{c})", alive) for c, alive in enumerate(row, 2)]
-        for r, row in enumerate(cells.tolist(), 2)
-    )
+    def _stacked(self, frames: list[Ages], wrap: str) -> Block:
+        wrap_x, wrap_y = wrapped_axes(wrap)
+        bordered = np.pad(np.array(frames, np.int32), ((0, 0), (1, 1), (1, 1)), mode="wrap")
+        bordered[:, :, [0, -1]] *= wrap_x
+        bordered[:, [0, -1], :] *= wrap_y
+        stack, codes = self.stack, bordered.reshape(self.stack.shape)
+        values: list[Value] = list(range(int(codes.max()) + 1))
 
+        def put(area: Area, formula: str, is_array: bool = True) -> None:
+            corner = area.corner.within(stack)
+            values.append(Formula(formula, int(codes[corner].item()), fills=area if is_array else None))
+            codes[corner] = len(values) - 1
 
-def _write_switches(sheet: Sheet, panel: Panel, rule: Rule, wrap: str, horizon: int) -> None:
-    cell = {name: f"{SHEET}!{area.absolute}" for name, area in panel.cells.items()}
-    # The next state of a dead cell with 0 to 8 live neighbours, and then of a live one.
-    cases = list(product(((names.BORN, rule.born), (names.SURVIVES, rule.survives)), range(9)))
-    table = Formula(
-        "&".join(f'IF(ISNUMBER(FIND("{n}",{cell[name]})),"1","0")' for (name, _), n in cases),
-        "".join(str(int(n in counts)) for (_, counts), n in cases),
-    )
-    switches = [
-        Formula(f'IF(OR({cell[names.WRAP]}="{axis}",{cell[names.WRAP]}="both"),1,0)', int(wraps))
-        for axis, wraps in zip("xy", wrapped_axes(wrap), strict=True)
-    ]
-    shown = Formula(f"MAX(0,MIN({horizon},INT(N({cell[names.GENERATION]}))))", 0)
-    sheet.write(_RULE_TABLE.joined(_SHOWN), Block.of([[table, *switches, shown]]))
-
-
-def _frames(frames: list[Grid], stack: Area, board: Area, wrap: str) -> Block:
-    wrap_x, wrap_y = wrapped_axes(wrap)
-    bordered = np.pad(np.array(frames, np.int32), ((0, 0), (1, 1), (1, 1)), mode="wrap")
-    bordered[:, :, [0, -1]] *= wrap_x
-    bordered[:, [0, -1], :] *= wrap_y
-    codes = bordered.reshape(stack.shape)
-    values: list[Value] = [0, 1]
-
-    def array(area: Area, formula: str) -> None:
-        corner = area.corner.within(stack)
-        values.append(Formula(formula, int(codes[corner].item()), fills=area))
-        codes[corner] = len(values) - 1
-
-    for generation in range(len(frames)):
-        middle = _middle(generation, board)
-        if generation:
-            square = "+".join(str(_middle(generation - 1, board, *step)) for step in product((-1, 0, 1), repeat=2))
-            array(middle, f"0+MID({_RULE_TABLE.absolute},1+{square}+8*{_middle(generation - 1, board)},1)")
-        else:
-            array(middle, f"0+({_START}!{board.absolute}+0=1)")
-        for border, edge in ((middle.left - 1, middle.right), (middle.right + 1, middle.left)):
-            source = middle._replace(left=edge, right=edge)
-            array(middle._replace(left=border, right=border), f"{source}*{_WRAP_X.absolute}")
-        for border, edge in ((middle.top - 1, middle.bottom), (middle.bottom + 1, middle.top)):
-            source = stack._replace(top=edge, bottom=edge)
-            array(stack._replace(top=border, bottom=border), f"{source}*{_WRAP_Y.absolute}")
-    return Block(codes, values)
+        first = self._middle(0)
+        for row, column in product(range(self.height), range(self.width)):
+            put(Area.at(first.top + row, first.left + column), self._first(row + 1, column + 1), is_array=False)
+        for generation in range(len(frames)):
+            middle = self._middle(generation)
+            if generation:
+                put(middle, self._next(generation - 1))
+            for border, edge in ((middle.left - 1, middle.right), (middle.right + 1, middle.left)):
+                source = middle._replace(left=edge, right=edge)
+                put(middle._replace(left=border, right=border), f"{source}*{_WRAP_X.absolute}")
+            for border, edge in ((middle.top - 1, middle.bottom), (middle.bottom + 1, middle.top)):
+                source = stack._replace(top=edge, bottom=edge)
+                put(stack._replace(top=border, bottom=border), f"{source}*{_WRAP_Y.absolute}")
+        return Block(codes, values)

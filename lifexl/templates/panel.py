@@ -2,68 +2,79 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
-from lifexl.area import Area
-from lifexl.board import names
-from lifexl.board.record import GENERATION_LABEL, exact, results
 from lifexl.board.state import State
-from lifexl.keys import DEFAULT_KEYS
-from lifexl.life.rules import NAMED_RULES, WRAPS, Rule
-from lifexl.look import Style, Validation
-from lifexl.templates.themes import THEMES, Theme
-from lifexl.values import Block, Formula, Value
+from lifexl.board.stored import names
+from lifexl.board.stored.panel_cells import EARLIER_LABELS, LABELS
+from lifexl.board.stored.population import counting_formulas
+from lifexl.board.stored.record import exact, results
+from lifexl.board.stored.words import HAS_SHAPES, NOT_A_RULE, NOT_EDGES, UNREAD
+from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS, NAMED_RULES, WRAPS, rule_name
+from lifexl.life.world import World
+from lifexl.sheet.appearance import Style, Validation
+from lifexl.sheet.area import Area
+from lifexl.sheet.values import Block, Formula, Value
+from lifexl.templates import reading
+from lifexl.templates.catalogue import THEMES
+from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.templates.theme import Line, Theme
 
-COLUMN_PIXELS = (126, 126)
+COLUMN_PIXELS = (140, 168)
+TEXT_SIZE = 11
+OWN_DRAWING = "My drawing"
+RULE_CHOICES = tuple(dict.fromkeys(map(rule_name, NAMED_RULES.values())))
 
-_KEY_LABELS = {"step": "Step", "run": "Start or stop", "back": "Back", "toggle": "Toggle selection"}
 _FORMATS = {names.SHARE: "0%", names.RULE: "@", names.GENERATION: "0"}  # as text, or 23/3 becomes a date
-
-
-class Line(NamedTuple):
-    """For a swatch, `text` is its colour."""
-
-    label: str = ""
-    role: Literal["title", "heading", "input", "figure", "swatch", "text"] = "text"
-    name: str | None = None
-    text: str | None = None
+_KEY_LABELS = {"step": "Step", "run": "Start or stop", "back": "Back", "toggle": "Toggle selection"}
+_EARLIER_HEADINGS = ("Add-in shortcuts",)
+_WARNING, _WARNING_ON_DARK, _OUTLINE = "B91C1C", "FCA5A5", "64748B"
 
 
 def lines(theme: Theme, keys: Mapping[str, str] = DEFAULT_KEYS) -> list[Line]:
-    rows = [
+    """Only a cell that is meant to be changed is an input. With the add-in, Generation only counts."""
+
+    def figures(*cells: str) -> list[Line]:
+        return [Line(LABELS[name], "figure", name) for name in cells]
+
+    if theme.runs_by_itself:
+        first = [
+            Line("Start from", "input", names.PATTERN),
+            Line(LABELS[names.GENERATION], "input", names.GENERATION),
+            Line("To move on, pick the top number in its list."),
+        ]
+        last = []
+    else:
+        first = [Line("Counters", "heading"), *figures(names.GENERATION)]
+        shortcuts = [Line(label, text=keys.get(command)) for command, label in _KEY_LABELS.items()]
+        drawing = [Line("How to play", "heading"), Line(theme.how_to_draw)]
+        last = [*drawing, Line("Shortcuts, which need the lifexl add-in", "heading"), *shortcuts]
+    legend = [Line(label, "swatch", text=colour) for label, colour in theme.legend()]
+    return [
         Line("Game of Life", "title"),
-        Line(),
-        Line(GENERATION_LABEL, "input" if theme.kind == "formulas" else "figure", names.GENERATION),
-        Line("Population", "figure", names.POPULATION),
-        Line("Share alive", "figure", names.SHARE),
-        Line(),
+        *first,
+        *figures(names.POPULATION, names.SHARE),
         Line("Settings", "heading"),
-        Line("Rule", "input", names.RULE),
-        Line("Wrap", "input", names.WRAP),
-        *(Line(band.label, "input", band.setting) for band in theme.bands if band.setting),
+        Line(LABELS[names.RULE], "input", names.RULE),
+        Line(LABELS[names.WRAP], "input", names.WRAP),
+        *theme.more_settings(),
+        Line("", "message", names.MESSAGE),
+        Line("The rule: count a cell's live neighbours", "heading"),
+        *figures(names.BORN, names.SURVIVES, names.CODE),
+        *([Line("Legend", "heading"), *legend] if legend else []),
+        *last,
     ]
-    if theme.kind in ("changes", "formulas"):
-        rows += [Line("Born with", "figure", names.BORN), Line("Survives with", "figure", names.SURVIVES)]
-    if legend := _legend(theme):
-        rows += [Line(), Line("Legend", "heading"), *(Line(label, "swatch", text=c) for label, c in legend)]
-    if theme.kind == "formulas":
-        advice = ["Type a generation above to see it.", "Draw the first one on the Start sheet."]
-        return [*rows, Line(), Line("How to play", "heading"), *map(Line, advice), Line()]
-    shortcuts = [Line(label, text=keys.get(command)) for command, label in _KEY_LABELS.items()]
-    return [*rows, Line(), Line("Add-in shortcuts", "heading"), *shortcuts, Line()]
-
-
-def _legend(theme: Theme) -> list[tuple[str, str]]:
-    if theme.kind == "changes":
-        return [("Will be born", theme.born), ("Will survive", theme.live), ("Will die", theme.dying)]
-    if any(band.setting for band in theme.bands):
-        return list(zip(("Young", "Older", "Oldest"), (theme.live, *(b.colour for b in theme.bands)), strict=True))
-    return [("Newborn", theme.live), *((band.label, band.colour) for band in theme.bands)] if theme.bands else []
 
 
 def own_labels() -> set[str]:
-    """A row that starts with one of these was written by some template's panel."""
-    return {line.label for theme in THEMES for line in lines(theme)} - {""}
+    """A row that starts with one of these was written by some template's panel, of this version or an earlier one."""
+    labels = {line.label for theme in THEMES for line in lines(theme)} - {""}
+    return labels | {*map(str, EARLIER_LABELS), *_EARLIER_HEADINGS}
+
+
+def lone_labels() -> set[str]:
+    """Those of `own_labels` that have nothing of ours beside them."""
+    labels = {line.label for theme in THEMES for line in lines(theme) if not (line.name or line.text)}
+    return labels | set(_EARLIER_HEADINGS)
 
 
 @dataclass(frozen=True)
@@ -77,67 +88,71 @@ class Panel:
         top, column = self.area.top, self.area.right
         return {line.name: Area.at(top + i, column) for i, line in enumerate(self.lines) if line.name}
 
-    def block(self, board: Area, state: State, rule: Rule, wrap: str, thresholds: Mapping[str, int]) -> Block:
-        cells, where = self.cells, board.absolute
-        born, survives = _rule_formulas(cells[names.RULE].absolute)
+    @property
+    def _wraps(self) -> tuple[str, ...]:
+        return BOUNDED_WRAPS if self.theme.runs_by_itself else WRAPS
+
+    def block(self, board: Area, state: State, world: World, thresholds: Mapping[str, int]) -> Block:
+        cells, live = self.cells, str(self.theme.spelling.live).upper()
+        is_open = world.is_open or state.out_of_sight > 0
         formulas = {
-            names.POPULATION: f"COUNTIF({where},{'TRUE' if self.theme.kind == 'checkbox' else 1})",
-            names.SHARE: f"{cells[names.POPULATION].absolute}/(ROWS({where})*COLUMNS({where}))",
-            names.BORN: born,
-            names.SURVIVES: survives,
+            **counting_formulas(board.absolute, live, None if is_open else cells[names.POPULATION].absolute),
+            **self._reading_formulas(),
         }
         values: dict[str | None, Value] = {
+            names.PATTERN: OWN_DRAWING,
             names.GENERATION: exact(state.generation),
-            names.RULE: str(rule),
-            names.WRAP: wrap,
-            **{band.setting: thresholds.get(band.setting, band.age) for band in self.theme.bands if band.setting},
-            **{name: Formula(formulas[name], result) for name, result in results(state, rule).items()},
+            names.RULE: rule_name(world.rule),
+            names.WRAP: EDGE_WORDS[world.wrap],
+            **{name: thresholds.get(name, age) for name, age in self.theme.thresholds().items()},
+            **{name: Formula(formulas[name], result) for name, result in results(state, world.rule).items()},
         }
         return Block.of(
             [line.label or None, values.get(line.name, line.text if line.role == "text" else None)]
             for line in self.lines
         )
 
+    def _reading_formulas(self) -> dict[str, str]:
+        """Those that say what the rule is, or what is wrong with it."""
+        rule, code, wrap = (self.cells[name].absolute for name in (names.RULE, names.CODE, names.WRAP))
+        typed = reading.plain(rule)
+        bad_rule = f'IF({reading.has_shapes(typed)},"{HAS_SHAPES}","{NOT_A_RULE}")'
+        bad_edges = f'IF({reading.is_edges(wrap, self._wraps)},"","{NOT_EDGES}")'
+        return {
+            names.CODE: reading.rule_code(typed),
+            names.BORN: reading.in_words(code, reading.born(code)),
+            names.SURVIVES: reading.in_words(code, reading.survives(code)),
+            names.MESSAGE: f'IF({code}="{UNREAD}",{bad_rule},{bad_edges})',
+        }
+
     def styles(self) -> list[tuple[Area, Style | None]]:
         theme = self.theme
-        paper = Style(theme.paper, theme.ink)
+        paper = Style(theme.paper, theme.ink, size=TEXT_SIZE)
         styles: list[tuple[Area, Style | None]] = [(self.area, paper)]
         for row, line in enumerate(self.lines, self.area.top):
             both, value = self.area._replace(top=row, bottom=row), Area.at(row, self.area.right)
-            figure = paper._replace(bold=True, align="center", number_format=_FORMATS.get(line.name or "", "General"))
+            figure = paper._replace(align="center", number_format=_FORMATS.get(line.name or "", "General"))
             if line.role == "title":
-                styles.append((both, Style(theme.frame, "FFFFFF", bold=True)))
+                styles.append((both, paper._replace(fill=theme.frame, ink="FFFFFF", bold=True)))
             elif line.role == "heading":
-                styles.append((both, Style(theme.grid, theme.ink, bold=True)))
+                styles.append((both, paper._replace(fill=theme.grid, bold=True)))
             elif line.role == "swatch":
                 styles.append((value, paper._replace(fill=line.text or theme.paper)))
+            elif line.role == "message":  # it runs to the left, over the empty label
+                warning = _WARNING_ON_DARK if theme.background else _WARNING
+                styles.append((value, paper._replace(ink=warning, bold=True, align="right")))
             elif line.role == "input":
-                styles.append((value, figure._replace(fill=theme.field, unlocked=True)))
+                styles.append((value, figure._replace(fill=theme.field, bold=True, unlocked=True, outline=_OUTLINE)))
             elif line.name or line.text:
-                styles.append((value, figure._replace(bold=bool(line.name), unlocked=line.name == names.GENERATION)))
+                styles.append((value, figure._replace(unlocked=line.name == names.GENERATION)))
         return styles
 
     def validations(self) -> list[Validation]:
+        """The lists only offer, so that other spellings can be typed. The message says when one cannot be read."""
         cells = self.cells
-        ages = [cells[band.setting] for band in self.theme.bands if band.setting]
+        ages = [cells[name] for name in self.theme.thresholds()]
         return [
-            Validation(cells[names.RULE], None, tuple(dict.fromkeys(NAMED_RULES.values()))),
-            Validation(cells[names.WRAP], "Choose none, x (left joins right), y (top joins bottom) or both.", WRAPS),
+            Validation(cells[names.RULE], None, RULE_CHOICES),
+            Validation(cells[names.WRAP], None, tuple(EDGE_WORDS[wrap] for wrap in self._wraps)),
             *(Validation(cell, "Type a whole number of generations.", between=(0, 10**9)) for cell in ages),
         ]
-
-
-def _rule_formulas(cell: str) -> tuple[str, str]:
-    """Formulas for the birth and survival digits of the rule in `cell`, however it is spelled."""
-    text = f'SUBSTITUTE(UPPER({cell})," ","")'
-
-    def part(letter: str, other: str, numeric: str, index: int) -> str:
-        after = f'MID({text},FIND("{letter}",{text})+1,20)'
-        lettered = f'SUBSTITUTE(LEFT({after},FIND("{other}",{after}&"{other}")-1),"/","")'
-        formula = f'IF(ISNUMBER(FIND("B",{text})),{lettered},{numeric})'
-        for name, rule in {**NAMED_RULES, "": NAMED_RULES["Life"]}.items():
-            formula = f'IF(TRIM({cell})="{name}","{rule.split("/")[index][1:]}",{formula})'
-        return formula
-
-    slash = f'FIND("/",{text})'
-    return part("B", "S", f"MID({text},{slash}+1,20)", 0), part("S", "B", f"LEFT({text},{slash}-1)", 1)

@@ -1,5 +1,4 @@
 import re
-from xml.etree import ElementTree
 
 import numpy as np
 import openpyxl
@@ -10,14 +9,13 @@ from openpyxl.styles import Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
 import lifexl
-from lifexl.templates.create import create_sample
-from lifexl.templates.themes import THEMES, theme_named
+from lifexl.templates.catalogue import THEMES, theme_named
 from tests.support import books, needs
 from tests.support.life import grid, picture, set_ages, set_life, soup
 
 CELLS = soup(8, 9, seed=3)
 BOARD = "B2:J9"
-STEPPABLE = [theme.name for theme in THEMES if theme.kind != "formulas"]
+STEPPABLE = [theme.name for theme in THEMES if not theme.runs_by_itself]
 YELLOW, RED = (band.colour for band in theme_named("age").bands)
 
 
@@ -35,41 +33,12 @@ def rules(path):
     return [rule for entry in sheet.conditional_formatting for rule in entry.rules]
 
 
-@pytest.fixture
-def drawn(office, tmp_path):
-    needs.program("pdftoppm")
-    from tests.support.drawing import colours
-
-    def drawn(path, address=BOARD, shape=CELLS.shape, change=None, sheet=0):
-        document = office.open(path)
-        if change:
-            change(document)
-        found = colours(document, tmp_path / "drawn.png", address, shape, sheet)
-        document.close(True)
-        return found
-
-    return drawn
-
-
 def age_colours(template, gens, cells=CELLS, wrap="none"):
     theme = theme_named(template)
     expected = np.full(cells.shape, theme.dead)
     for cell, age in set_ages(cells, gens, wrap=wrap).items():
-        expected[cell] = [theme.live, *(band.colour for band in theme.bands if age >= band.age)][-1]
+        expected[cell] = [theme.live, *(band.colour for band in getattr(theme, "bands", ()) if age >= band.age)][-1]
     return expected.tolist()
-
-
-@pytest.mark.parametrize("theme", THEMES, ids=lambda theme: theme.name)
-def test_the_ready_made_workbooks_are_what_the_code_makes(theme, path):
-    """To bring them up to date, run: python docs/make_gallery.py"""
-
-    def contents(path):
-        found = books.parts(path)
-        return {name: books.canonical(ElementTree.fromstring(found[name])) for name in found if "docProps" not in name}
-
-    create_sample(path, theme)
-    assert contents(needs.ROOT / f"workbooks/{theme.name}.xlsx") == contents(path)
-    assert sorted(p.stem for p in needs.ROOT.glob("workbooks/*.xlsx")) == sorted(lifexl.list_templates())
 
 
 @pytest.mark.parametrize("template", STEPPABLE)
@@ -80,7 +49,7 @@ def test_the_panel_is_right_after_a_step_without_recalculating(template, path):
     assert books.values(path, BOARD) == expected.tolist()
     assert isinstance(books.values(path, BOARD)[0][0], bool) == (template == "checkbox")
     panel = [books.named(path, f"Life{name}").value for name in ("Generation", "Population", "Share", "Rule", "Wrap")]
-    assert panel == [5, expected.sum(), pytest.approx(expected.mean()), "B36/S23", "x"]
+    assert panel == [5, expected.sum(), pytest.approx(expected.mean()), "HighLife", "Left joins right"]
     assert ("LifeAges" in openpyxl.load_workbook(path).defined_names) == (template in ("age", "heat"))
     books.assert_true_dimension(books.parts(path)[books.SHEET_PART])
 
@@ -164,6 +133,8 @@ def test_the_thresholds_are_settings(path, drawn):
         ((8, 9), "B3/S23", "B3/S23", "none"),
         ((8, 9), "highlife", "B36/S23", "x"),
         ((8, 9), "125/36", "B36/S125", "y"),
+        ((8, 9), "Day and Night", "B3678/S34678", "none"),
+        ((8, 9), "banana", "B/S012345678", "none"),
         ((8, 9), "s0/b02", "B02/S0", "both"),
         ((2, 3), "b3s23", "B3/S23", "both"),
         ((1, 4), "B3/S25", "B3/S25", "both"),
@@ -244,7 +215,7 @@ def test_format_keeps_the_users_formats_styles_and_cells(path):
     ]
     assert len(sheet.data_validations.dataValidation) == 4
     assert books.named(path, "LifeGeneration").column > 17
-    assert not any(cell.value in ("Legend", "Born with") for row in sheet.rows for cell in row)
+    assert not any(cell.value in ("Legend", "Will die") for row in sheet.rows for cell in row)
     assert [[type(cell.value) for cell in row] for row in sheet[BOARD]] == [[int] * 9] * 8
 
 
@@ -275,7 +246,7 @@ def test_format_shows_under_manual_calculation_and_keeps_a_rule_like_its_own(pat
 
 def test_a_longer_panel_moves_rather_than_cover_a_note(path):
     made(path, "classic")
-    lifexl.step(books.typed(path, L19="my note", M3="another"), 2)
+    lifexl.step(books.typed(path, L25="my note", M3="another"), 2)
     assert lifexl.format(path, "heat").generation == 2
     assert [value for row in books.values(path, "L1:M40") for value in row if value] == ["another", "my note"]
     assert books.named(path, "LifeGeneration").value == 2
@@ -324,7 +295,7 @@ def test_a_template_outlives_other_programs(template, change, path, office, draw
 @pytest.mark.parametrize("rows", [1, 2, 3, 6])
 def test_rows_inserted_by_openpyxl_are_noticed(path, rows):
     books.edited(made(path, "age"), lambda sheet: sheet.insert_rows(1, rows))
-    with pytest.raises(lifexl.BoardError, match=f"format --range B{2 + rows}:J{9 + rows}"):
+    with pytest.raises(lifexl.BoardError, match=rf"lifexl.format\(range='B{2 + rows}:J{9 + rows}'\)"):
         lifexl.step(path)
     lifexl.format(path, range=f"B{2 + rows}:J{9 + rows}")
     assert picture(lifexl.step(path).cells) == picture(set_life(CELLS))
@@ -347,8 +318,8 @@ def test_a_renamed_hidden_sheet_is_found(path):
 
 
 def test_a_later_format_version_is_refused(path):
-    books.edited(made(path, "classic"), lambda sheet: sheet.parent["LifeData"].cell(1, 2, 2))
-    with pytest.raises(lifexl.BoardError, match=r"format version 2.*Upgrade"):
+    books.edited(made(path, "classic"), lambda sheet: sheet.parent["LifeData"].cell(1, 2, 3))
+    with pytest.raises(lifexl.BoardError, match=r"format version 3.*Upgrade"):
         lifexl.step(path)
 
 
@@ -364,62 +335,3 @@ def test_format_version_1_still_opens(path):
     )
     assert [age for row in books.values(path, "B2:F6", "LifeData") for age in row if age] == [8, 8, 6, 6, 8, 7]
     assert picture(lifexl.reset(path).cells) == picture(start)
-
-
-class TestFormulas:
-    @pytest.fixture
-    def book(self, path):
-        return made(path, "formulas", gens=12)
-
-    def settings(self, book, **values):
-        return {books.named(book, f"Life{name}").coordinate: value for name, value in values.items()}
-
-    def test_previews_show_a_board_and_there_is_a_chart(self, book):
-        assert books.values(book, BOARD) == CELLS.tolist() == lifexl.show(book).cells.tolist()
-        assert books.named(book, "LifePopulation").value == CELLS.sum()
-        assert len(openpyxl.load_workbook(book).active._charts) == 1
-        assert b"fullCalcOnLoad" not in books.parts(book)["xl/workbook.xml"]
-
-    @pytest.mark.parametrize("options", [{}, {"sheet": "Start"}, {"force": True}])
-    def test_step_says_how_it_is_used(self, book, options):
-        with pytest.raises(lifexl.BoardError, match=r"type a number.*LifeGeneration"):
-            lifexl.step(book, **options)
-
-    def test_it_is_for_new_only(self, path):
-        with pytest.raises(lifexl.UsageError, match="lifexl new"):
-            lifexl.format(books.saved(path, CELLS), "formulas")
-
-    @pytest.mark.parametrize("wrap", ["none", "x", "y", "both"])
-    @pytest.mark.parametrize("rule", ["B3/S23", "B36/S125"])
-    def test_in_libreoffice(self, book, office, rule, wrap):
-        document, start = office.open(book), CELLS.copy()
-        sheet = document.Sheets.getByIndex(0)
-        start[0, 0] ^= 1
-        document.Sheets.getByName("Start").getCellRangeByName("B2").Value = int(start[0, 0])
-        for address, text in self.settings(book, Rule=rule, Wrap=wrap).items():
-            sheet.getCellRangeByName(address).String = text
-        for generation in (0, 1, 12, 99):
-            document.NamedRanges.getByName("LifeGeneration").ReferredCells.getCellByPosition(0, 0).Value = generation
-            document.calculateAll()
-            expected = set_life(start, min(generation, 12), rule, wrap)
-            assert picture(sheet.getCellRangeByName(BOARD).getDataArray()) == picture(expected)
-        document.close(True)
-
-    @pytest.mark.parametrize("wrap", ["none", "x", "y", "both"])
-    @pytest.mark.parametrize("rule", ["B3/S23", "B36/S125"])
-    def test_in_ironcalc(self, book, rule, wrap):
-        import ironcalc
-
-        model = ironcalc.load_from_xlsx(str(book), "en", "UTC")
-        for generation in (1, 12):
-            for address, text in self.settings(book, Rule=rule, Wrap=wrap, Generation=str(generation)).items():
-                model.set_user_input(0, *openpyxl.utils.coordinate_to_tuple(address), text)
-            model.evaluate()
-            found = [[int(model.get_formatted_cell_value(0, row, c)) for c in range(2, 11)] for row in range(2, 10)]
-            assert picture(found) == picture(set_life(CELLS, generation, rule, wrap))
-
-    @pytest.mark.parametrize("wrap", ["x", "both"])
-    def test_stored_results_equal_recalculated_ones(self, path, office, wrap):
-        made(path, "formulas", gens=5, wrap=wrap, rule="HighLife")
-        again = office.convert(path, path.with_name("again.xlsx"), lambda document: document.calculateAll())
-        assert books.values(path, "A1:P70", "LifeFrames") == books.values(again, "A1:P70", "LifeFrames")

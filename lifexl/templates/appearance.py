@@ -1,0 +1,60 @@
+"""A theme and its panel, as the Appearance that a back end is given."""
+
+from dataclasses import replace
+
+from lifexl.sheet.appearance import Appearance, Background, Page, Ruling, Style
+from lifexl.sheet.area import Area
+from lifexl.templates import colouring, screen
+from lifexl.templates.catalogue import THEMES
+from lifexl.templates.panel import COLUMN_PIXELS, TEXT_SIZE, Panel
+from lifexl.templates.theme import CELL_PIXELS, Theme
+
+_EARLIER_LINES = {"0B0F16"}  # in workbooks that earlier versions made
+_OWN_LINES = frozenset(colour for theme in THEMES for colour in (theme.grid, theme.frame)) | _EARLIER_LINES
+_OWN_BACKGROUNDS = frozenset(theme.background for theme in THEMES if theme.background)
+
+
+def appearance_for(theme: Theme, board: Area, panel: Panel | None, whole_sheet: bool = True) -> Appearance:
+    widths = dict(enumerate((CELL_PIXELS, *COLUMN_PIXELS), panel.area.left - 1)) if panel else {}
+    shown = board.joined(panel.area) if panel else board
+    background = Style(theme.background, theme.ink, size=TEXT_SIZE) if theme.background else None
+    return Appearance(
+        ruling=Ruling(board, theme.grid, theme.frame, _OWN_LINES, theme.has_checkboxes),
+        cell_pixels=theme.cell_pixels,
+        value_format=theme.value_format,
+        highlights=tuple(theme.highlights(board, panel.cells if panel else {})),
+        validations=(theme.cell_check(board), *(panel.validations() if panel else ())),
+        styles=tuple(panel.styles()) if panel else (),
+        column_pixels={column: pixels for column, pixels in widths.items() if not board.left <= column <= board.right},
+        whole_sheet=whole_sheet,
+        background=Background(background, _OWN_BACKGROUNDS),
+        page=page_for(board, theme),
+        zoom=screen.zoom(*pixels_up_to(shown, theme, has_panel=panel is not None)),
+    )
+
+
+def with_drawing(appearance: Appearance, theme: Theme, drawing: Area) -> Appearance:
+    """With a second board to draw on, and a row of captions above the two."""
+    caption = Style(theme.background or "FFFFFF", theme.ink, bold=True, size=TEXT_SIZE)
+    captions = [(Area.at(area.top - 1, area.left), caption) for area in (appearance.board, drawing)]
+    return replace(
+        appearance,
+        highlights=(
+            *appearance.highlights,
+            *colouring.by_value(drawing, theme.dead, theme.live, theme.value_format is None),
+        ),
+        validations=(*appearance.validations, theme.cell_check(drawing)),
+        styles=(*appearance.styles, *captions, (drawing, Style(theme.dead, theme.ink, align="center", unlocked=True))),
+    )
+
+
+def pixels_up_to(area: Area, theme: Theme, has_panel: bool = True) -> tuple[int, int]:
+    """The width and height of `area` and its margin, in squares but for the panel's columns."""
+    wider = sum(pixels - theme.cell_pixels for pixels in COLUMN_PIXELS) if has_panel else 0
+    return (area.width + 1) * theme.cell_pixels + wider, (area.height + 1) * theme.cell_pixels
+
+
+def page_for(area: Area, theme: Theme) -> Page:
+    """A spreadsheet shrinks an area to fit a page, but never enlarges it, so a small one is given a scale."""
+    scale, landscape = screen.print_scale(area.width * theme.cell_pixels, area.height * theme.cell_pixels)
+    return Page(area, scale if scale > 100 else None, landscape, tuple(theme.legend()))

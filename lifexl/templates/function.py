@@ -1,0 +1,68 @@
+"""=LIFE(cells, [gens], [rule], [wrap]): a LAMBDA that a workbook keeps as a defined name.
+
+Multiplying the board by a matrix of three diagonals of ones adds to each cell those above and below it, and another
+does the same across. Where the board wraps, the matrix has ones in its far corners too.
+"""
+
+import re
+
+from lifexl.board.stored.words import UNREAD
+from lifexl.life.rules import BOUNDED_WRAPS
+from lifexl.templates import reading
+
+NAME = "LIFE"
+BAD_RULE = "That is not a rule that LIFE can read. Try B3/S23."
+BAD_WRAP = "The wrap is none, x, y or both."
+BAD_GENS = "The generations are a whole number from 0 up."
+
+
+def _diagonals(size: str, axis: str) -> str:
+    apart = f"ABS(SEQUENCE({size})-SEQUENCE(1,{size}))"
+    return f"({apart}<=1)+({apart}={size}-1)*(1+({size}=1))*{reading.joins('edges', axis)}"
+
+
+_VALUES = {
+    "steps": 'IF(ISOMITTED(gens),1,IF(gens&""="",1,gens))',
+    "edges": 'IF(ISOMITTED(wrap),"",wrap&"")',
+    "typed": reading.plain('IF(ISOMITTED(rule),"",rule&"")'),
+    "bare": reading.skeleton("typed"),
+    "spelled": reading.rule_code("typed", "bare"),
+    "born": reading.born("spelled"),
+    "survives": reading.survives("spelled"),
+    # The next state of a dead cell with 0 to 8 live neighbours, and then of a live one.
+    "states": "&".join(f"COUNT(FIND({count},{half}))" for half in ("born", "survives") for count in range(9)),
+    "height": "ROWS(cells)",
+    "width": "COLUMNS(cells)",
+    "down": _diagonals("height", "y"),
+    "across": _diagonals("width", "x"),
+    "start": "IFERROR(0+(cells+0=1),0)",
+}
+_NEXT = "LAMBDA(board,turn,0+MID(states,1+MMULT(MMULT(down,board),across)+8*board,1))"
+_RESULT = (
+    f'IF(spelled="{UNREAD}","{BAD_RULE}",IF(NOT({reading.is_edges("edges", BOUNDED_WRAPS)}),"{BAD_WRAP}",'
+    f'IF(IFERROR(OR(steps+0<0,steps+0<>INT(steps)),TRUE),"{BAD_GENS}",'
+    f"IF(steps+0=0,start,REDUCE(start,SEQUENCE(steps+0),{_NEXT})))))"
+)
+
+# As it is typed into the Name Manager of an English Excel.
+TYPED = f"LAMBDA(cells,[gens],[rule],[wrap],LET({''.join(f'{k},{v},' for k, v in _VALUES.items())}{_RESULT}))"
+
+_NEW_FUNCTIONS = ("LAMBDA", "LET", "ISOMITTED", "SEQUENCE", "REDUCE")
+
+
+def _prefixed(match: re.Match[str]) -> str:
+    word = match[0]
+    if word.startswith("["):
+        return f"_xlop.{word[1:-1]}"
+    if word in _NEW_FUNCTIONS:
+        return f"_xlfn.{word}"
+    return f"_xlpm.{word}" if word.isalpha() and word.islower() else word
+
+
+# As a file holds it, with prefixes on new functions and on parameters, which are the words in small letters.
+STORED = re.sub(r'"[^"]*"|\[\w+\]|[A-Za-z]+', _prefixed, TYPED)
+
+
+def is_own(definition: str) -> bool:
+    """Whether a name stands for this function, in any version and any language of Excel."""
+    return BAD_WRAP in definition

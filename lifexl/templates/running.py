@@ -1,0 +1,72 @@
+"""Reading a workbook that runs by itself. What it shows is worked out from its start, as its formulas do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lifexl.board.spelling.marks import ONE, token
+from lifexl.board.stored import names
+from lifexl.life.engine import Grid
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.values import shown
+
+Cells = tuple[Sheet, Area]
+
+
+def runs_by_itself(sheet: Sheet) -> bool:
+    is_involved = {names.BOARD, names.START, names.FRAMES} & set(names.places(sheet))
+    return bool(is_involved and names.target(sheet, names.FRAMES))
+
+
+@dataclass(frozen=True)
+class Running:
+    """Its named cells. One from before there was a list of patterns has no `pick` and no `patterns`."""
+
+    board: Cells
+    start: Cells
+    frames: Cells
+    pick: Cells | None
+    patterns: Cells | None
+
+    @classmethod
+    def on(cls, sheet: Sheet) -> "Running | None":
+        """None if its names no longer fit together."""
+        wanted = (names.BOARD, names.START, names.FRAMES, names.PATTERN, names.PATTERNS)
+        board, start, frames, pick, patterns = (names.target(sheet, name) for name in wanted)
+        if not (board and start and frames) or board[1].shape != start[1].shape:
+            return None
+        if frames[1].width != board[1].width + 2 or frames[1].height % (board[1].height + 2):
+            return None
+        return cls(board, start, frames, pick, patterns)
+
+    @property
+    def horizon(self) -> int:
+        return self.frames[1].height // (self.board[1].height + 2) - 1
+
+    def drawing(self) -> Grid:
+        return _live_cells(*self.start)
+
+    def picked(self) -> Grid | None:
+        """The pattern that is picked from the list, if one is."""
+        if not (self.pick and self.patterns):
+            return None
+        (sheet, area), (height, width) = self.patterns, self.board[1].shape
+        name = str(shown(self.pick[0].read(self.pick[1]).at(0, 0))).lower()
+        listed = [row[0] and str(row[0]).lower() for row in sheet.read(area._replace(right=area.left)).rows()]
+        if name not in listed:
+            return None
+        return _live_cells(sheet, Area.at(area.top + listed.index(name) * height, area.left + 1, height, width))
+
+    def first_generation(self) -> Grid:
+        picked = self.picked()
+        return self.drawing() if picked is None else picked
+
+
+def _live_cells(sheet: Sheet, area: Area) -> Grid:
+    block = sheet.read(area)
+    is_live = np.zeros(len(block.values), np.uint8)
+    used = block.used_codes()
+    is_live[used] = [shown(block.values[code]) is True or token(block.values[code]) == ONE for code in used]
+    cells: Grid = is_live[block.codes]
+    return cells

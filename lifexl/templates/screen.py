@@ -1,0 +1,66 @@
+"""Fitting a board and its panel on the first screen of a laptop, and on a printed page."""
+
+from itertools import islice
+
+import numpy as np
+
+from lifexl.life import library
+from lifexl.life.engine import Grid, generations
+from lifexl.life.library import Classic
+from lifexl.life.pattern import cropped
+from lifexl.life.world import World
+
+# The pixels that a spreadsheet has for cells on a screen of 1366x768.
+SCREEN_WIDTH, SCREEN_HEIGHT = 1250, 515
+# Those of a page that A4 and Letter both hold, inside the usual margins. Columns print a little wider than they show.
+_PORTRAIT, _LANDSCAPE = (595, 930), (835, 670)
+_HEADER_AND_FOOTER = 130  # LibreOffice enlarges their bands with the rest
+_LEAST_ZOOM = 40
+
+# The largest boards that open at 70% or more. A workbook of formulas has two side by side.
+_MOST_ROWS, _MOST_COLUMNS, _MOST_COLUMNS_OF_TWO = 37, 72, 38
+_GUN_MARGIN = 2
+_GENERATIONS_WATCHED = 250
+
+
+def zoom(width: int, height: int) -> int:
+    """The percentage at which so many pixels fit the screen, if any readable one does."""
+    return max(_LEAST_ZOOM, int(100 * min(1, SCREEN_WIDTH / width, SCREEN_HEIGHT / height)))
+
+
+def print_scale(width: int, height: int) -> tuple[int, bool]:
+    """The percentage at which so many pixels fill a page, and whether that page is landscape."""
+    upright, sideways = (
+        min(across / width, down / (height + _HEADER_AND_FOOTER)) for across, down in (_PORTRAIT, _LANDSCAPE)
+    )
+    return min(400, int(100 * max(upright, sideways))), sideways > upright
+
+
+def laid_out(classic: Classic, shape: tuple[int, int] | None, beside_its_start: bool = False) -> Grid:
+    """A built-in pattern on a board of `shape`, or else on one that fits the screen.
+
+    A gun goes in the corner that it fires away from. A methuselah is given room where it will spread.
+    """
+    pattern, is_chosen = classic.pattern(), shape is not None
+    if shape is None:
+        rows, columns = pattern.on_board(None).shape
+        shape = min(rows, _MOST_ROWS), min(columns, _MOST_COLUMNS_OF_TWO if beside_its_start else _MOST_COLUMNS)
+    centred = pattern.on_board(shape)
+    if classic.kind != library.GUN and (is_chosen or classic.kind != library.METHUSELAH):
+        return centred
+    cells, spare = classic.cells, np.subtract(shape, classic.cells.shape)
+    margin, drift = np.minimum(_GUN_MARGIN, spare // 2), _drift(classic)
+    if classic.kind == library.GUN:
+        before = np.where(drift > 0, margin, spare - margin)
+    else:
+        before = np.clip((spare - drift) // 2, margin, spare - margin)
+    return np.pad(cells, list(zip(before, spare - before, strict=True)))
+
+
+def _drift(classic: Classic) -> Grid:
+    """How much further it spreads down than up, and right than left."""
+    gens = min(classic.lifespan or _GENERATIONS_WATCHED, _GENERATIONS_WATCHED)
+    start = np.pad(classic.cells, gens // 3)
+    reach, *corner = cropped(np.bitwise_or.reduce(list(islice(generations(start, World()), gens))))
+    drift: Grid = 2 * np.array(corner) + reach.shape - start.shape
+    return drift

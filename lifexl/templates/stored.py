@@ -1,0 +1,57 @@
+"""What the template that a workbook was made with means for its board."""
+
+from dataclasses import replace
+
+from lifexl.board.board import Board
+from lifexl.board.spelling.hints import Hints
+from lifexl.board.spelling.paint import PaintSpelling
+from lifexl.board.state import State
+from lifexl.board.stored import names
+from lifexl.errors import BoardError
+from lifexl.life.world import UNSAID
+from lifexl.messages import Command, Option, Remedy
+from lifexl.templates.catalogue import THEMES
+from lifexl.templates.running import Running, runs_by_itself
+from lifexl.templates.theme import Theme
+
+
+def stored_theme(name: str | None) -> Theme:
+    """The theme that a workbook names, or the first if it names none that this version has."""
+    return next((theme for theme in THEMES if theme.name == name), THEMES[0])
+
+
+def theme_of(board: Board) -> Theme:
+    """A painted board has the classic look in its own colours."""
+    if isinstance(board.spelling, PaintSpelling):
+        return replace(THEMES[0], dead=board.spelling.dead.colour, live=board.spelling.live.colour)
+    return stored_theme(board.record.template if board.record else None)
+
+
+def with_template(board: Board) -> Board:
+    theme = theme_of(board)
+    if note := theme.cannot_follow(board.world) or theme.caveat(board.world):
+        board = replace(board, notes=(*board.notes, note))
+    if runs_by_itself(board.sheet):
+        return _running(board, theme)
+    if theme.has_checkboxes and board.where.hints == Hints():  # even if they have all been cleared or typed over
+        return replace(board, spelling=theme.spelling)
+    return board
+
+
+def _running(board: Board, theme: Theme) -> Board:
+    """The generation that its formulas show, whether or not the file holds their results."""
+    refusal = BoardError(
+        "is a workbook of formulas, which runs by itself.",
+        f"Open it and type a number into the Generation cell (named {names.GENERATION}) to see that generation",
+        Remedy("change its start with ", Command("stamp"), ", ", Command("toggle"), " or ", Command("fill")),
+        Remedy("make another of it with ", Command("new", (), (Option("pattern"), Option("size"), Option("formulas")))),
+        subject=board.sheet.book.title,
+    )
+    board, running = replace(board, read_only=refusal), Running.on(board.sheet)
+    if not (running and board.record and (board.sheet, board.area) == running.board):
+        return board
+    world = board.record.world(UNSAID).completed()
+    start, gens = State(running.first_generation()), min(board.state.generation, running.horizon)
+    if reason := replace(theme, runs_by_itself=True).cannot_follow(world):
+        return replace(board, state=start.with_start(), notes=(*board.notes, reason))
+    return replace(board, state=(start.with_ages() if theme.keeps_ages else start).advanced(gens, world))

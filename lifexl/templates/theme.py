@@ -1,0 +1,218 @@
+"""What a template is. Theme is the plain kind, and each other kind overrides what it does differently."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, NamedTuple, Self
+
+import numpy as np
+
+from lifexl.board.spelling.values import BOOLEANS, DIGITS, ValueSpelling
+from lifexl.board.state import State
+from lifexl.errors import UsageError
+from lifexl.life.engine import Grid
+from lifexl.life.world import World
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.appearance import Highlight, Validation
+from lifexl.sheet.area import Area
+from lifexl.templates import colouring
+
+CELL_PIXELS = 18  # the least in which the panel's text fits
+
+
+class Line(NamedTuple):
+    """A row of the panel. `name` is its cell's defined name. For a swatch, `text` is its colour."""
+
+    label: str = ""
+    role: Literal["title", "heading", "input", "figure", "swatch", "message", "text"] = "text"
+    name: str | None = None
+    text: str | None = None
+
+
+class Band(NamedTuple):
+    """The colour of live cells from an age on. With a `setting`, the age is that cell of the panel."""
+
+    age: int
+    colour: str
+    label: str
+    setting: str | None = None
+
+
+@dataclass(frozen=True)
+class Theme:
+    """`sample` is the pattern in the ready-made workbook, shown `sample_gens` generations on.
+
+    One that `runs_by_itself` has its board worked out by formulas: see formulas.py.
+    """
+
+    name: str
+    about: str
+    dead: str = "FFFFFF"
+    live: str = "000000"
+    grid: str = "DFE3E8"
+    frame: str = "1F2937"
+    paper: str = "F3F5F7"
+    ink: str = "1F2937"
+    field: str = "FFFFFF"
+    sample: str = "pulsar"
+    sample_gens: int = 0
+    # The colour of the empty cells round the board, if not white. Nothing else may be filled with it.
+    background: str | None = None
+    runs_by_itself: bool = False
+
+    spelling: ClassVar[ValueSpelling] = DIGITS
+    cell_pixels: ClassVar[int] = CELL_PIXELS
+    # The number format that the highlights give to the board's cells. This one hides the digits.
+    value_format: ClassVar[str | None] = ";;;"
+    has_checkboxes: ClassVar[bool] = False
+    keeps_ages: ClassVar[bool] = False
+    takes_formulas: ClassVar[bool] = True
+    how_to_draw: ClassVar[str] = "Type 1 to draw a cell, and 0 to rub it out."
+
+    def with_formulas(self) -> Self:
+        if not self.takes_formulas:
+            raise UsageError(
+                f"The {self.name} template does not run by itself.",
+                Remedy("Choose another ", Option("template"), ", such as classic, dark, age, heat or changes"),
+                Remedy("leave out ", Option("formulas")),
+            )
+        return replace(self, runs_by_itself=True)
+
+    def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
+        """The conditional formats. `panel` has the place of each named cell."""
+        return colouring.by_value(board, self.dead, self.live, shows_values=False)
+
+    def cell_check(self, board: Area) -> Validation:
+        return Validation(board, "Type 1 for a live cell, or 0 for a dead one.", between=(0, 1))
+
+    def cannot_follow(self, world: World) -> str | None:
+        """Why a sheet of this template would be wrong in `world`, if it would."""
+        if not self.runs_by_itself:
+            return None
+        no_plane = f"{self._subject} has only the board's cells, and cannot follow the open plane"
+        return self._counts_only(world) or (no_plane if world.is_open else None)
+
+    @property
+    def _subject(self) -> str:
+        return f"the {self.name} template{' in formulas' if self.runs_by_itself and self.name != 'formulas' else ''}"
+
+    def caveat(self, world: World) -> str | None:
+        """What a sheet of this template may get wrong in a world that it can follow."""
+        return None
+
+    def check(self, world: World) -> None:
+        if reason := self.cannot_follow(world):
+            without_formulas = (", without ", Option("formulas")) if self.runs_by_itself else ()
+            raise UsageError(
+                f"{reason[0].upper()}{reason[1:]}.",
+                Remedy("Choose another ", Option("template"), *without_formulas),
+                Remedy("another ", Option("wrap" if world.rule.is_totalistic else "rule")),
+            )
+
+    def _counts_only(self, world: World) -> str | None:
+        reason = f"{self._subject} only counts neighbours, and cannot follow the rule {world.rule}"
+        return None if world.rule.is_totalistic else reason
+
+    def palette(self) -> list[str]:
+        return [self.dead, self.live]
+
+    def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
+        """Each cell's place in the palette, as the conditional formats would colour it."""
+        return state.cells.copy()
+
+    def thresholds(self) -> dict[str, int]:
+        """The panel's settings for ages, by name, as they are at first."""
+        return {}
+
+    def more_settings(self) -> list[Line]:
+        """The panel's rows under the rule and the wrap."""
+        return []
+
+    def legend(self) -> list[tuple[str, str]]:
+        """Labels and their colours."""
+        return []
+
+
+class NumbersTheme(Theme):
+    value_format = None
+
+    def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
+        return colouring.by_value(board, self.dead, self.live, shows_values=True)
+
+
+class CheckboxTheme(Theme):
+    spelling = BOOLEANS
+    cell_pixels = CELL_PIXELS + 1
+    # Excel does not apply these sections to TRUE and FALSE, so its checkboxes stay. LibreOffice does.
+    value_format = '"☑";"☑";"☐"'
+    has_checkboxes = True
+    takes_formulas = False
+    how_to_draw = "Tick a cell, or type TRUE, to draw."
+
+    def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
+        return colouring.by_truth(board, self.dead, self.live)
+
+    def cell_check(self, board: Area) -> Validation:
+        return Validation(board, "Type TRUE for a live cell, or FALSE for a dead one.")
+
+
+@dataclass(frozen=True)
+class AgeTheme(Theme):
+    """`bands` go from young to old."""
+
+    bands: tuple[Band, ...] = ()
+
+    keeps_ages = True
+
+    def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
+        by_age = [
+            colouring.by_age(board, panel[band.setting].absolute if band.setting else band.age, band.colour)
+            for band in reversed(self.bands)
+        ]
+        return by_age + super().highlights(board, panel)
+
+    def palette(self) -> list[str]:
+        return [*super().palette(), *(band.colour for band in self.bands)]
+
+    def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
+        numbers = state.cells.copy()
+        if state.ages is not None:
+            for number, band in enumerate(self.bands, 2):
+                numbers[(state.cells == 1) & (state.ages >= thresholds.get(band.setting or "", band.age))] = number
+        return numbers
+
+    def thresholds(self) -> dict[str, int]:
+        return {band.setting: band.age for band in self.bands if band.setting}
+
+    def more_settings(self) -> list[Line]:
+        return [Line(band.label, "input", band.setting) for band in self.bands if band.setting]
+
+    def legend(self) -> list[tuple[str, str]]:
+        labels = ("Young", "Older", "Oldest") if self.thresholds() else ("Newborn", *(b.label for b in self.bands))
+        return list(zip(labels, self.palette()[1:], strict=True))
+
+
+@dataclass(frozen=True)
+class ChangesTheme(Theme):
+    """Colours each cell by what it is now and what it will be next."""
+
+    born: str = "A9DDF7"
+    dying: str = "E8710A"
+
+    def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
+        return list(colouring.by_next_state(board, panel, *self.palette()))
+
+    def palette(self) -> list[str]:
+        return [self.dead, self.dying, self.born, self.live]
+
+    def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
+        return state.cells + state.advanced(1, world).cells * np.uint8(2)
+
+    def cannot_follow(self, world: World) -> str | None:
+        return super().cannot_follow(world) or self._counts_only(world)
+
+    def caveat(self, world: World) -> str | None:
+        blind = f"the {self.name} template cannot see outside the window, so its outermost colours may be wrong"
+        return blind if world.is_open else None
+
+    def legend(self) -> list[tuple[str, str]]:
+        return [("Will be born", self.born), ("Will survive", self.live), ("Will die", self.dying)]
