@@ -1,0 +1,117 @@
+"""Cutting a text grid into rows of fields. Its size is checked first, since fields take far more memory than text."""
+
+import re
+from dataclasses import dataclass
+from sys import intern
+
+from lifexl.backends.grids.separators import LINE_END, NOTHING, SPACES
+from lifexl.errors import FileError
+from lifexl.sheet.area import LAST_COLUMN, LAST_ROW
+
+MOST_FIELDS = 25_100_000  # the largest board, with a title and numbering
+_PIECE = 1 << 20  # characters
+
+
+@dataclass(slots=True)
+class Record:
+    """`after` is the line end, and any empty lines that do not count as rows."""
+
+    fields: list[str]
+    after: str
+
+
+def _too_large(title: str) -> FileError:
+    return FileError(
+        f"is past the limit for a grid: 25 million cells, in {LAST_ROW:,} rows and {LAST_COLUMN:,} columns.",
+        "Cut out a part of it",
+        subject=title,
+    )
+
+
+def check_size(text: str, separator: str, title: str) -> None:
+    lines = max(text.count("\n"), text.count("\r"))
+    if lines > LAST_ROW or (len(text) > MOST_FIELDS and _count_fields(text, separator, lines) > MOST_FIELDS):
+        raise _too_large(title)
+
+
+def _count_fields(text: str, separator: str, lines: int) -> int:
+    if separator == NOTHING:
+        return len(text) - text.count("\n") - text.count("\r")
+    if separator == SPACES:
+        return sum(len(text[start : start + _PIECE].split()) for start in range(0, len(text), _PIECE))
+    return text.count(separator) + lines
+
+
+def without_blank_end(text: str, separator: str) -> str:
+    """`text` up to the end of its last row. In a picture, a line of spaces is a row."""
+    text = text.rstrip("\x1a")
+    if separator == NOTHING:
+        return text.rstrip("\r\n")
+    end = len(text.rstrip(" \r\n"))
+    return text[: len(text) - len(text[end:].lstrip(" "))]
+
+
+def of_picture(text: str, padding: str, title: str) -> list[Record]:
+    """Every line is a row. Spaces are cells, unless they run on past the last column."""
+    lines = [
+        (line if len(line) <= LAST_COLUMN else line.rstrip(" "), line + end)
+        for line, end in re.findall(rf"([^\r\n]*)({LINE_END}|$)", text)
+        if line or end
+    ]
+    width = max((len(cells) for cells, _ in lines), default=0)
+    if width > LAST_COLUMN or width * len(lines) > MOST_FIELDS:
+        raise _too_large(title)
+    return [Record(_shared([*cells, *padding * (width - len(cells))]), whole[len(cells) :]) for cells, whole in lines]
+
+
+def of_delimited(text: str, separator: str, title: str) -> list[Record]:
+    """With spaces as the separator, each field keeps the spaces before it."""
+    gap = re.escape(separator)
+    field = re.compile(rf'(?:^|{gap})( *"(?:[^"]|"")*+"[^{gap}]*|[^{gap}]*)')
+    quoted = rf'(?:(?<![^{gap}\r\n])"(?:[^"]|"")*+"|[^\r\n{gap}]+|{gap})*+' if '"' in text else r"[^\r\n]*"
+    records = []
+    for line, end in re.findall(f"({quoted})({LINE_END}|$)", text):
+        if len(line) >= LAST_COLUMN and _is_too_wide(line, separator):
+            raise _too_large(title)
+        if not line.strip(" "):
+            records.append(Record([], line + end))
+        elif separator == SPACES:
+            cells = line.rstrip()
+            records.append(Record(_shared(re.findall(r"\s*\S+", cells)), line[len(cells) :] + end))
+        else:
+            padded = [""] if line.startswith(separator) else []
+            fields = padded + field.findall(line[len(padded) :]) if '"' in line else line.split(separator)
+            if separator.join(fields) != line:
+                fields = line.split(separator)
+            records.append(Record(_shared(fields), end))
+    if any(len(record.fields) > LAST_COLUMN for record in records):
+        raise _too_large(title)
+    return _without_spacing(records)
+
+
+def _is_too_wide(line: str, separator: str) -> bool:
+    if separator == SPACES:
+        return len(line.split(maxsplit=LAST_COLUMN)) > LAST_COLUMN
+    return re.sub(r'"[^"]*+"', "", line).count(separator) >= LAST_COLUMN
+
+
+def _shared(fields: list[str]) -> list[str]:
+    """With one object for all fields that are alike."""
+    return list(map(intern, fields))
+
+
+def _without_spacing(records: list[Record]) -> list[Record]:
+    """An empty line between two rows of the same width is spacing, and no row."""
+    kept: list[Record] = []
+    empty: list[Record] = []
+    for record in records:
+        if not record.fields:
+            empty.append(record)
+            continue
+        if kept and len(kept[-1].fields) == len(record.fields):
+            kept[-1].after += "".join(line.after for line in empty)
+        else:
+            kept += empty
+        kept.append(record)
+        empty = []
+    return kept + empty

@@ -1,0 +1,188 @@
+"""The layout of a sheet that is open in Excel.
+
+Each question costs a call, so a whole range is asked at once. Excel has no answer where its cells differ,
+and the range is then asked about in halves. The cost so follows the drawing, and not the size of the sheet.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import product
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.backends.live import native
+from lifexl.sheet.area import WHOLE_SHEET, Area
+from lifexl.sheet.layout import (
+    DEFAULT_COLUMN_PIXELS,
+    DEFAULT_ROW_PIXELS,
+    NO_FILL,
+    THIN,
+    ConditionalFormat,
+    Fill,
+    Layout,
+    Lines,
+    Paint,
+    column_pixels,
+    is_percent_format,
+    row_pixels,
+)
+
+if TYPE_CHECKING:
+    from lifexl.backends.live.sheet import LiveSheet
+
+# COM's name for a property, and the Mac's.
+CORNERS = (
+    ("TopLeftCell.Address", "top_left_cell.get_address()"),
+    ("BottomRightCell.Address", "bottom_right_cell.get_address()"),
+)
+_MOST_STYLED_CELLS = 250_000
+_PADDING = 5  # pixels that Excel leaves out of a column's width
+
+_T = TypeVar("_T")
+
+
+class LiveLayout(Layout):
+    """Answers are remembered. It does not tell heavy lines from thin ones, or see filters and charts' sources."""
+
+    is_slow = has_paint = True
+
+    def __init__(self, sheet: "LiveSheet") -> None:
+        self._sheet, self._ask = sheet, sheet.book.ask
+        self._painted: dict[Area, Paint] = {}
+        for name in ("column_widths", "row_heights", "conditional_formats", "data_ranges", "lines", "is_percentages"):
+            setattr(self, name, cache(getattr(self, name)))
+
+    def _uniform(self, area: Area, question: Callable[[Area], _T | None], default: _T) -> Iterator[tuple[Area, _T]]:
+        """The parts of `area` over which `question` has one answer."""
+        answer: _T | None = self._ask(partial(question, area), cast("_T | None", default))
+        if (answer is not None and not native.is_missing(answer)) or area.size == 1:
+            yield area, default if answer is None or native.is_missing(answer) else answer
+        elif area.height > area.width:
+            middle = (area.top + area.bottom) // 2
+            yield from self._uniform(area._replace(bottom=middle), question, default)
+            yield from self._uniform(area._replace(top=middle + 1), question, default)
+        else:
+            middle = (area.left + area.right) // 2
+            yield from self._uniform(area._replace(right=middle), question, default)
+            yield from self._uniform(area._replace(left=middle + 1), question, default)
+
+    def column_widths(self, area: Area) -> list[float]:
+        row, usual = area._replace(bottom=area.top), DEFAULT_COLUMN_PIXELS / 7
+        parts = self._uniform(row, partial(self._common_size, "column_width", "width"), usual)
+        return [digits and column_pixels(digits) + _PADDING for part, digits in parts for _ in range(part.width)]
+
+    def row_heights(self, area: Area) -> list[float]:
+        column, usual = area._replace(right=area.left), DEFAULT_ROW_PIXELS * 0.75
+        parts = self._uniform(column, partial(self._common_size, "row_height", "height"), usual)
+        return [row_pixels(points) for part, points in parts for _ in range(part.height)]
+
+    def _common_size(self, of_each: str, of_all: str, line: Area) -> Any:
+        """Excel compares only the used cells' rows or columns, and so can miss a hidden one. Their total shows it."""
+        cells = self._sheet.range(line)
+        size = getattr(cells, of_each)
+        if size is None or line.size == 1:
+            return size
+        first = getattr(self._sheet.range(line.corner), of_all)
+        return size if abs(getattr(cells, of_all) - first * line.size) <= first / 2 else None
+
+    def drawings(self) -> list[Area]:
+        def addresses() -> list[str]:
+            return [":".join(native.get(shape, corner) for corner in CORNERS) for shape in self._sheet.xl.shapes]
+
+        return Area.parse_all(" ".join(self._ask(addresses, [""])))
+
+    @staticmethod
+    def rules_on(cells: Any) -> list[ConditionalFormat]:
+        """The conditional formats that touch an xlwings Range."""
+        return [
+            ConditionalFormat(
+                rule.formula1 or rule.formula or "", Area.parse_all(native.get(rule, native.APPLIES_TO) or "")
+            )
+            for rule in cells.conditional_formats
+        ]
+
+    def conditional_formats(self) -> list[ConditionalFormat]:
+        return self._ask(lambda: self.rules_on(self._sheet.range(self._sheet.used_area())), [])
+
+    def data_ranges(self) -> list[tuple[str, Area]]:
+        addresses = self._ask(lambda: [table.range.address for table in self._sheet.xl.tables], [""])
+        return [("an Excel table", area) for area in Area.parse_all(" ".join(addresses))]
+
+    def styled_areas(self) -> list[Area]:
+        used = self._sheet.used_area()
+        return [used] if 1 < used.size <= _MOST_STYLED_CELLS else []
+
+    def paint(self, area: Area) -> Paint:
+        def fill(part: Area) -> Fill | None:
+            """Excel compares fills by the nearest colour of its palette, so two close ones may pass as one."""
+            if native.get(self._sheet.range(part), native.FILL) is None:
+                return None
+            rgb = self._sheet.range(part.corner).color
+            colour = rgb and bytes(rgb).hex().upper()
+            return Fill(colour, colour) if colour else NO_FILL
+
+        for outer, paint in self._painted.items():
+            if outer.covers(area):
+                return Paint(paint.codes[area.within(outer)], paint.fills)
+        codes = np.zeros(area.shape, np.int32)
+        numbers: dict[Fill, int] = {}
+        for part, found in self._uniform(area, fill, NO_FILL):
+            codes[part.within(area)] = numbers.setdefault(found, len(numbers))
+        self._painted[area] = Paint(codes, list(numbers))
+        return self._painted[area]
+
+    def lines(self, area: Area) -> Lines:
+        """Excel does not say when the cells of a range differ in a line, and there are too many to ask each.
+
+        So one row and one column are followed across `area`. The box that they show counts if it has its corners.
+        """
+        lines = super().lines(area)
+        for share in (2, 4):
+            row, column = area.top + area.height // share, area.left + area.width // share
+            tops = [top for top in range(area.top, area.bottom + 2) if self._is_drawn(Area.at(top, column), "top")]
+            lefts = [
+                left for left in range(area.left, area.right + 2) if tops and self._is_drawn(Area.at(row, left), "left")
+            ]
+            if (
+                len(tops) > 1
+                and len(lefts) > 1
+                and self._has_corners(box := Area(tops[0], lefts[0], tops[-1] - 1, lefts[-1] - 1))
+            ):
+                rows, columns = box.within(area)
+                lines.above[np.array(tops) - area.top, columns] = THIN
+                lines.left[rows, np.array(lefts) - area.left] = THIN
+                break
+        return lines
+
+    def _is_drawn(self, cell: Area, side: str) -> bool:
+        """The line at the top or the left of `cell`, which may belong to the cell before it."""
+        before = Area.at(cell.top - 1, cell.left) if side == "top" else Area.at(cell.top, cell.left - 1)
+        sides = ((cell, f"edge_{side}"), (before, "edge_bottom" if side == "top" else "edge_right"))
+
+        def ask() -> bool:
+            styles = (self._sheet.range(at).borders[edge].line_style for at, edge in sides if WHOLE_SHEET.covers(at))
+            return any(style not in (None, "none") for style in styles)
+
+        return self._ask(ask, False)
+
+    def _has_corners(self, box: Area) -> bool:
+        across = product((box.top, box.bottom + 1), (box.left, box.right))
+        down = product((box.top, box.bottom), (box.left, box.right + 1))
+        return all(
+            self._is_drawn(Area.at(*at), side) for side, ends in (("top", across), ("left", down)) for at in ends
+        )
+
+    def is_percentages(self, area: Area) -> bool:
+        code = self._ask(lambda: self._sheet.range(area).number_format, None)
+        return isinstance(code, str) and is_percent_format(code)
+
+    def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:
+        def set_fill(cell: Area, fill: Fill) -> None:
+            self._sheet.range(cell).color = None if fill == NO_FILL else f"#{fill.colour}"
+
+        for row, column in np.argwhere(changed).tolist():
+            cell = Area.at(area.top + row, area.left + column)
+            self._sheet.book.change(partial(set_fill, cell, paint.fills[paint.codes[row, column]]))
+        self._painted.clear()

@@ -1,0 +1,73 @@
+"""Reading values on a Mac, where asking for a range that holds an error gives a short reply, and may crash Excel.
+
+What was entered in each cell and what it shows are text, which reads safely. Those tell where the errors are, and
+values are then asked for only in rectangles that hold none.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.backends.live import native
+from lifexl.backends.live.calls import Busy
+from lifexl.backends.live.values import flat
+from lifexl.sheet.area import Area
+from lifexl.sheet.values import CellError
+
+_ERROR = re.compile(r"#(N/A|GETTING_DATA|[A-Z/0]+[!?])")
+
+
+def entered_in(cells: Any) -> list[str]:
+    return [text if isinstance(text, str) else "#ERROR!" for text in flat(cells.formula)]
+
+
+def raw_values(range_at: Callable[[Area], Any], area: Area, entered: list[str]) -> list[Any]:
+    """The values of `area`, row after row, given what was `entered` in each cell."""
+    shown = _shown(range_at, area, entered)
+    errors = np.array(list(map(_error, entered, shown)), object).reshape(area.shape)
+    is_error = errors.astype(bool)
+    is_filled = np.array([bool(a or b) for a, b in zip(entered, shown, strict=True)]).reshape(area.shape)
+    values = errors.copy()
+    for part in _safe_parts(area, is_error, is_filled):
+        found = flat(range_at(part).raw_value)
+        if len(found) != part.size:
+            raise Busy("The sheet changed while it was being read.", "Try again")
+        values[part.within(area)] = np.array(found, object).reshape(part.shape)
+    return list(values.ravel())
+
+
+def _shown(range_at: Callable[[Area], Any], area: Area, entered: list[str]) -> list[str]:
+    texts = flat(native.get(range_at(area), native.SHOWN))
+    if len(texts) != area.size:  # then ask each formula by itself
+        cells = (Area.at(area.top + index // area.width, area.left + index % area.width) for index in range(area.size))
+        pairs = zip(cells, entered, strict=True)
+        texts = [native.get(range_at(cell), native.SHOWN) if text[:1] == "=" else "" for cell, text in pairs]
+    return [text if isinstance(text, str) else "#" for text in texts]
+
+
+def _error(entered: str, shown: str) -> CellError | None:
+    """A narrow column shows ## for a number and for an error alike, so a formula that shows it counts as an error."""
+    if entered and entered[0] != "=":
+        return CellError(entered) if _ERROR.fullmatch(entered) else None
+    return CellError(shown if shown.strip("#") else "#ERROR") if shown.startswith("#") else None
+
+
+def _safe_parts(area: Area, is_error: NDArray[np.bool_], is_filled: NDArray[np.bool_]) -> Iterator[Area]:
+    """Runs of whole columns that hold no error, and in each other column the runs of cells between its errors."""
+    has_error = is_error.any(axis=0)
+    for first, last in _runs(~has_error):
+        yield area._replace(left=area.left + first, right=area.left + last)
+    for column in np.flatnonzero(has_error).tolist():
+        for first, last in _runs(~is_error[:, column]):
+            if is_filled[first : last + 1, column].any():
+                yield Area(area.top + first, area.left + column, area.top + last, area.left + column)
+
+
+def _runs(flags: NDArray[np.bool_] | np.bool_) -> list[list[int]]:
+    """The first and last index of each run of True."""
+    edges = np.flatnonzero(np.diff(np.r_[False, flags, False])).reshape(-1, 2)
+    runs: list[list[int]] = (edges - [0, 1]).tolist()
+    return runs

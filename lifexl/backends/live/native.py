@@ -1,0 +1,150 @@
+"""Where Excel on Windows (COM) and on Mac (Apple events) differ, and xlwings does not hide it or does harm."""
+
+import atexit
+import subprocess
+import sys
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+# COM's name for a property, and the Mac's.
+PROTECTED = ("ProtectContents", "protect_contents")
+LOCKED = ("Locked", "locked")
+FILL = ("Interior.ColorIndex", "interior_object.color_index")
+APPLIES_TO = ("AppliesTo.Address", "applies_to.get_address()")
+SHOWN = ("Text", "string_value")
+SAVED = ("Saved", "saved")
+FULL_NAME = ("FullName", "full_name")  # xlwings' own looks for a settings sheet, and on a Mac takes four events
+
+# The codes that COM gives for cell errors count from here: 2007 is #DIV/0!.
+_ERROR_BASE = -2146828288
+_ERRORS = {2000: "#NULL!", 2007: "#DIV/0!", 2015: "#VALUE!", 2023: "#REF!", 2029: "#NAME?", 2036: "#NUM!", 2042: "#N/A"}
+
+
+def is_mac() -> bool:
+    return sys.platform == "darwin"
+
+
+def get(thing: Any, names: tuple[str, str]) -> Any:
+    """A property of an xlwings object's native one. None where its cells differ in it."""
+    if not is_mac():
+        return reduce(getattr, names[0].split("."), thing.impl.api)
+    found = reduce(getattr, names[1].removesuffix("()").split("."), thing.impl.api)
+    value = found() if names[1].endswith("()") else found.get()
+    return None if is_missing(value) else value
+
+
+def set_r1c1(name: Any, formula: str) -> None:
+    """Give an xlwings Name its formula in R1C1 form, which does not depend on the active cell."""
+    if is_mac():
+        name.impl.api.reference_r1c1.set(formula)
+    else:
+        name.impl.api.RefersToR1C1 = formula
+
+
+def is_missing(value: object) -> bool:
+    """Whether this is AppleScript's `missing value`."""
+    return getattr(value, "AS_name", None) == "missing_value"
+
+
+def error_text(value: object) -> str | None:
+    """What a cell shows, if its raw value is an error. Real numbers never arrive as such integers."""
+    if type(value) is int and 2000 <= value - _ERROR_BASE < 2100:
+        return _ERRORS.get(value - _ERROR_BASE, "#ERROR")
+    return None
+
+
+def prepare_process() -> None:
+    """For the add-in's own processes, after xlwings is imported."""
+    windows: Any = sys.modules.get("xlwings._xlwindows")
+    if windows:
+        windows.N_COM_ATTEMPTS = 1  # so that a busy Excel raises Busy
+        # At exit and in App.quit, this kills every Excel that has no workbook open.
+        windows.Apps.cleanup = staticmethod(lambda: None)
+    if mac := sys.modules.get("xlwings._xlmac"):
+        atexit.unregister(mac.cleanup)  # it runs whichever open workbook's macro is named CleanUp
+
+
+def end_process() -> None:
+    """Give back what xlwings still holds. When RunPython imports it, it looks in Excel for a licence key."""
+    if windows := sys.modules.get("xlwings._xlwindows"):
+        windows.pythoncom.CoUninitialize()
+
+
+def running_excels() -> list[int]:
+    """The number of each Excel's process, the front one first. On Windows, only those with a workbook show."""
+    import xlwings
+
+    return list(xlwings.apps.keys()) if xlwings.engines.active else []
+
+
+def owner_of(window: int) -> int | None:
+    """The Excel that `window` belongs to. A Mac has no window numbers, and in practice one Excel."""
+    if sys.platform == "win32" and window:
+        import win32gui
+        import win32process
+
+        return int(win32process.GetWindowThreadProcessId(window)[1]) if win32gui.IsWindow(window) else None
+    return next(iter(running_excels()), None)
+
+
+def attach(excel: int) -> Any:
+    """An xlwings App that holds nothing of Excel's once it is dropped.
+
+    Left to itself on Windows, xlwings takes one reference that it never releases, and Excel then cannot end.
+    """
+    import xlwings
+
+    app: Any = xlwings.apps[excel]
+    if sys.platform == "win32":
+        import ctypes
+
+        import win32gui
+
+        windows: Any = sys.modules["xlwings._xlwindows"]
+        desk = win32gui.FindWindowEx(app.hwnd, 0, "XLDESK", None)
+        pointer = windows.accessible_object_from_window(win32gui.FindWindowEx(desk, 0, "EXCEL7", None))
+        adds_reference = False
+        window = windows._PyCom_PyObjectFromIUnknown(pointer, ctypes.byref(windows._IDISPATCH_GUID), adds_reference)
+        app.impl.xl = windows.COMRetryObjectWrapper(windows.Dispatch(window)).Application
+    return app
+
+
+def start_excel() -> Any:
+    """A new Excel with no workbook. On a Mac None, and it shows among `running_excels` once it is up."""
+    import xlwings
+
+    if is_mac():
+        subprocess.run(["open", "-b", "com.microsoft.Excel"], capture_output=True, check=False)
+        return None
+    return xlwings.App(visible=True, add_book=False)
+
+
+def run_macro(app: Any, name: str, argument: str) -> Any:
+    if is_mac():  # xlwings' own call gives up on a message box after a minute or two
+        return app.api.run_VB_macro(name, arg1=argument, timeout=-1)
+    return app.macro(name)(argument)
+
+
+# On a Mac, xlwings' way to open or add a workbook goes through System Events, which asks for a permission.
+
+
+def open_book(app: Any, path: Path) -> None:
+    if is_mac():
+        app.api.open_workbook(workbook_file_name=str(path), timeout=-1)
+    else:
+        app.books.open(str(path))
+
+
+def add_book(app: Any) -> Any:
+    if is_mac():
+        return app.books[app.api.make(new=sys.modules["xlwings._xlmac"].kw.workbook).name.get()]
+    return app.books.add()
+
+
+def add_sheet(book: Any, after: Any) -> None:
+    """In one call. On Windows xlwings takes several, and a rejection among them leaves the sheet in the wrong place."""
+    if sys.platform == "win32":
+        book.sheets.api.Add(None, after.api)
+    else:
+        book.sheets.add(after=after)

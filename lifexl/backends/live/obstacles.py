@@ -1,0 +1,48 @@
+"""What stands in the way of writing to a sheet that is open in Excel."""
+
+from typing import TYPE_CHECKING
+
+from lifexl.backends.live import native
+from lifexl.backends.live.known_cells import holds_formulas
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import LOCKED, Obstacle, structure_obstacle, table_parts
+
+if TYPE_CHECKING:
+    from lifexl.backends.live.sheet import LiveSheet
+
+
+def find(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
+    ask, cells = sheet.book.ask, sheet.book.call(lambda: sheet.range(area))
+    found = [structure_obstacle(what, where) for what, where in sheet.structures() if area.overlap(where)]
+    # Each of these is False if it holds for no cell, and None or missing if it holds for some.
+    if ask(lambda: cells.merge_cells, False) is not False:
+        found.append(structure_obstacle("merged cells"))
+    has_array = holds_formulas(sheet.read(area)) and ask(lambda: cells.has_array, False) is not False
+    if has_array and _array_crosses(sheet, area):
+        found.append(structure_obstacle("part of an array formula"))
+    if sheet.is_protected and ask(lambda: native.get(cells, native.LOCKED), True) is not False:
+        found.append(LOCKED._replace(if_forced=None))
+    return found
+
+
+def _array_crosses(sheet: "LiveSheet", area: Area) -> bool:
+    top, left, bottom, right = area.grown()
+    sides = [area._replace(top=row, bottom=row) for row in (top, bottom)]
+    sides += [area._replace(left=column, right=column) for column in (left, right)]
+    around = [side for side in sides if not side.overlap(area)]
+    return sheet.book.call(lambda: any(sheet.range(side).has_array is not False for side in around))
+
+
+def structures(sheet: "LiveSheet") -> list[tuple[str, Area]]:
+    """The parts of tables and the pivot tables, each with what it is."""
+
+    def tables() -> list[tuple[str, Area]]:
+        return [
+            part
+            for table in sheet.xl.tables
+            for part in table_parts(table.range.address, table.show_headers, table.show_totals)
+        ]
+
+    pivots: list[str] = sheet.book.ask(lambda: [pivot.range.address for pivot in sheet.xl.pivot_tables], [])
+    found: list[tuple[str, Area]] = sheet.book.ask(tables, [])
+    return found + [("a pivot table", area) for area in Area.parse_all(" ".join(pivots))]

@@ -1,0 +1,194 @@
+"""A Sheet that is open in Excel.
+
+Blocks move through `raw_value`: it is one call on both systems, and it keeps error cells apart from
+blanks. Ranges are made from addresses, since a Mac spends two Apple events on each pair of numbers.
+"""
+
+import time
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numpy as np
+
+from lifexl.backends.live import calls, mac_values, native, obstacles
+from lifexl.backends.live.known_cells import KnownCells, holds_formulas
+from lifexl.backends.live.layout import LiveLayout
+from lifexl.backends.live.values import entry_for, flat, read_value
+from lifexl.errors import BoardError
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Obstacle, Sheet
+from lifexl.sheet.values import Block, Cells
+
+if TYPE_CHECKING:
+    from lifexl.backends.live.book import LiveBook
+    from lifexl.sheet.styler import Styler
+
+_MOST_CELLS_IN_USE = 26_000_000
+_CELLS_PER_CALL = 1_000_000
+_FRESH_SECONDS = 3  # cells read longer ago than this are read again before they are written
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def remembered(method: _Method) -> _Method:
+    """For a question about the sheet's layout, which is then asked once. The answer must hold no xlwings object."""
+
+    @wraps(method)
+    def ask_once(sheet: "LiveSheet", *arguments: Hashable) -> Any:
+        key = (method.__name__, *arguments)
+        if key not in sheet.answers:
+            sheet.answers[key] = method(sheet, *arguments)
+        return sheet.answers[key]
+
+    return cast(_Method, ask_once)
+
+
+class LiveSheet(Sheet):
+    book: "LiveBook"
+
+    def __init__(self, book: "LiveBook", name: str) -> None:
+        self.book, self.name = book, name
+        self.answers: dict[tuple[Hashable, ...], Any] = {}
+        self._ranges: dict[Area, Any] = {}
+        self._known, self._read_at = KnownCells(), time.monotonic()
+        self._used: Area | None = None
+        self._obstacles: dict[Area, list[Obstacle]] = {}
+
+    @cached_property
+    def xl(self) -> Any:
+        return self.book.call(lambda: self.book.xl.sheets[self.name])
+
+    def range(self, area: Area) -> Any:
+        if area not in self._ranges:
+            self._ranges[area] = self.xl.range(str(area))
+        return self._ranges[area]
+
+    def disconnect(self) -> None:
+        vars(self).pop("xl", None)
+        self._ranges.clear()
+
+    def used_area(self) -> Area:
+        def ask() -> Area:
+            cells = self.xl.used_range
+            area = Area.parse(cells.address) or Area.at(1, 1)
+            self._ranges[area] = cells
+            return area
+
+        self._used = self._used or self.book.call(ask)
+        return self._used
+
+    def survey(self) -> Cells:
+        area = self.used_area()
+        if area.size > _MOST_CELLS_IN_USE:
+            raise BoardError(
+                f"The sheet {self.name!r} uses {area}, too much to search.",
+                Remedy("Give the board with ", Option("range")),
+            )
+        return self.read(area).scattered(area)
+
+    def read(self, area: Area) -> Block:
+        block = self._known.get(area)
+        if block is None or (self.book.is_changed and holds_formulas(block)):  # whose results may have changed
+            self._known.add(area, block := self._fetch(area))
+        return block
+
+    def _fetch(self, area: Area) -> Block:
+        numbers: dict[tuple[type, Any, Any], int] = {}
+        codes: list[int] = []
+        for band in area.bands(_CELLS_PER_CALL):
+            raws, formulas = self._contents(band)
+            keys = zip(map(type, raws), raws, formulas, strict=True)
+            codes += [numbers.setdefault(key, len(numbers)) for key in keys]
+        self._read_at = time.monotonic()
+        values = [read_value(raw, text) for _, raw, text in numbers]
+        return Block(np.array(codes, np.int32).reshape(area.shape), values)
+
+    def _contents(self, area: Area) -> tuple[list[Any], list[Any]]:
+        """Each cell's value, and what was entered in it."""
+        cells = self.book.call(lambda: self.range(area))
+        if native.is_mac():
+            entered = self.book.call(lambda: mac_values.entered_in(cells))
+            return self.book.call(lambda: mac_values.raw_values(self.range, area, entered)), entered
+        raws = flat(self.book.call(lambda: cells.raw_value))
+        return raws, self.book.ask(lambda: flat(cells.formula), [None] * len(raws))
+
+    def write(self, area: Area, block: Block) -> None:
+        """Only the smallest rectangle that holds every change is sent."""
+        if not self.book.is_changed and time.monotonic() - self._read_at > _FRESH_SECONDS:
+            self.check_unedited()
+        part = self._known.changed_part(area, block)
+        if part is None:
+            return
+        entries = np.array([entry_for(value) for value in block.values], object)
+        for band in part.bands(_CELLS_PER_CALL):
+            rows = entries[block.codes[band.within(area)]].tolist()
+            self._set(band, rows[0][0] if band.size == 1 else rows)
+        self._known.overwrite(area, block)
+        self._used = self._used and self._used.joined(part)
+
+    def _set(self, area: Area, data: Any) -> None:
+        """The Range is not kept, since each frame of an animation may write another."""
+        cells = self._ranges[area] if area in self._ranges else self.book.call(lambda: self.xl.range(str(area)))
+        self.book.change_cells(lambda: setattr(cells, "raw_value", data))
+
+    @property
+    def has_been_read(self) -> bool:
+        return bool(self._known.blocks)
+
+    def check_unedited(self) -> None:
+        """For use after a pause between reading and writing."""
+        if not self.is_as_left(just_now=True):
+            raise calls.Busy("The sheet was edited meanwhile, and is left so.", "Try again")
+
+    def is_as_left(self, just_now: bool) -> bool:
+        """Read again all cells that were read or written, and say whether they hold what they then did."""
+        left, used, self._known, self._used = self._known, self._used, KnownCells(), None
+        areas = left.areas_to_read()
+        for area in areas:
+            self._ranges.pop(area, None)  # on Windows a Range follows its cells when they move
+        if not just_now:
+            self._obstacles.clear()
+            vars(self).pop("is_protected", None)
+        if used and self.used_area() != used:
+            return False
+        for area in areas:
+            self.read(area)
+        return left.agrees_with(self._known)
+
+    def has_names_at(self, places: Mapping[str, Area]) -> bool:
+        """Whether these defined names stand for those cells. Excel is asked about all at once, as one range."""
+        for separator in ",;":  # which follows the user's regional settings
+            with suppress(calls.ExcelError):
+                address = self.book.call(lambda: self.xl.range(separator.join(places)).address)  # noqa: B023
+                return Area.parse_all(address) == list(places.values())
+        return False
+
+    @remembered
+    def is_hidden(self) -> bool:
+        return self.book.ask(lambda: self.xl.visible, True) not in (True, -1)
+
+    @cached_property
+    def is_protected(self) -> bool:
+        return bool(self.book.ask(lambda: native.get(self.xl, native.PROTECTED), False))
+
+    def obstacles(self, area: Area) -> list[Obstacle]:
+        if area not in self._obstacles:
+            self._obstacles[area] = obstacles.find(self, area)
+        return list(self._obstacles[area])
+
+    @remembered
+    def structures(self) -> list[tuple[str, Area]]:
+        return obstacles.structures(self)
+
+    @cached_property
+    def layout(self) -> LiveLayout:
+        return LiveLayout(self)
+
+    def styler(self) -> "Styler":
+        from lifexl.backends.live.styler import LiveStyler
+
+        vars(self).pop("layout", None)
+        return LiveStyler(self)

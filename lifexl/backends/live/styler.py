@@ -1,0 +1,172 @@
+"""Styling a sheet that is open in Excel."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import compress
+from typing import TYPE_CHECKING, Any
+
+from lifexl.backends.live import native
+from lifexl.backends.live.layout import LiveLayout
+from lifexl.backends.live.rule_names import in_r1c1
+from lifexl.errors import BoardError
+from lifexl.sheet.appearance import RULE_NAME, SIGNATURE, Highlight, Ruling, Style, Validation, is_rule_name
+from lifexl.sheet.area import Area
+from lifexl.sheet.layout import ConditionalFormat
+from lifexl.sheet.styler import Feature, Styler
+
+if TYPE_CHECKING:
+    from lifexl.backends.live.sheet import LiveSheet
+
+_PIXELS_PER_DIGIT, _PADDING = 7, 5
+_MIXED = ("mixed_criteria", "inconsistent")
+
+
+class LiveStyler(Styler):
+    # On Windows, xlwings joins the choices of a list with the wrong separator.
+    lacks = frozenset({Feature.LISTS, Feature.CHECKBOXES, Feature.PAGE_SETUP})
+
+    def __init__(self, sheet: "LiveSheet") -> None:
+        if sheet.is_protected:
+            raise BoardError(f"The sheet {sheet.name!r} is protected.", "Unprotect it (Review > Unprotect Sheet) first")
+        self._sheet = sheet
+        self._range, self._call, self._change = sheet.range, sheet.book.call, sheet.book.change
+
+    def set_style(self, area: Area, style: Style | None) -> None:
+        def change() -> None:
+            cells = self._range(area)
+            if style is None:
+                cells.clear_formats()
+                return
+            cells.color, cells.horizontal_alignment = f"#{style.fill}", style.align
+            cells.font.color, cells.font.bold, cells.font.size = f"#{style.ink}", style.bold, style.size
+            if style.number_format != "General":  # which has another name in other languages
+                cells.number_format = style.number_format
+
+        self._change(change)
+        for part, kind in list(self._validated(area)) if style is None else ():
+            self._change(partial(self._remove_if_own, part, kind))
+
+    def _remove_if_own(self, area: Area, kind: str) -> None:
+        """From cells that were the board's or the panel's. A list can only have come from a file, with our title."""
+        if kind == "whole_number" or (kind == "list" and self._range(area).data_validation.error_title == SIGNATURE):
+            self._range(area).data_validation.delete()
+
+    def draw_lines(self, ruling: Ruling) -> None:
+        board = ruling.board
+        first, last = board.corner, Area.at(board.bottom, board.right)
+        # Excel does not say when the cells of a range differ in a line, so one cell is asked for each side.
+        corners = {"edge_top": first, "edge_left": first, "edge_bottom": last, "edge_right": last}
+        samples = {side: (cell, side) for side, cell in corners.items()}
+        inner = {"inside_vertical": (first, "edge_right")} if board.width > 1 else {}
+        inner |= {"inside_horizontal": (first, "edge_bottom")} if board.height > 1 else {}
+
+        def is_ours_to_draw(cell: Area, side: str) -> bool:
+            border = self._range(cell).borders[side]
+            return border.line_style == "none" or bytes(border.color or ()).hex().upper() in ruling.own_lines
+
+        sides = self._call(lambda: [side for side, sample in (inner | samples).items() if is_ours_to_draw(*sample)])
+
+        def change() -> None:
+            cells = self._range(board)
+            cells.horizontal_alignment = "center"
+            for side in sides:
+                weight, colour = ("thin", ruling.grid) if side in inner else ("medium", ruling.frame)
+                cells.borders.set(side, line_style="continuous", weight=weight, color=f"#{colour}")
+
+        self._change(change)
+
+    def set_sizes(self, board: Area, cell_pixels: int, column_pixels: Mapping[int, int]) -> None:
+        def change() -> None:
+            for column, pixels in column_pixels.items():
+                self._range(Area.at(1, column)).column_width = _digits(pixels)
+            self._range(board).column_width = _digits(cell_pixels)
+            # A width is in digits of the workbook's font, so ask how many points it came to.
+            self._range(board).row_height = max(self._range(board.corner).width, cell_pixels * 0.75)
+
+        self._change(change)
+
+    def _searched(self, board: Area) -> Any:
+        """An earlier board may have lain elsewhere."""
+        return self._range(board.joined(self._sheet.used_area()))
+
+    def rules(self, board: Area) -> list[ConditionalFormat]:
+        return self._call(lambda: LiveLayout.rules_on(self._searched(board)))
+
+    def remove_rules(self, board: Area, unwanted: Sequence[bool]) -> None:
+        book, title = self._sheet.book, self._sheet.name
+        rules = self._call(lambda: list(self._searched(board).conditional_formats))
+        for rule in reversed(list(compress(rules, unwanted))):
+            self._change(rule.delete)
+        for name in [name.name for name in book.names("life") if name.scope == title and is_rule_name(name.name)]:
+            book.define(name, title, None)
+
+    def add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
+        for number, highlight in reversed(list(enumerate(highlights, 1))):  # each goes on top
+            self._add_rule(highlight if highlight.equals else self._named(highlight, f"{RULE_NAME}{number}"))
+
+    def _named(self, highlight: Highlight, name: str) -> Highlight:
+        sheet = self._sheet
+        formula = in_r1c1(highlight.formula, sheet.name, highlight.area.corner)
+        self._change(lambda: native.set_r1c1(sheet.xl.names.add(name, "=FALSE"), f"={formula}"))
+        sheet.book.forget_names()
+        return highlight._replace(formula=name)
+
+    def _add_rule(self, highlight: Highlight) -> None:
+        """xlwings adds a rule last, colours it, and moves it to the top. A busy Excel may stop it on the way."""
+        formula, rules = f"={highlight.formula}", self._call(lambda: self._range(highlight.area).conditional_formats)
+        count = self._call(lambda: len(list(rules)))
+        colours = {"fill_color": f"#{highlight.fill}", "font_color": f"#{highlight.ink}"}
+
+        def add() -> None:
+            now = list(self._range(highlight.area).conditional_formats)
+            if len(now) > count:
+                now[0 if formula in (now[0].formula1, now[0].formula) else -1].delete()
+            if highlight.equals:
+                rules.add_cell_value("equal_to", formula, **colours)
+            else:
+                rules.add_custom(formula, stop_if_true=True, **colours)
+
+        self._change(add)
+
+    def remove_own_validations(self) -> None:
+        """xlwings cannot give ours a title. They are known by allowing whole numbers, and are left in place."""
+
+    def _validated(self, area: Area) -> Iterator[tuple[Area, str]]:
+        """The parts of `area`, each with its kind of validation. A board that has grown has ours on only a part."""
+
+        def kind(part: Area) -> str:
+            return str(self._call(lambda: self._range(part).data_validation.type))
+
+        if (found := kind(area)) not in _MIXED or area.size == 1:
+            yield area, found
+            return
+        row = area._replace(bottom=area.top)
+        if kind(row) in _MIXED:
+            ends = range(area.left + 1, area.right)
+            cut = area.left + bisect_left(ends, True, key=lambda end: kind(row._replace(right=end)) in _MIXED)
+            parts = area._replace(right=cut), area._replace(left=cut + 1)
+        else:
+            ends = range(area.top + 1, area.bottom)
+            cut = area.top + bisect_left(ends, True, key=lambda end: kind(area._replace(bottom=end)) in _MIXED)
+            parts = area._replace(bottom=cut), area._replace(top=cut + 1)
+        for part in parts:
+            yield from self._validated(part)
+
+    def has_validation(self, area: Area) -> bool:
+        return any(kind not in ("none", "whole_number") for _, kind in self._validated(area))
+
+    def add_validations(self, validations: Sequence[Validation]) -> None:
+        def add(area: Area, between: tuple[int, int]) -> None:
+            validation = self._range(area).data_validation
+            if validation.type == "none":
+                validation.set_whole_number("between", *between)
+
+        for wanted in validations:
+            for area, kind in list(self._validated(wanted.area)):
+                if wanted.between and kind == "none":
+                    self._change(partial(add, area, wanted.between))
+
+
+def _digits(pixels: int) -> float:
+    return round((pixels - _PADDING) / _PIXELS_PER_DIGIT, 2)

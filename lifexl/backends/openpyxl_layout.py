@@ -1,0 +1,128 @@
+"""The layout of a worksheet that the caller has loaded with openpyxl."""
+
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from openpyxl.drawing.spreadsheet_drawing import _check_anchor  # type: ignore[attr-defined]
+from openpyxl.styles import PatternFill
+
+from lifexl.backends import colours, openpyxl_styles
+from lifexl.sheet.area import Area, references
+from lifexl.sheet.layout import (
+    DEFAULT_COLUMN_PIXELS,
+    DEFAULT_ROW_PIXELS,
+    NO_FILL,
+    CellStyle,
+    ConditionalFormat,
+    Fill,
+    Paint,
+    StoredLayout,
+    column_pixels,
+    is_percent_format,
+    line_weight,
+    row_pixels,
+    under_drawing,
+)
+from lifexl.sheet.values import Codes
+
+if TYPE_CHECKING:
+    from lifexl.backends.openpyxl_sheet import OpenpyxlSheet
+
+
+class OpenpyxlLayout(StoredLayout):
+    def __init__(self, owner: "OpenpyxlSheet") -> None:
+        self._owner, self._sheet, self._workbook = owner, owner.worksheet, owner.worksheet.parent
+        self._styles: dict[tuple[int, ...], CellStyle] = {}
+
+    def column_widths(self, area: Area) -> list[float]:
+        usual = self._sheet.sheet_format.defaultColWidth
+        columns = range(area.left, area.right + 1)
+        widths = dict.fromkeys(columns, column_pixels(usual) if usual else DEFAULT_COLUMN_PIXELS)
+        for span, spanned in self._owner.column_spans():
+            widths |= {
+                column: 0 if span.hidden else column_pixels(span.width) for column in spanned if column in columns
+            }
+        return list(widths.values())
+
+    def row_heights(self, area: Area) -> list[float]:
+        usual = self._sheet.sheet_format.defaultRowHeight
+
+        def height(row: Any) -> float:
+            points = usual if row is None or row.ht is None else row.ht
+            return 0 if row is not None and row.hidden else DEFAULT_ROW_PIXELS if points is None else row_pixels(points)
+
+        return [height(self._sheet.row_dimensions.get(number)) for number in range(area.top, area.bottom + 1)]
+
+    def drawings(self) -> list[Area]:
+        return list(filter(None, map(_under, [*self._sheet._charts, *self._sheet._images])))
+
+    def rules(self) -> list[tuple[str, Any]]:
+        """openpyxl's conditional formats and their ranges, in order of priority."""
+        pairs = [(str(entry.sqref), rule) for entry in self._sheet.conditional_formatting for rule in entry.rules]
+        return sorted(pairs, key=lambda pair: pair[1].priority)
+
+    def conditional_formats(self) -> list[ConditionalFormat]:
+        return [
+            ConditionalFormat(str(rule.formula[0]) if rule.formula else "", Area.parse_all(where))
+            for where, rule in self.rules()
+        ]
+
+    def data_ranges(self) -> list[tuple[str, Area]]:
+        sheet = self._sheet
+        addresses = [("an Excel table", table.ref) for table in sheet.tables.values()]
+        addresses.append(("a filter", sheet.auto_filter.ref or ""))
+        found = [(what, area) for what, address in addresses for area in Area.parse_all(address)]
+        series = (series for tab in self._workbook._sheets for chart in tab._charts for series in chart.series)
+        formulas = (node.text or "" for one in series for node in one.to_tree().iter() if node.tag == "f")
+        sources = (source for formula in formulas for source in references(formula))
+        return found + [("a chart's source", area) for name, area in sources if name == sheet.title]
+
+    def _style(self, model: Any) -> CellStyle:
+        """That of a cell, a row or a column."""
+        if model is None or not model.has_style:
+            return CellStyle()
+        key = tuple(model._style)
+        if key not in self._styles:
+            border = model.border
+            sides = (border.top, border.left or border.start, border.bottom, border.right or border.end)
+            weights = tuple(line_weight(side and side.style) for side in sides)
+            self._styles[key] = CellStyle(self._fill(model.fill), weights, is_percent_format(model.number_format))
+        return self._styles[key]
+
+    def _fill(self, fill: Any) -> Fill:
+        if fill.fill_type in (None, "none"):
+            return NO_FILL
+        colour = fill.fgColor if fill.tagname == "patternFill" else fill.stop[0].color if fill.stop else {}
+        attributes = dict(colour)
+        key = f"{fill.fill_type} {sorted(attributes.items())}"
+        theme = self._workbook.loaded_theme or b""
+        return Fill(key, colours.resolved(attributes, self._workbook._colors, lambda: colours.theme_colours(theme)))
+
+    def styles(self, area: Area) -> tuple[Codes, list[CellStyle]]:
+        numbers: dict[CellStyle, int] = {}
+        codes = [numbers.setdefault(self._style(model), len(numbers)) for model in self._owner.style_models(area)]
+        return np.array(codes, np.int32).reshape(area.shape), list(numbers)
+
+    def styled_cells(self) -> tuple[Codes, Codes]:
+        places = [place for place, cell in self._sheet._cells.items() if self._style(cell).shows]
+        rows, columns = np.array(places, np.int32).reshape(-1, 2).T
+        return rows, columns
+
+    def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:
+        stored = {NO_FILL: PatternFill()} | {self._fill(fill): fill for fill in reversed(self._workbook._fills)}
+        fills = [stored.get(fill) or openpyxl_styles.fill(fill.colour) for fill in paint.fills]
+        for row, column in np.argwhere(changed).tolist():
+            (cell,) = self._owner.cells(Area.at(area.top + row, area.left + column))
+            cell.fill = copy(fills[paint.codes[row, column]])
+
+
+def _under(drawing: Any) -> Area | None:
+    """The cells under a chart or a picture. Its anchor is an address, or has one or two corners."""
+    anchor = _check_anchor(drawing)
+    markers = [marker for name in ("_from", "to") if (marker := getattr(anchor, name, None))]
+    corners = [Area.at(marker.row + 1, marker.col + 1) for marker in markers]
+    if len(corners) == 1:
+        return under_drawing(corners[0], anchor.ext.width, anchor.ext.height)
+    return Area.joined(*corners) if corners else None

@@ -1,0 +1,1 @@
+"""A worksheet's cells, from XML to arrays and back."""

@@ -1,0 +1,227 @@
+"""All the cells of one worksheet part: loading, changing whole blocks, and writing out."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from operator import lt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.backends.xlsx.cells import scan_fast, scan_general
+from lifexl.backends.xlsx.cells.rows import CHUNK_BYTES, NO_COLUMNS, NO_SHAPES, Row, Scanned, Wrapping, render
+from lifexl.backends.xlsx.cells.shapes import Shapes
+from lifexl.backends.xlsx.markup import Markup, feed, from_utf8, local, new_parser, parse, tag_end, to_utf8
+from lifexl.backends.xlsx.package import Damaged
+from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area
+from lifexl.sheet.values import Cells, Codes, distinct_numbers
+
+_BAND_CELLS = 1 << 16
+_LARGEST_KEPT = 100_000_000  # bytes of XML
+
+
+class CellStore:
+    """`frame` is the part's XML with no rows in it."""
+
+    def __init__(self, data: bytes, shared_string: Callable[[int], str]) -> None:
+        xml, encoding = to_utf8(data)
+        prefix, start = _find_sheet_data(xml)
+        self.shapes = Shapes(prefix, shared_string)
+        self._changed_rows: dict[int, Row] = {}
+        self._cells: Cells | None = None
+        self._xml = xml
+        self._scanned = found = self._scan(start)
+        if not all(map(lt, [0, *found.numbers], [*found.numbers, LAST_ROW + 1])):
+            raise Damaged("a sheet's rows are out of order")
+        self.frame = Markup(xml[:start] + xml[found.offsets[-1] :], encoding)
+        if len(self.frame.root.all("sheetData")) != 1:
+            raise Damaged("a sheet has two sets of cells")
+        self.changed = False
+
+    def _scan(self, start: int) -> Scanned:
+        xml = self._xml
+        if xml[start - 2] == ord("/"):
+            return Scanned([], _no_wrapping, [start], np.zeros(1, np.int64), NO_COLUMNS, NO_SHAPES)
+        try:
+            found = scan_fast.scan(xml, start, self.shapes)
+        except scan_fast.Irregular:
+            self.shapes = Shapes(self.shapes.prefix, self.shapes.shared_string)
+            return scan_general.scan(xml, start, self.shapes)
+        if len(xml) > _LARGEST_KEPT:  # regular rows give the same bytes again, so that memory can be spared
+            self._changed_rows = {number: found.row(index) for index, number in enumerate(found.numbers)}
+            self._xml, found = b"", found._replace(wrapping=_no_wrapping)
+        return found
+
+    def _find(self, number: int) -> Row | None:
+        if number in self._changed_rows:
+            return self._changed_rows[number]
+        numbers = self._scanned.numbers
+        index = bisect_left(numbers, number)
+        return self._scanned.row(index) if index < len(numbers) and numbers[index] == number else None
+
+    def tag(self, number: int) -> bytes:
+        """The start tag of a row, if it is in the file."""
+        row = self._find(number)
+        return row.tag if row else b""
+
+    def _in_order(self) -> Iterator[Row | range]:
+        """The changed rows, and between them the places of each run of others."""
+        numbers, done = self._scanned.numbers, 0
+        for number in sorted(self._changed_rows):
+            if done < (stop := bisect_left(numbers, number)):
+                yield range(done, stop)
+            yield self._changed_rows[number]
+            done = bisect_left(numbers, number + 1)
+        yield range(done, len(numbers))
+
+    def cells(self) -> Cells:
+        if self._cells is None:
+            rows, columns, shapes = zip(*map(self._cells_in, self._in_order()), strict=True)
+            self._cells = Cells(_joined(rows), _joined(columns), _joined(shapes), self.shapes.values)
+        return self._cells
+
+    def _cells_in(self, run: Row | range) -> tuple[Codes, Codes, Codes]:
+        if isinstance(run, Row):
+            return np.full(len(run.columns), run.number, np.int32), run.columns, run.shapes
+        found = self._scanned
+        numbers = np.array(found.numbers[run.start : run.stop], np.int32)
+        return np.repeat(numbers, np.diff(found.firsts[run.start : run.stop + 1])), *found.cells(run.start, run.stop)
+
+    def grid(self, area: Area) -> Codes:
+        """The shape of each cell of `area`."""
+        grid = np.zeros(area.shape, np.int32)
+        sides = np.array([area.left, area.right + 1], np.int16)
+        for line, number in zip(grid, range(area.top, area.bottom + 1), strict=True):
+            if row := self._find(number):
+                start, stop = row.columns.searchsorted(sides).tolist()
+                places = slice(None) if stop - start == len(line) else row.columns[start:stop] - area.left
+                line[places] = row.shapes[start:stop]
+        return grid
+
+    def filled_in(self, area: Area, grid: Codes) -> Codes:
+        """`grid`, where a cell that is not in the file is a blank in its row's style, else its column's."""
+        if grid.all():
+            return grid
+        styles = np.zeros(LAST_COLUMN + 1, np.int64)
+        for column in self.frame.root.all("cols", "col"):
+            styles[column.number("min") : column.number("max") + 1] = column.number("style") % (1 << 32)
+        blanks = [self.shapes.blank(style) for style in styles[area.left : area.right + 1].tolist()]
+        inherited = np.tile(np.array(self.shapes.numbers(blanks), np.int32), (area.height, 1))
+        for line, number in zip(inherited, range(area.top, area.bottom + 1), strict=True):
+            if b"customFormat" in (text := self.tag(number)):
+                tag = parse(text.rstrip(b"/>") + b"/>")
+                if tag.flag("customFormat"):
+                    line[:] = self.shapes.numbers([self.shapes.blank(tag.number("s"))])
+        return np.where(grid == 0, inherited, grid)
+
+    def change(self, area: Area, codes: Codes, make: Callable[[int, int], bytes], blanks: NDArray[np.bool_]) -> None:
+        """Give each cell of `area` the shape `make(its shape, its code)`.
+
+        A cell that is not in the file stays out of it if `blanks[its code]`.
+        """
+        made: dict[int, int] = {}
+        for band in area.bands(_BAND_CELLS):
+            old, new = self.grid(band), codes[band.within(area)]
+            pairs = self.filled_in(band, old).astype(np.int64) * len(blanks) + new
+            distinct = distinct_numbers(pairs)
+            wanted = [pair for pair in distinct.tolist() if pair not in made]
+            texts = [make(*divmod(pair, len(blanks))) for pair in wanted]
+            for pair, text, number in zip(wanted, texts, self.shapes.numbers(texts), strict=True):
+                shape = pair // len(blanks)
+                made[pair] = shape if self.shapes.texts[shape] == text else number  # a shape may be listed twice
+            grid = np.array([made[pair] for pair in distinct.tolist()], np.int32)[distinct.searchsorted(pairs)]
+            if blanks.any():
+                grid[(old == 0) & blanks[new]] = 0
+            self._put(band, old, grid)
+
+    def set_shape(self, cell: Area, text: bytes) -> None:
+        self._put(cell, self.grid(cell), np.array([self.shapes.numbers([text])], np.int32))
+
+    def _put(self, area: Area, old: Codes, grid: Codes) -> None:
+        columns = np.arange(area.left, area.right + 1, dtype=np.int16)
+        sides = np.array([area.left, area.right + 1], np.int16)
+        for index in np.flatnonzero((old != grid).any(axis=1)).tolist():
+            row, present = self.row(area.top + index), grid[index] != 0
+            start, stop = row.columns.searchsorted(sides).tolist()
+            count = len(row.columns)
+            row.columns = np.concatenate([row.columns[:start], columns[present], row.columns[stop:]])
+            row.shapes = np.concatenate([row.shapes[:start], grid[index][present], row.shapes[stop:]])
+            if len(row.columns) != count:
+                row.edit_tag(self.shapes.prefix, spans=None)  # an optional hint, which may now be wrong
+
+    def row(self, number: int) -> Row:
+        """Row `number`, ready to be changed."""
+        self.changed, self._cells = True, None
+        prefix = self.shapes.prefix
+        row = self._find(number) or Row(number, b"", f"<{prefix}row/>".encode(), b"", b"", NO_COLUMNS, NO_SHAPES)
+        if number not in self._changed_rows or not row.after:
+            row.edit_tag(prefix)
+        self._changed_rows[number] = row
+        return row
+
+    def _pieces(self) -> Iterator[Row | bytes]:
+        """Untouched rows are their very bytes, cut between two rows."""
+        offsets = self._scanned.offsets
+        for run in self._in_order():
+            if isinstance(run, Row):
+                yield run
+                continue
+            start = run.start
+            while start < run.stop:
+                stop = bisect_left(offsets, offsets[start] + CHUNK_BYTES, start, run.stop)
+                yield self._xml[offsets[start] : offsets[stop]]
+                start = stop
+
+    def chunks(self) -> Iterator[bytes]:
+        """The whole part."""
+        used = [area for run in self._in_order() if (area := Cells(*self._cells_in(run), []).bounds())]
+        bounds = used[0].joined(*used) if used else Area.at(1, 1)
+        frame = self.frame
+        if dimension := frame.root.first("dimension"):
+            stated = Area.parse(dimension.attrs.get("ref", ""))
+            if not (stated and stated.covers(bounds)):
+                frame.set(dimension, ref=bounds)
+        frame.add(frame.root.all("sheetData")[0], b"")  # gives it an end tag
+        at = frame.root.all("sheetData")[0].inner
+        body = render(self._pieces(), self.shapes, bounds.right)
+        pending = frame.data[:at] + next(body)
+        for chunk in body:
+            yield from_utf8(pending, frame.encoding)
+            pending = chunk
+        yield from_utf8(pending + frame.data[at:], frame.encoding)
+
+
+def _no_wrapping(index: int) -> Wrapping:
+    raise IndexError("no row is left in the XML")
+
+
+def _joined(arrays: tuple[Codes, ...]) -> Codes:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
+def _find_sheet_data(xml: bytes) -> tuple[str, int]:
+    """The namespace prefix of `sheetData`, and where its start tag ends."""
+
+    class Found(Exception):
+        pass
+
+    depth = 0
+
+    def start(name: str, attrs: object) -> None:
+        nonlocal depth
+        depth += 1
+        if depth == 2 and local(name) == "sheetData":
+            raise Found(name.removesuffix("sheetData"), tag_end(xml, parser.CurrentByteIndex))
+
+    def end(name: str) -> None:
+        nonlocal depth
+        depth -= 1
+
+    parser = new_parser()
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    try:
+        for at in range(0, len(xml), 1 << 16):
+            feed(parser, xml[at : at + (1 << 16)], final=False)
+        feed(parser, b"")
+    except Found as found:
+        return found.args[0], found.args[1]
+    raise Damaged("a sheet has no place for cells")

@@ -1,0 +1,143 @@
+"""The layout of one worksheet part."""
+
+import re
+from contextlib import suppress
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.backends.xlsx.markup import Markup, Node, whole_number
+from lifexl.sheet.area import LAST_COLUMN, Area
+from lifexl.sheet.layout import (
+    DEFAULT_COLUMN_PIXELS,
+    DEFAULT_ROW_PIXELS,
+    CellStyle,
+    ConditionalFormat,
+    Paint,
+    StoredLayout,
+    column_pixels,
+    row_pixels,
+    under_drawing,
+)
+from lifexl.sheet.values import Block, Codes
+
+if TYPE_CHECKING:
+    from lifexl.backends.xlsx.worksheet import FileSheet
+
+_HIDDEN = re.compile(rb"""\shidden\s*=\s*["'](?:1|true)""")
+_HEIGHT = re.compile(rb"""\sht\s*=\s*["'](\d+\.?\d*)""")
+
+
+def rule_nodes(frame: Markup) -> list[tuple[Node, Node]]:
+    """Each conditional format and the group that holds it, in order of priority."""
+    groups = (node for node in frame.root.descendants() if node.tag == "conditionalFormatting")
+    pairs = [(rule, group) for group in groups for rule in group.all("cfRule")]
+    return sorted(pairs, key=lambda pair: (pair[0].number("priority"), pair[0].start))
+
+
+class FileLayout(StoredLayout):
+    def __init__(self, sheet: "FileSheet") -> None:
+        self._sheet, self._book = sheet, sheet.book
+
+    def _default(self, name: str) -> float | None:
+        node = self._sheet.store.frame.root.first("sheetFormatPr")
+        return _measure(node, name) if node else None
+
+    def column_widths(self, area: Area) -> list[float]:
+        usual = self._default("defaultColWidth")
+        widths = np.full(LAST_COLUMN + 1, column_pixels(usual) if usual else DEFAULT_COLUMN_PIXELS, float)
+        for node in self._sheet.store.frame.root.all("cols", "col"):
+            width = 0 if node.flag("hidden") else _measure(node, "width")
+            if width is not None:
+                widths[max(0, node.number("min")) : max(0, node.number("max")) + 1] = column_pixels(width)
+        found: list[float] = widths[area.left : area.right + 1].tolist()
+        return found
+
+    def row_heights(self, area: Area) -> list[float]:
+        usual, store = self._default("defaultRowHeight"), self._sheet.store
+
+        def height(tag: bytes) -> float:
+            if _HIDDEN.search(tag):
+                return 0
+            own = _HEIGHT.search(tag)
+            return row_pixels(float(own[1])) if own else row_pixels(usual) if usual else DEFAULT_ROW_PIXELS
+
+        return [height(store.tag(number)) for number in range(area.top, area.bottom + 1)]
+
+    def drawings(self) -> list[Area]:
+        parts = self._book.parts
+        roots = (parts.xml(part).root for part in parts.related(self._sheet.part, "drawing"))
+        return [area for root in roots for anchor in root.descendants() if (area := _under(anchor))]
+
+    def conditional_formats(self) -> list[ConditionalFormat]:
+        return [
+            ConditionalFormat(
+                rule.children[0].text if rule.children else "",
+                Area.parse_all(" ".join([group.attrs.get("sqref", ""), *(node.text for node in group.all("sqref"))])),
+            )
+            for rule, group in rule_nodes(self._sheet.store.frame)
+        ]
+
+    def data_ranges(self) -> list[tuple[str, Area]]:
+        return self._data_ranges
+
+    @cached_property
+    def _data_ranges(self) -> list[tuple[str, Area]]:
+        parts, sheet = self._book.parts, self._sheet
+        nodes = [("an Excel table", parts.xml(part).root) for part in parts.related(sheet.part, "table")]
+        nodes += [("a filter", node) for node in sheet.store.frame.root.all("autoFilter")]
+        found = [(what, area) for what, node in nodes for area in Area.parse_all(node.attrs.get("ref", ""))]
+        return found + [("a chart's source", area) for name, area in self._book.chart_sources if name == sheet.name]
+
+    def styles(self, area: Area) -> tuple[Codes, list[CellStyle]]:
+        store = self._sheet.store
+        shapes = store.filled_in(area, store.grid(area))
+        used = Block(shapes, store.shapes.values).used_codes()
+        places = np.zeros(len(store.shapes.values), np.int32)
+        places[used] = np.arange(len(used))
+        return places[shapes], [self._book.styles.style(store.shapes.styles[shape]) for shape in used]
+
+    def is_percentages(self, area: Area) -> bool:
+        return super().is_percentages(area.corner) and super().is_percentages(area)  # one cell settles most
+
+    def styled_cells(self) -> tuple[Codes, Codes]:
+        styles = self._sheet.store.shapes.styles
+        showing = {style for style in set(styles) if self._book.styles.style(style).shows}
+        shows = np.fromiter(map(showing.__contains__, styles), bool, len(styles))
+        cells = self._sheet.survey()
+        cells = cells.where(shows[cells.codes])
+        return cells.rows, cells.columns
+
+    def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:
+        from lifexl.backends.xlsx.styles.repainting import Repainter
+
+        store, repainter = self._sheet.store, Repainter(self._book)
+        shapes, unchanged = store.shapes, len(paint.fills)
+
+        def make(shape: int, code: int) -> bytes:
+            if code == unchanged:
+                return shapes.texts[shape]
+            return shapes.restyled(shape, repainter.with_fill(shapes.styles[shape], paint.fills[code]))
+
+        store.change(area, np.where(changed, paint.codes, unchanged), make, np.arange(unchanged + 1) == unchanged)
+        repainter.commit()
+
+
+def _measure(node: Node, name: str) -> float | None:
+    with suppress(KeyError, ValueError):
+        return float(node.attrs[name])
+    return None
+
+
+def _under(anchor: Node) -> Area | None:
+    """The cells under a drawing's anchor, which has two corners, or one and a size."""
+    corners = [
+        Area.at(*(sum(whole_number(node.text) for node in corner.all(axis)) + 1 for axis in ("row", "col")))
+        for corner in anchor.all("from") + anchor.all("to")
+    ]
+    if not corners:
+        return None
+    corners += [under_drawing(corners[0], size.number("cx"), size.number("cy")) for size in anchor.all("ext")]
+    return Area.joined(*corners)

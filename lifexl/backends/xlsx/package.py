@@ -1,0 +1,187 @@
+"""The zip layer. Parts that are not replaced are carried over without being inflated."""
+
+import io
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from itertools import chain, islice
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from lifexl.errors import FileError
+
+MAX_PART_BYTES = 2_000_000_000
+# Cells compress about 15 to 1. Far more than that, in a large part, is no real workbook.
+_LARGE_PART_BYTES, _MAX_RATIO = 100_000_000, 250
+_THREADS = 3
+_PIECE_BYTES = 1 << 20
+_UTF8_NAME = 0x800
+_LOCAL = struct.Struct("<4s5H3L2H")
+_CENTRAL = struct.Struct("<4s6H3L5H2L")
+_END = struct.Struct("<4s4H2LH")
+
+
+class Damaged(Exception):
+    """The workbook is not what the format allows. The text says how."""
+
+
+class TooLarge(Exception):
+    """The workbook is past one of the limits. The text says which."""
+
+
+class _Stored(NamedTuple):
+    method: int
+    crc: int
+    size: int
+    data: bytes | memoryview
+
+
+def _key(name: str) -> str:
+    return unquote(name).replace("\\", "/").lstrip("/").lower()
+
+
+class Package:
+    """Parts are found whatever the letter case and the slashes of their names."""
+
+    def __init__(self, data: bytes, title: str) -> None:
+        self.title = title
+        self._data = memoryview(data)
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                entries, self._comment = archive.infolist(), archive.comment
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError, struct.error):
+            raise Damaged("it is cut short, or its zip directory is broken") from None
+        self._entries = {_key(entry.orig_filename): entry for entry in entries}
+        self._replaced: dict[str, _Stored] = {}
+        if len(self._entries) < len(entries):
+            raise Damaged("two of its parts have the same name")
+        if sum(entry.compress_size for entry in entries) > len(data) or len(entries) > 65_000:
+            raise Damaged("its zip directory lists more than the file holds")
+        for entry in entries:
+            self._check(entry)
+
+    def _check(self, entry: zipfile.ZipInfo) -> None:
+        if entry.flag_bits & 1:
+            raise FileError(f"{self.title} is an encrypted zip. Save it from Excel with no password.")
+        size = entry.file_size
+        if size > MAX_PART_BYTES or (size > _LARGE_PART_BYTES and size > _MAX_RATIO * entry.compress_size):
+            raise FileError(
+                f"{self.title} is refused: its part {entry.filename} would inflate to {size // 10**6:,} MB, "
+                "which is past the limit. If you trust it, open it in Excel and save a copy."
+            )
+
+    def __contains__(self, name: str) -> bool:
+        return _key(name) in self._entries
+
+    def names(self) -> list[str]:
+        return list(self._entries)
+
+    def read(self, name: str) -> bytes:
+        buffer = io.BytesIO()  # which grows in place, where joining would hold the part twice
+        buffer.writelines(self.pieces(name))
+        return buffer.getvalue()
+
+    def pieces(self, name: str) -> Iterator[bytes]:
+        """A part, a piece at a time, and never past the size that the directory promised."""
+        if name not in self:
+            raise Damaged(f"its part {name} is missing")
+        stored = self._stored(_key(name))
+        if stored.method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Damaged(f"its part {name} is compressed in a way that Excel does not use")
+        library = _quickest_zlib() if stored.size > _PIECE_BYTES else zlib
+        crc = size = 0
+        try:
+            for piece in _inflate(stored.data, library) if stored.method else [bytes(stored.data)]:
+                crc, size = library.crc32(piece, crc), size + len(piece)
+                if size > stored.size:
+                    break
+                yield piece
+        except library.error:
+            raise Damaged(f"its part {name} cannot be unzipped") from None
+        if (crc, size) != (stored.crc, stored.size):
+            raise Damaged(f"its part {name} fails its checksum")
+
+    def write(self, name: str, chunks: Iterable[bytes]) -> None:
+        self._replaced[_key(name)] = _deflate(chunks)
+        self._entries.setdefault(_key(name), zipfile.ZipInfo(name))
+
+    def remove(self, name: str) -> None:
+        self._entries.pop(_key(name), None)
+
+    def _stored(self, key: str) -> _Stored:
+        if key in self._replaced:
+            return self._replaced[key]
+        entry = self._entries[key]
+        start = entry.header_offset + _LOCAL.size
+        if _LOCAL.size <= start <= len(self._data):
+            signature, *_, name_length, extra_length = _LOCAL.unpack(self._data[entry.header_offset : start])
+            start += name_length + extra_length
+            data = self._data[start : start + entry.compress_size]
+            if signature == b"PK\3\4" and len(data) == entry.compress_size:
+                return _Stored(entry.compress_type, entry.CRC, entry.file_size, data)
+        raise Damaged(f"its part {entry.filename} is not where the zip directory says")
+
+    def chunks(self) -> list[bytes]:
+        """The whole file."""
+        body, directory, offset = [], [], 0
+        for key, entry in self._entries.items():
+            stored = self._stored(key)
+            flags = entry.flag_bits & _UTF8_NAME if entry.orig_filename.isascii() else _UTF8_NAME
+            name = entry.orig_filename.encode()
+            year, month, day, hour, minute, second = entry.date_time
+            time, date = hour << 11 | minute << 5 | second // 2, (year - 1980) << 9 | month << 5 | day
+            if stored.size > MAX_PART_BYTES:
+                raise FileError(f"A sheet of {self.title} would pass the limit of 2 GB. Use a smaller board.")
+            shared = (20, flags, stored.method, time, date, stored.crc, len(stored.data), stored.size, len(name))
+            body += [_LOCAL.pack(b"PK\3\4", *shared, 0) + name, bytes(stored.data)]
+            made_by = entry.create_system << 8 | 20
+            directory.append(_CENTRAL.pack(b"PK\1\2", made_by, *shared, 0, 0, 0, 0, entry.external_attr, offset) + name)
+            offset += _LOCAL.size + len(name) + len(stored.data)
+        count, size = len(directory), sum(map(len, directory))
+        end = _END.pack(b"PK\5\6", 0, 0, count, count, size, offset, len(self._comment))
+        return [*body, *directory, end + self._comment]
+
+
+def _quickest_zlib() -> Any:
+    """For large parts. ISA-L is several times quicker than zlib, and is installed where it has a wheel."""
+    try:
+        return import_module("isal.isal_zlib")
+    except ImportError:
+        return zlib
+
+
+def _inflate(data: bytes | memoryview, library: Any) -> Iterator[bytes]:
+    inflater = library.decompressobj(-zlib.MAX_WBITS)
+    for start in range(0, len(data), 1 << 15):
+        yield inflater.decompress(data[start : start + (1 << 15)])
+
+
+def _deflate(chunks: Iterable[bytes]) -> _Stored:
+    """Chunks are compressed independently, on other threads while the next is being made."""
+
+    def compress(chunk: bytes, library: Any, level: int) -> bytes:
+        deflater = library.compressobj(level, wbits=-zlib.MAX_WBITS)
+        return b"".join([deflater.compress(chunk), deflater.flush(zlib.Z_SYNC_FLUSH)])
+
+    chunks = iter(chunks)
+    first = list(islice(chunks, 2))
+    crc = size = 0
+    if len(first) < 2:
+        whole = b"".join(first)
+        crc, size, pieces = zlib.crc32(whole), len(whole), [compress(whole, zlib, 6)]
+    else:
+        from concurrent.futures import ThreadPoolExecutor
+
+        library = _quickest_zlib()
+        with ThreadPoolExecutor(_THREADS) as pool:
+            jobs = []
+            for chunk in chain(first, chunks):
+                jobs.append(pool.submit(compress, chunk, library, 1))
+                crc, size = library.crc32(chunk, crc), size + len(chunk)
+                if len(jobs) > 2 * _THREADS:
+                    jobs[-2 * _THREADS].result()  # so that waiting chunks do not fill the memory
+            pieces = [job.result() for job in jobs]
+    last_block = b"\3\0"
+    return _Stored(zipfile.ZIP_DEFLATED, crc, size, b"".join([*pieces, last_block]))

@@ -1,0 +1,1 @@
+"""Reading a workbook's styles, adding to them, and styling a worksheet."""

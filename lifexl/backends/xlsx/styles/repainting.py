@@ -1,0 +1,62 @@
+"""Styles that differ from another only in their fill. One that is there is used again, so they do not pile up."""
+
+from typing import TYPE_CHECKING
+
+from lifexl.backends.xlsx.markup import with_attributes
+from lifexl.backends.xlsx.package import Damaged
+from lifexl.backends.xlsx.styles.reading import Styles, canonical
+from lifexl.sheet.layout import NO_FILL, Fill
+
+if TYPE_CHECKING:
+    from lifexl.backends.xlsx.workbook import FileBook
+
+
+class Repainter:
+    def __init__(self, book: "FileBook") -> None:
+        self._book, self._styles = book, Styles(book)
+        found = book.parts.related(book.part, "styles")
+        if not (found and self._styles.formats and self._styles.fills()):
+            raise Damaged("it has no styles in which to store a colour")
+        self._xml = book.parts.xml(found[0])
+        self._data = self._xml.data
+        self._fills = self._styles.fills()
+        self._new: dict[str, list[bytes]] = {"fills": [], "cellXfs": []}
+        self._known: dict[tuple[str, Fill], int] = {}
+        for number, node in enumerate(self._styles.formats):
+            fill = self._styles.style(number).fill
+            if fill == NO_FILL or node.flag("applyFill", True):
+                self._known.setdefault((self._rest(number), fill), number)
+
+    def _rest(self, number: int) -> str:
+        return canonical(self._styles.formats[number], without=("fillId", "applyFill"))
+
+    def with_fill(self, style: int, fill: Fill) -> int:
+        """The number of the style that is `style` with `fill`."""
+        style = style if 0 <= style < len(self._styles.formats) else 0
+        fill = self._stored(fill)
+        key = self._rest(style), fill
+        if key not in self._known:
+            node = self._styles.formats[style]
+            changes = {"fillId": self._fills.index(fill), "applyFill": 1}
+            tag = with_attributes(self._data[node.start : node.inner], changes)
+            self._known[key] = len(self._styles.formats) + len(self._new["cellXfs"])
+            self._new["cellXfs"].append(tag + self._data[node.inner : node.end])
+        return self._known[key]
+
+    def _stored(self, fill: Fill) -> Fill:
+        """A colour that the user named is added as a fill, unless there is one of that colour."""
+        if fill in self._fills:
+            return fill
+        if same := [known for known in self._fills if known.colour == fill.colour and "patternType" not in known.key]:
+            return same[0]
+        solid = f'<patternFill patternType="solid"><fgColor rgb="FF{fill.colour}"/></patternFill>'
+        self._new["fills"].append(self._xml.qualified(f"<fill>{'<patternFill/>' if fill == NO_FILL else solid}</fill>"))
+        self._fills.append(fill)
+        return fill
+
+    def commit(self) -> None:
+        for tag, entries in self._new.items():
+            if entries:
+                self._xml.add(self._xml.root.all(tag)[0], b"".join(entries))
+                self._xml.set(self._xml.root.all(tag)[0], count=len(self._xml.root.all(tag)[0].children))
+        self._book.forget_styles()

@@ -1,0 +1,230 @@
+"""Styling a worksheet part, by the same splicing that keeps the rest of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from itertools import compress, groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from lifexl.backends import openpyxl_styles
+from lifexl.backends.xlsx.layout import rule_nodes
+from lifexl.backends.xlsx.markup import Node, parse, with_attributes
+from lifexl.backends.xlsx.styles.writing import Stylesheet, to_xml
+from lifexl.sheet.appearance import SIGNATURE, Background, Highlight, Page, Ruling, Style, Validation
+from lifexl.sheet.area import LAST_COLUMN, Area, reference
+from lifexl.sheet.layout import ConditionalFormat
+from lifexl.sheet.styler import PageSetup, Styler
+from lifexl.sheet.values import Cells
+
+if TYPE_CHECKING:
+    from lifexl.backends.xlsx.worksheet import FileSheet
+
+_ORDER = (
+    "sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection protectedRanges "
+    "scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr "
+    "conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup headerFooter "
+    "rowBreaks colBreaks customProperties cellWatches ignoredErrors smartTags drawing legacyDrawing "
+    "legacyDrawingHF drawingHF picture oleObjects controls webPublishItems tableParts extLst"
+).split()
+_VALIDATIONS = ("dataValidations", "dataValidation")
+_PRINT_AREA = "_xlnm.Print_Area"
+_PLAIN_COLUMN = '<col min="0" max="0"/>'
+
+
+class FileStyler(Styler):
+    def __init__(self, sheet: "FileSheet") -> None:
+        self._store, self._frame, self._styles = sheet.store, sheet.store.frame, Stylesheet(sheet.book)
+        self._sheet, self._layout = sheet, sheet.layout
+
+    def finish(self) -> None:
+        self._styles.commit()
+
+    def set_style(self, area: Area, style: Style | None) -> None:
+        number = self._styles.panel_format(style) if style else 0
+        self._restyle(area, lambda old: number)
+
+    def draw_lines(self, ruling: Ruling) -> None:
+        for zone in ruling.board.zones():
+            self._restyle(zone, cache(partial(self._styles.board_format, zone=zone, ruling=ruling)))
+
+    def _restyle(self, area: Area, new_style: Callable[[int], int]) -> None:
+        shapes = self._store.shapes
+
+        def make(shape: int, _: int) -> bytes:
+            return shapes.restyled(shape, new_style(shapes.styles[shape]))
+
+        self._store.change(area, np.zeros(area.shape, np.uint8), make, np.array([False]))
+
+    def set_sizes(self, board: Area, cell_pixels: int, column_pixels: Mapping[int, int]) -> None:
+        for number in range(board.top, board.bottom + 1):
+            height = openpyxl_styles.row_height(cell_pixels)
+            self._store.row(number).edit_tag(self._store.shapes.prefix, ht=height, customHeight=1)
+        self._set_widths(
+            openpyxl_styles.column_widths(board, cell_pixels, column_pixels, self._styles.default_font_size())
+        )
+
+    def _set_widths(self, widths: dict[int, float]) -> None:
+        tags = self._column_tags()
+        for column, width in widths.items():
+            changes = {"width": width, "customWidth": 1, "bestFit": None}
+            tags[column] = with_attributes(tags.get(column, self._frame.qualified(_PLAIN_COLUMN)), changes)
+        self._set_column_tags(tags)
+
+    def _column_tags(self) -> dict[int, bytes]:
+        """The element that describes each column, without its numbers."""
+        frame = self._frame
+        tags: dict[int, bytes] = {}
+        for node in frame.root.all("cols", "col"):
+            tag = with_attributes(frame.data[node.start : node.inner].rstrip(b"/>") + b"/>", {"min": 0, "max": 0})
+            first, last = max(1, node.number("min")), min(LAST_COLUMN, node.number("max"))
+            tags.update(dict.fromkeys(range(first, last + 1), tag))
+        return tags
+
+    def _set_column_tags(self, tags: dict[int, bytes]) -> None:
+        """Neighbours that are alike share one element."""
+        frame, spans = self._frame, []
+        for (_, tag), members in groupby(enumerate(sorted(tags)), lambda pair: (pair[1] - pair[0], tags[pair[1]])):
+            columns = [column for _, column in members]
+            spans.append(with_attributes(tag, {"min": columns[0], "max": columns[-1]}))
+        frame.remove(frame.root.all("cols"))
+        if spans:
+            frame.add(frame.root, frame.qualified("<cols>%b</cols>") % b"".join(spans), _ORDER)
+
+    def set_background(self, background: Background) -> None:
+        """It is the style of every column, which the cells that are not in the file take."""
+        own = self._styles.filled_with(background.own_fills)
+        if not (own or background.style):
+            return
+        number = self._styles.panel_format(background.style) if background.style else 0
+        self._restyle_columns(own, number)
+        shapes, cells = self._store.shapes, self._store.cells()
+        for shape in set(cells.codes.tolist()):
+            old = shapes.styles[shape]
+            if old in own and not number:
+                new = self._styles.without_paint(old)
+            elif number and not old and shapes.values[shape] is None:
+                new = number
+            else:
+                continue
+            self._store_shape(cells.where(cells.codes == shape), shape, shapes.restyled(shape, new))
+
+    def _store_shape(self, cells: Cells, old: int, new: bytes) -> None:
+        """Give `cells`, which are all of those that have the shape `old`, another."""
+        area, texts = cells.bounds(), self._store.shapes.texts
+        assert area
+        self._store.change(
+            area,
+            np.zeros(area.shape, np.uint8),
+            lambda shape, _: new if shape == old else texts[shape],
+            np.array([True]),
+        )
+
+    def _restyle_columns(self, own: set[int], number: int) -> None:
+        """A column with no width would be hidden, so each new one is given the sheet's usual width."""
+        defaults = self._frame.root.first("sheetFormatPr")
+        width = (defaults.attrs.get("defaultColWidth") if defaults else None) or openpyxl_styles.USUAL_WIDTH
+        plain = with_attributes(self._frame.qualified(_PLAIN_COLUMN), {"width": width})
+
+        @cache
+        def restyled(tag: bytes) -> bytes:
+            is_free = parse(tag).number("style") in {0, *own}
+            return with_attributes(tag, {"style": number or None}) if is_free else tag
+
+        before = self._column_tags()
+        after = {column: restyled(before.get(column, plain)) for column in range(1, LAST_COLUMN + 1)}
+        self._set_column_tags({column: tag for column, tag in after.items() if tag != plain})
+
+    def rules(self, board: Area) -> list[ConditionalFormat]:
+        return self._layout.conditional_formats()
+
+    def remove_rules(self, board: Area, unwanted: Sequence[bool]) -> None:
+        frame = self._frame
+        frame.remove(rule for rule, _ in compress(rule_nodes(frame), unwanted))
+        for path in ((), ("extLst", "ext", "conditionalFormattings")):  # LibreOffice may move rules to the second
+            frame.remove(node for node in frame.root.all(*path, "conditionalFormatting") if not node.all("cfRule"))
+        frame.remove(
+            node
+            for node in frame.root.all("extLst", "ext")
+            if [child.tag for child in node.descendants()] == ["conditionalFormattings"]
+        )
+
+    def add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
+        frame = self._frame
+        theirs = [rule for rule, _ in rule_nodes(frame) if "priority" in rule.attrs]
+        priorities = [node.number("priority") for node in theirs]
+        first = max(priorities, default=0) + 1
+        if on_top:
+            first, shift = 1, len(highlights) + 1 - min(priorities, default=1)
+            frame.apply(frame.setting(node, {"priority": node.number("priority") + shift}) for node in theirs)
+        xml = ""
+        for area, group in groupby(enumerate(highlights, first), lambda pair: pair[1].area):
+            xml += f'<conditionalFormatting sqref="{area}">'
+            for priority, highlight in group:
+                rule = openpyxl_styles.rule(highlight, priority)
+                rule.dxfId = self._styles.differential(highlight, value_format)
+                xml += to_xml(rule)
+            xml += "</conditionalFormatting>"
+        if on_top and (earliest := frame.root.first("conditionalFormatting")):
+            frame.apply([(earliest.start, earliest.start, frame.qualified(xml))])  # LibreOffice goes by position
+        else:
+            frame.add(frame.root, xml, _ORDER)
+
+    def remove_own_validations(self) -> None:
+        checks = self._frame.root.all(*_VALIDATIONS)
+        self._frame.remove(node for node in checks if node.attrs.get("errorTitle") == SIGNATURE)
+
+    def has_validation(self, area: Area) -> bool:
+        root = self._frame.root
+        taken = [node.attrs.get("sqref", "") for node in root.all(*_VALIDATIONS)]
+        taken += [node.text for node in root.all("extLst", "ext", *_VALIDATIONS, "sqref")]
+        return any(map(area.overlap, Area.parse_all(" ".join(taken))))
+
+    def add_validations(self, validations: Sequence[Validation]) -> None:
+        frame, group = self._frame, _VALIDATIONS[0]
+        frame.add(frame.ensure(group, _ORDER), "".join(to_xml(openpyxl_styles.validation(v)) for v in validations))
+        frame.set(frame.ensure(group, _ORDER), count=len(frame.root.all(*_VALIDATIONS)))
+        frame.remove(node for node in frame.root.all(group) if not node.children)
+
+    def _views(self) -> list[Node]:
+        if self._frame.root.first("sheetViews", "sheetView") is None:
+            self._frame.add(self._frame.ensure("sheetViews", _ORDER), '<sheetView workbookViewId="0"/>')
+        return self._frame.root.all("sheetViews", "sheetView")
+
+    def hide_gridlines(self) -> None:
+        self._frame.apply([self._frame.setting(node, {"showGridLines": 0}) for node in self._views()])
+
+    def zoom_out_to(self, percent: int) -> None:
+        larger = [node for node in self._views() if node.number("zoomScale", 100) > percent < 100]
+        self._frame.apply(self._frame.setting(node, {"zoomScale": percent, "zoomScaleNormal": None}) for node in larger)
+
+    def page_setup(self) -> PageSetup:
+        root, sheet = self._frame.root, self._sheet
+        return PageSetup(
+            scale=next((node.number("scale", 100) for node in root.all("pageSetup")), 100),
+            is_fitted=any(node.flag("fitToPage") for node in root.all("sheetPr", "pageSetUpPr")),
+            has_orientation=any("orientation" in node.attrs for node in root.all("pageSetup")),
+            has_area=any((name.name, name.scope) == (_PRINT_AREA, sheet.name) for name in sheet.book.names()),
+            margin_text="".join(node.text for parent in root.all("headerFooter") for node in parent.children),
+        )
+
+    def _set_fitted(self, is_fitted: bool) -> None:
+        frame = self._frame
+        if frame.root.first("sheetPr", "pageSetUpPr") is None:
+            frame.add(frame.ensure("sheetPr", _ORDER), "<pageSetUpPr/>")
+        frame.set(frame.root.all("sheetPr", "pageSetUpPr")[0], fitToPage=int(is_fitted))
+
+    def fit_to_page(self, landscape: bool) -> None:
+        self._set_fitted(True)
+        if "orientation" not in (page := self._frame.ensure("pageSetup", _ORDER)).attrs:
+            self._frame.set(page, orientation=openpyxl_styles.orientation(landscape))
+
+    def set_page(self, page: Page) -> None:
+        frame, sheet = self._frame, self._sheet
+        self._set_fitted(page.scale is None)
+        orientation = openpyxl_styles.orientation(page.landscape)
+        frame.set(frame.ensure("pageSetup", _ORDER), scale=page.scale, orientation=orientation)
+        frame.set(frame.ensure("printOptions", _ORDER), horizontalCentered=1)
+        frame.remove(frame.root.all("headerFooter"))
+        frame.add(frame.root, to_xml(openpyxl_styles.margin_text(page)), _ORDER)
+        sheet.book.define(_PRINT_AREA, sheet.name, page.area and reference(sheet.name, page.area))

@@ -1,0 +1,184 @@
+"""A Book over the bytes of an .xlsx, .xlsm, .xltx or .xltm file."""
+
+import re
+from functools import cached_property
+
+from lifexl.backends.xlsx.markup import Node, escape, escape_text, local, to_utf8, unescape, unescape_text
+from lifexl.backends.xlsx.package import Package
+from lifexl.backends.xlsx.parts import Parts, Relationship
+from lifexl.backends.xlsx.shared_strings import SharedStrings
+from lifexl.backends.xlsx.styles.reading import Styles
+from lifexl.backends.xlsx.worksheet import FileSheet
+from lifexl.errors import FileError, UsageError
+from lifexl.messages import Command, Remedy
+from lifexl.sheet.area import Area, references
+from lifexl.sheet.protocol import Book, Name, Sheet
+
+_SPREADSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+# Excel refuses a file whose ending does not match its content type.
+WORKBOOK_TYPES = {
+    ".xlsx": f"{_SPREADSHEET}.sheet.main+xml",
+    ".xltx": f"{_SPREADSHEET}.template.main+xml",
+    ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
+    ".xltm": "application/vnd.ms-excel.template.macroEnabled.main+xml",
+}
+
+_ORDER = (
+    "fileVersion fileSharing workbookPr workbookProtection bookViews sheets functionGroups "
+    "externalReferences definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr "
+    "smartTagTypes webPublishing fileRecoveryPr webPublishObjects extLst"
+).split()
+
+RECALCULATED = "the workbook's formulas keep their old results until Excel next opens it and recalculates"
+
+
+class FileBook(Book):
+    def __init__(self, package: Package) -> None:
+        self.title = package.title
+        self.parts = Parts(package)
+        links = self.parts.relationships("", "officeDocument")
+        if not links:
+            raise FileError(f"{self.title} is a zip file, but no workbook. Give an .xlsx or .xlsm file.")
+        self.part = links[0].target
+        self._link_base = links[0].type.rpartition("/")[0]  # differs in Strict files
+        self.xml = self.parts.xml(self.part)
+        if self.xml.root.tag != "workbook":
+            raise FileError(f"{self.title} is an Office file, but no workbook. Give an .xlsx or .xlsm file.")
+        links_by_id = {link.id: link for link in self.parts.relationships(self.part)}
+        self._tabs: list[FileSheet | None] = []  # None for a chart sheet
+        for node in self.xml.root.all("sheets", "sheet"):
+            link = links_by_id.get(next((v for k, v in node.attrs.items() if local(k) == "id"), ""))
+            name = unescape_text(node.attrs.get("name", ""))
+            hidden = node.attrs.get("state", "visible") != "visible"
+            is_worksheet = link is not None and link.kind == "worksheet"
+            self._tabs.append(FileSheet(self, name, link.target, hidden) if link and is_worksheet else None)
+        self._by_name = {sheet.name.casefold(): sheet for sheet in reversed(self._worksheets())}
+        self._names: tuple[Node, list[Name]] | None = None  # and the XML that they were read from
+        if not self.sheets():
+            raise FileError(
+                "has no worksheet.", "Add one in Excel", Remedy("start with: ", Command("new")), subject=self.title
+            )
+
+    def _worksheets(self) -> list[FileSheet]:
+        return [tab for tab in self._tabs if tab]
+
+    def sheets(self) -> list[Sheet]:
+        return list(self._worksheets())
+
+    def sheet(self, name: str) -> Sheet | None:
+        return self._by_name.get(name.casefold())
+
+    def active(self) -> Sheet:
+        view = self.xml.root.first("bookViews", "workbookView")
+        tab = self._tab(view.number("activeTab") if view else 0)
+        return tab or min(self.sheets(), key=lambda sheet: sheet.is_hidden())
+
+    def has_tab(self, name: str) -> bool:
+        tabs = self.xml.root.all("sheets", "sheet")
+        return any(node.attrs.get("name", "").casefold() == name.casefold() for node in tabs)
+
+    def _tab(self, index: int) -> FileSheet | None:
+        return self._tabs[index] if 0 <= index < len(self._tabs) else None
+
+    @cached_property
+    def _strings(self) -> SharedStrings:
+        found = self.parts.related(self.part, "sharedStrings")
+        return SharedStrings(self.parts.package.read(found[0]) if found else b"")
+
+    def shared_string(self, index: int) -> str:
+        return self._strings.text(index)
+
+    @cached_property
+    def styles(self) -> Styles:
+        return Styles(self)
+
+    def forget_styles(self) -> None:
+        """Once some have been added."""
+        vars(self).pop("styles", None)
+
+    @cached_property
+    def chart_sources(self) -> list[tuple[str, Area]]:
+        """The sheets and cells that the workbook's charts plot."""
+        charts = [name for name in self.parts.package.names() if re.search(r"/charts/chart[^/]*\.xml$", name)]
+        texts = (to_utf8(self.parts.package.read(name))[0].decode(errors="replace") for name in charts)
+        formulas = (formula for text in texts for formula in re.findall(r"<(?:\w+:)?f(?: [^>]*)?>([^<]+)<", text))
+        return [source for formula in formulas for source in references(unescape(formula))]
+
+    def is_changed(self) -> bool:
+        return self.xml.changed or any(sheet.is_changed for sheet in self._worksheets())
+
+    def add_part(self, name_pattern: str, kind: str, root: str, content: str) -> Relationship:
+        """Add a part of spreadsheet XML to the workbook."""
+        namespace = self.xml.root.attrs.get(f"xmlns:{self.xml.prefix}".rstrip(":"), "")
+        xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="{escape(namespace)}">{content}</{root}>'
+        link_type, content_type = f"{self._link_base}/{kind}", f"{_SPREADSHEET}.{kind}+xml"
+        return self.parts.add(self.part, name_pattern, xml.encode(), link_type, content_type)
+
+    def _name_nodes(self) -> list[tuple[Name, Node]]:
+        found = []
+        for node in self.xml.root.all("definedNames", "definedName"):
+            tab = self._tab(node.number("localSheetId", -1))
+            if tab or "localSheetId" not in node.attrs:
+                found.append((Name(node.attrs.get("name", ""), tab.name if tab else None, node.text), node))
+        return found
+
+    def names(self, prefix: str = "") -> list[Name]:
+        if not self._names or self._names[0] is not self.xml.root:
+            self._names = self.xml.root, [name for name, _ in self._name_nodes()]
+        return self._names[1]
+
+    def define(self, name: str, scope: str | None, text: str | None) -> None:
+        old = [(n, node) for n, node in self._name_nodes() if (n.name.lower(), n.scope) == (name.lower(), scope)]
+        if [n.text for n, _ in old] == [text]:
+            return
+        self.xml.remove(node for _, node in old)
+        if text is not None:
+            tabs = [tab.name if tab else None for tab in self._tabs]
+            where = "" if scope is None else f' localSheetId="{tabs.index(scope)}"'
+            new = f'<definedName name="{escape(name)}"{where}>{escape(text)}</definedName>'
+            self.xml.add(self.xml.ensure("definedNames", _ORDER), new)
+
+    def add_hidden_sheet(self, name: str) -> Sheet:
+        link = self.add_part("worksheets/lifexl{}.xml", "worksheet", "worksheet", "<sheetData/>")
+        sheets = self.xml.root.all("sheets")[0]
+        number = max(node.number("sheetId") for node in sheets.children) + 1
+        self.xml.add(
+            sheets,
+            f'<sheet xmlns:r="{escape(self._link_base)}" name="{escape_text(name)}" sheetId="{number}" '
+            f'state="hidden" r:id="{link.id}"/>',
+        )
+        sheet = FileSheet(self, name, link.target, hidden=True)
+        self._tabs.append(sheet)
+        self._by_name.setdefault(name.casefold(), sheet)
+        return sheet
+
+    def is_signed(self) -> bool:
+        return any(name.startswith("_xmlsignatures/") for name in self.parts.package.names())
+
+    def convert(self, suffix: str) -> None:
+        """Make this the kind of workbook that a name ending in `suffix` promises."""
+        if suffix in (".xlsx", ".xltx") and self.parts.related(self.part, "vbaProject"):
+            raise UsageError(f"{self.title} has macros, which a {suffix} file cannot hold. End the new name in .xlsm.")
+        if self.parts.content_type(self.part) != WORKBOOK_TYPES[suffix]:
+            self.parts.set_content_type(self.part, WORKBOOK_TYPES[suffix])
+
+    def finish(self) -> tuple[list[bytes], list[str]]:
+        """The file with all changes made, in chunks, and notes for the user."""
+        notes = []
+        sheets = self._worksheets()
+        if any(sheet.replaced_formulas for sheet in sheets):
+            for link in self.parts.relationships(self.part, "calcChain"):
+                self.parts.remove(self.part, link)
+        has_new_cells = any(sheet.is_changed for sheet in sheets)
+        if has_new_cells and any(
+            sheet.has_stale_formulas() for sheet in sorted(sheets, key=lambda sheet: not sheet.loaded)
+        ):
+            calculation = self.xml.ensure("calcPr", _ORDER)
+            if not calculation.flag("fullCalcOnLoad"):
+                self.xml.set(calculation, fullCalcOnLoad=1)
+            notes.append(RECALCULATED)
+        for sheet in sheets:
+            if sheet.is_changed:
+                self.parts.package.write(sheet.part, sheet.store.chunks())
+        self.parts.flush()
+        return self.parts.package.chunks(), notes

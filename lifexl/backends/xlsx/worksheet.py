@@ -1,0 +1,190 @@
+"""A Sheet over one worksheet part of a workbook file."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.backends.xlsx.cells.cell_store import CellStore
+from lifexl.backends.xlsx.layout import FileLayout
+from lifexl.backends.xlsx.package import Damaged
+from lifexl.sheet.area import Area, cell_name
+from lifexl.sheet.protocol import (
+    LOCKED,
+    Obstacle,
+    Sheet,
+    structure_obstacle,
+    table_parts,
+)
+from lifexl.sheet.values import Block, Cells, Constant, Formula
+
+if TYPE_CHECKING:
+    from lifexl.backends.xlsx.workbook import FileBook
+    from lifexl.sheet.styler import Styler
+
+_LONGEST_TAG = 1000  # of those that are looked for across two pieces of a part
+
+
+class FileSheet(Sheet):
+    """The part is not inflated until its cells are wanted."""
+
+    book: "FileBook"
+
+    def __init__(self, book: "FileBook", name: str, part: str, hidden: bool) -> None:
+        self.book, self.name, self.part, self._hidden = book, name, part, hidden
+        self.replaced_formulas = False
+        self._fresh: set[int] = set()  # shapes of formulas whose results were set just now
+
+    @cached_property
+    def store(self) -> CellStore:
+        return CellStore(self.book.parts.package.read(self.part), self.book.shared_string)
+
+    @property
+    def loaded(self) -> bool:
+        return "store" in vars(self)
+
+    @property
+    def is_changed(self) -> bool:
+        return self.loaded and (self.store.changed or self.store.frame.changed)
+
+    def is_hidden(self) -> bool:
+        return self._hidden
+
+    def survey(self) -> Cells:
+        return self.store.cells()
+
+    def read(self, area: Area) -> Block:
+        block = Block(self.store.grid(area), self.store.shapes.values)
+        return block.compacted() if len(block.values) > area.size else block
+
+    def write(self, area: Area, block: Block) -> None:
+        shapes = self.store.shapes
+        self._unshare(area)
+
+        def make(shape: int, code: int) -> bytes:
+            value = block.values[code]
+            text = shapes.holding(shape, value)
+            if isinstance(value, Formula):
+                self._fresh.update(shapes.numbers([text]))
+            elif shape in shapes.formulas:
+                self.replaced_formulas = True
+            return text
+
+        self.store.change(area, block.codes, make, np.array([value is None for value in block.values]))
+
+    def set_result(self, cell: Area, result: Constant) -> None:
+        shape = int(self.store.grid(cell)[0, 0])
+        formula = self.store.shapes.values[shape]
+        if isinstance(formula, Formula) and self.store.shapes.formulas[shape].kind == "normal":
+            self.write(cell, Block.of([[Formula(formula.text, result)]]))
+
+    def _formula_cells(self, shapes: list[int]) -> Iterator[tuple[int, int, int]]:
+        """Row, column and shape of the cells that have one of `shapes`."""
+        if shapes:
+            cells = self.survey()
+            cells = cells.where(np.isin(cells.codes, shapes))
+            yield from zip(cells.rows.tolist(), cells.columns.tolist(), cells.codes.tolist(), strict=True)
+
+    def _unshare(self, area: Area) -> None:
+        """Give their own text to formulas outside `area` that share it with a cell inside."""
+        shapes = self.store.shapes
+        shared = {shape: tag.group for shape, tag in shapes.formulas.items() if tag.kind == "shared"}
+        masters: dict[str | None, tuple[str, str]] = {}
+        borrowers = []
+        for row, column, shape in self._formula_cells(list(shared)):
+            formula = shapes.values[shape]
+            assert isinstance(formula, Formula)
+            inside = area.top <= row <= area.bottom and area.left <= column <= area.right
+            if formula.text and inside:
+                masters[shared[shape]] = formula.text, cell_name(row, column)
+            elif not formula.text and not inside:
+                borrowers.append((Area.at(row, column), shape, formula.result))
+        for cell, shape, result in borrowers:
+            if shared[shape] in masters:
+                own = Formula(_moved(*masters[shared[shape]], str(cell)), result)
+                self.store.set_shape(cell, shapes.holding(shape, own))
+
+    def has_stale_formulas(self) -> bool:
+        """Whether any formula's stored result may no longer be right."""
+        if self.loaded:
+            return any(self._formula_cells([s for s in self.store.shapes.formulas if s not in self._fresh]))
+        return _has_formulas(self.book.parts.package.pieces(self.part))
+
+    def obstacles(self, area: Area) -> list[Obstacle]:
+        found = [structure_obstacle(what, where) for what, where in self._structures() if area.overlap(where)]
+        formulas = self.store.shapes.formulas
+        arrays = [shape for shape, tag in formulas.items() if tag.kind in ("array", "dataTable")]
+        for _, _, shape in self._formula_cells(arrays):
+            where = formulas[shape].ref
+            if where and area.overlap(where) and not area.covers(where):
+                found.append(structure_obstacle("part of an array formula", where))
+        if self._has_locked_cells(area):
+            found.append(LOCKED)
+        return found
+
+    def _structures(self) -> Iterator[tuple[str, Area]]:
+        parts = self.book.parts
+        for node in self.store.frame.root.all("mergeCells", "mergeCell"):
+            for area in Area.parse_all(node.attrs.get("ref", "")):
+                yield "merged cells", area
+        for part in parts.related(self.part, "table"):
+            table = parts.xml(part).root
+            rows = table.number("headerRowCount", 1), table.number("totalsRowCount")
+            yield from table_parts(table.attrs.get("ref", ""), *rows)
+        for part in parts.related(self.part, "pivotTable"):
+            for node in parts.xml(part).root.all("location"):
+                for area in Area.parse_all(node.attrs.get("ref", "")):
+                    filter_rows = node.number("rowPageCount")
+                    top = max(1, area.top - filter_rows - 1) if filter_rows > 0 else area.top
+                    yield "a pivot table", area._replace(top=top)
+
+    def _has_locked_cells(self, area: Area) -> bool:
+        root = self.store.frame.root
+        if not any(node.flag("sheet") for node in root.all("sheetProtection")):
+            return False
+        guarded = np.ones(area.shape, bool)
+        for node in root.all("protectedRanges", "protectedRange"):
+            if not {"password", "hashValue"} & set(node.attrs):
+                for free in Area.parse_all(node.attrs.get("sqref", "")):
+                    if shared := free.overlap(area):
+                        guarded[shared.within(area)] = False
+        return any(self.book.styles.is_locked(style) for style in self._styles(area, guarded))
+
+    def _styles(self, area: Area, wanted: NDArray[np.bool_] | slice = slice(None)) -> set[int]:
+        grid = self.store.filled_in(area, self.store.grid(area))
+        shapes = self.store.shapes
+        return {shapes.styles[shape] for shape in Block(grid[wanted], shapes.values).used_codes()}
+
+    @cached_property
+    def layout(self) -> FileLayout:
+        return FileLayout(self)
+
+    def styler(self) -> "Styler":
+        from lifexl.backends.xlsx.styles.styler import FileStyler
+
+        return FileStyler(self)
+
+
+def _has_formulas(pieces: Iterator[bytes]) -> bool:
+    """Whether an `f` follows `sheetData`, with the same prefix. Only a piece of the sheet is in memory at a time."""
+    formula, text = None, b""
+    for piece in pieces:
+        text = text[-_LONGEST_TAG:] + piece.replace(b"\0", b"")  # which leaves the tags of UTF-16 as ASCII
+        if not formula and (rows := re.search(rb"<([\w.-]+:|)sheetData[\s>]", text)):
+            formula, text = re.compile(b"<%bf[ \t\r\n/>]" % re.escape(rows[1])), text[rows.end() :]
+        if formula and b"f" in text and formula.search(text):
+            return True
+    return False
+
+
+def _moved(formula: str, origin: str, cell: str) -> str:
+    from openpyxl.formula.tokenizer import TokenizerError
+    from openpyxl.formula.translate import Translator, TranslatorError
+
+    try:
+        return str(Translator(f"={formula}", origin).translate_formula(cell))[1:]
+    except (TokenizerError, TranslatorError, IndexError, ValueError):
+        raise Damaged(f"the formula that {cell} shares with {origin} cannot be read") from None

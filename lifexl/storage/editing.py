@@ -1,0 +1,156 @@
+"""A file that is being changed: what stands in the way, and where the change is saved."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from lifexl.backends.xlsx.workbook import WORKBOOK_TYPES, FileBook
+from lifexl.board.board import Board, check_obstacles
+from lifexl.board.finding.place import Where
+from lifexl.errors import FileError, UsageError
+from lifexl.life.pattern import Pattern
+from lifexl.messages import Command, Option, Remedy
+from lifexl.sheet.protocol import Obstacle
+from lifexl.storage import files, undo
+from lifexl.storage.sources import Source, explaining_damage, open_source
+from lifexl.storage.targets import Request, board_in_source
+
+_TEXT = (".csv", ".tsv", ".txt", ".dat")
+_NO_KIND = ("", ".bak", ".new", ".out", ".temp", ".tmp")  # endings that promise nothing
+_SIGNED = Obstacle("is digitally signed, and any change breaks the signature", (), "its signature is now invalid")
+
+
+@contextmanager
+def editing(path: Path, output: Path | None, force: bool, typed: Source | None = None) -> Iterator["FileEdit"]:
+    """Open `path` for a change, while no other run of lifexl may change the file that it is saved as.
+
+    A `typed` source takes the place of the file, and `path` is then only what to call it.
+    """
+    if typed and output is None:
+        _check_can_change(typed, path)
+    out = path if output is None or (not typed and is_in_place(path, output)) else output
+    with files.locked(out), explaining_damage(path):
+        yield FileEdit(path, out, force, typed)
+
+
+def is_in_place(path: Path, output: Path) -> bool:
+    """Whether both are one name for one file. A hard link is another name, and saving it leaves `path` alone."""
+    if not files.same_file(path, output):
+        return False
+    first, second = (Path(os.path.realpath(name)) for name in (path, output))
+    is_same_name = first.name.casefold() == second.name.casefold() and files.same_file(first.parent, second.parent)
+    return is_same_name or _links(path) == 1
+
+
+def _links(path: Path) -> int:
+    try:
+        return path.stat().st_nlink
+    except OSError:
+        return 1
+
+
+class FileEdit:
+    """If `out` cannot be made from the file itself, the caller moves the board to a `new_workbook`."""
+
+    def __init__(self, path: Path, out: Path, force: bool, typed: Source | None) -> None:
+        self.path, self.out = path, out
+        self.new_workbook: FileBook | None = None
+        self._where = Where()
+        self._in_place = out is path
+        self._force = force or not self._in_place
+        self._unchanged_since = files.fingerprint(path) if self._in_place else None
+        self._source = source = typed or open_source(path, as_grid=out.suffix.lower() not in WORKBOOK_TYPES)
+        if self._in_place:
+            _check_can_change(source, path)
+        self.needs_new_workbook = not self._in_place and _needs_new_workbook(source, path, out)
+        files.check_writable(out)
+        self._notes = [] if self.needs_new_workbook else check_obstacles(self._obstacles(), str(path), self._force)
+        if not self._in_place:
+            self._notes += check_not_open(out, force)
+
+    def _obstacles(self) -> list[Obstacle]:
+        content = self._source.content
+        if isinstance(content, FileBook) and content.is_signed():
+            return [*_open_elsewhere(self.path), _SIGNED]
+        return _open_elsewhere(self.path)
+
+    def board(self, request: Request) -> Board:
+        board = board_in_source(self._source, request, self._force)
+        self._where = replace(request.where, sheet=board.sheet.name, range=str(board.area))
+        return replace(board, is_copy=not self._in_place)
+
+    def workbook(self) -> FileBook:
+        """For a change that needs no board."""
+        if self.needs_new_workbook or not isinstance(self._source.content, FileBook):
+            raise FileError(
+                f"is {self._source.kind}, and this needs an .xlsx or .xlsm workbook.",
+                "Save it as .xlsx first",
+                subject=self.path,
+            )
+        return self._source.content
+
+    def is_needless(self) -> bool:
+        """Whether saving would only write the same file again."""
+        content, finish = self._source.content, self._source.finish
+        if not (self._in_place and finish):
+            return False
+        return not content.is_changed() if isinstance(content, FileBook) else b"".join(finish()[0]) == self._source.data
+
+    def save(self) -> list[str]:
+        """Return the notes on the file."""
+        finish = self.new_workbook.finish if self.new_workbook else self._source.finish
+        assert finish
+        chunks, notes = finish()
+        if self.new_workbook and not isinstance(self._source.content, Pattern):
+            notes.insert(0, f"only the board came along to {self.out}; all else in {self.path} stays there")
+        if not self._in_place:
+            files.save(self.out, chunks)
+            return self._notes + notes
+        if _links(self.path) > 1:
+            notes.append(f"{self.path} had other names (hard links), which still have the old contents")
+        with undo.keeping(self.path, self._source.data, chunks, vars(self._where)) as kept:
+            files.save(self.out, chunks, self._unchanged_since)
+        return self._notes + notes + kept
+
+
+def check_not_open(path: Path, force: bool) -> list[str]:
+    return check_obstacles(_open_elsewhere(path), str(path), force)
+
+
+def _open_elsewhere(path: Path) -> list[Obstacle]:
+    owner = files.owner_file(path)
+    if owner is None:
+        return []
+    cause = f"seems to be open in Excel or LibreOffice, since {owner.name} lies beside it"
+    return [Obstacle(cause, ("Close it there", "delete that file if a crash left it"), f"{path} {cause}")]
+
+
+def _check_can_change(source: Source, path: Path) -> None:
+    if source.finish is None:
+        raise FileError(
+            f"is {source.kind}, which lifexl reads but does not change.",
+            Remedy("Add ", Option("output", "NEW.xlsx"), " to put its board in a new workbook"),
+            *(() if isinstance(source.content, Pattern) else ("save it as .xlsx first",)),
+            subject=path,
+        )
+
+
+def _needs_new_workbook(source: Source, path: Path, out: Path) -> bool:
+    """Also refuses an `out` that cannot hold what its name says."""
+    suffix = out.suffix.lower()
+    if suffix in WORKBOOK_TYPES:
+        if isinstance(source.content, FileBook) and source.finish:
+            source.content.convert(suffix)
+            return False
+        return True
+    allowed = (path.suffix.lower(), *_NO_KIND, *(() if isinstance(source.content, FileBook) else _TEXT))
+    if source.finish is None or suffix not in allowed:
+        raise UsageError(
+            f"cannot be made from {source.kind}.",
+            "End the name in .xlsx",
+            Remedy("use ", Command("export")),
+            subject=out,
+        )
+    return False

@@ -1,0 +1,152 @@
+"""From what the caller names (a path, a pattern, a worksheet, a live sheet) to a Board."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from lifexl.backends.grids.memory import MemoryBook, MemorySheet
+from lifexl.board.board import Board
+from lifexl.board.finding.place import Where, check_fits
+from lifexl.board.opening import open_board
+from lifexl.board.spelling.values import DIGITS
+from lifexl.board.state import State
+from lifexl.errors import UsageError
+from lifexl.life.engine import as_grid
+from lifexl.life.pattern import Pattern
+from lifexl.life.rules import CONWAY, OPEN
+from lifexl.life.world import UNSAID, PartialWorld, World
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Book
+from lifexl.storage.sources import Source, explaining_damage, open_source, typed_source
+
+if TYPE_CHECKING:
+    import xlwings
+    from openpyxl.worksheet.worksheet import Worksheet
+
+FilePath: TypeAlias = "str | os.PathLike[str]"
+Target: TypeAlias = "FilePath | Worksheet | xlwings.Sheet"
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to open a board. `world` overrides what is stored, and `shape` sizes a pattern's board."""
+
+    where: Where
+    world: PartialWorld = UNSAID
+    shape: tuple[int, int] | None = None
+    # Whether a range that overlaps a recorded board means that board, with other edges.
+    may_move: bool = False
+
+
+def is_path(target: object) -> bool:
+    return isinstance(target, str | os.PathLike)
+
+
+def as_path(name: Any) -> Path:
+    text = os.fspath(name) if is_path(name) else None
+    if not isinstance(text, str) or "\0" in text:
+        raise UsageError(f"{name!r} is not the name of a file.", "Give it as text or as a Path")
+    return Path(text)
+
+
+@contextmanager
+def reading(target: Any, request: Request) -> Iterator[Board]:
+    if not is_path(target):
+        yield board_on_sheet(target, request, force=False)
+        return
+    with explaining_damage(target):
+        source = typed_source(target) or open_source(as_path(target), as_grid=request.where != Where())
+        yield board_in_source(source, request, force=False)
+
+
+def load_pattern(target: Any, where: Where) -> Pattern:
+    """A built-in pattern, a pattern file, an array, or the whole board of a workbook or grid."""
+    if isinstance(target, list | np.ndarray):
+        return Pattern(as_grid(target))
+    if not is_path(target):
+        return _as_pattern(board_on_sheet(target, Request(where), force=False))
+    with explaining_damage(target):
+        source = typed_source(target) or open_source(as_path(target), as_grid=where != Where())
+        if isinstance(source.content, Pattern):
+            return source.content
+        return _as_pattern(board_in_source(source, Request(where), force=False))
+
+
+def _as_pattern(board: Board) -> Pattern:
+    world = PartialWorld(board.world.rule if board.record else None, board.world.wrap)
+    outside = board.state.outside if board.world.is_open else None
+    return Pattern(board.state.cells, board.sheet.book.title, world, outside=outside)
+
+
+def first_state(pattern: Pattern, world: World, shape: tuple[int, int] | None) -> State:
+    """`pattern` on a board of `shape`, or on one that suits it. On the open plane it need not fit."""
+    if not world.is_open:
+        return State(pattern.on_board(shape))
+    from lifexl.life.plane.window import on_plane
+
+    cells, outside = on_plane(pattern, shape)
+    return State(cells, outside=outside)
+
+
+def board_in_book(book: Book, request: Request, force: bool) -> Board:
+    """The board, which behaves as its template says if it has one."""
+    if request.shape:
+        raise UsageError(
+            "A size goes with a pattern.",
+            Remedy("In a workbook or a grid, leave out ", Option("size"), " and choose cells with ", Option("range")),
+        )
+    board = open_board(book, request.where, force=force, world=request.world, may_move=request.may_move)
+    if not board.sheet.book.names("life"):
+        return board
+    from lifexl.templates.stored import with_template
+
+    return with_template(board)
+
+
+def board_in_source(source: Source, request: Request, force: bool) -> Board:
+    if isinstance(source.content, Pattern):
+        return _board_of_pattern(source.content, request)
+    board = board_in_book(source.content, request, force)
+    if source.hides_errors and board.has_blanks:
+        note = f"in {source.kind} an error such as #N/A cannot be told from a blank, and both read as dead"
+        return replace(board, notes=(*board.notes, note))
+    return board
+
+
+def _board_of_pattern(pattern: Pattern, request: Request) -> Board:
+    if request.where != Where():
+        raise UsageError("A pattern has no sheet, range or marks to choose.", request.where.leave_out())
+    if request.shape:
+        check_fits(Area.at(2, 2, *request.shape), "That size", UsageError)
+    has_no_edges = request.shape is None and (request.world.rule or pattern.world.rule or CONWAY).has_open_plane
+    world = request.world.over(pattern.world).over(PartialWorld(wrap=OPEN if has_no_edges else None))
+    state = first_state(pattern, world.completed(), request.shape)
+    cells = state.cells
+    area = Area.at(2, 2, *cells.shape)
+    sheet = MemorySheet(MemoryBook(pattern.name), pattern.name, DIGITS.block(cells).scattered(area))
+    board = open_board(sheet.book, Where(range=str(area)), world=world)
+    return replace(board, state=state, notes=pattern.notes, stands_for_plane=pattern.world.wrap is None)
+
+
+def board_on_sheet(target: Any, request: Request, force: bool) -> Board:
+    """The board of an xlwings Sheet or an openpyxl Worksheet."""
+    book: Book
+    if "xlwings" in sys.modules and isinstance(target, sys.modules["xlwings"].Sheet):
+        from lifexl.backends.live.book import LiveBook
+
+        book, name = LiveBook(target.book), target.name
+    elif "openpyxl" in sys.modules and hasattr(target, "iter_rows") and hasattr(target, "parent"):
+        from lifexl.backends.openpyxl_sheet import OpenpyxlBook
+
+        book, name = OpenpyxlBook(target.parent), target.title
+    else:
+        raise UsageError(f"A target is a path, an openpyxl Worksheet or an xlwings Sheet, not {type(target).__name__}.")
+    where = replace(request.where, sheet=request.where.sheet or name)
+    return board_in_book(book, replace(request, where=where), force)
