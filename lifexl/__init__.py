@@ -11,20 +11,24 @@ if TYPE_CHECKING:
         export,
         fill,
         format,
+        function,
         list_templates,
         new,
+        pan,
         patterns,
         play,
         reset,
+        resize,
         show,
         stamp,
         step,
         toggle,
+        undo,
     )
     from lifexl.life.engine import evolve
-    from lifexl.result import Analysis, Result
+    from lifexl.ops.result import Analysis, Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Analysis",
@@ -38,23 +42,27 @@ __all__ = [
     "export",
     "fill",
     "format",
+    "function",
     "list_templates",
     "new",
+    "pan",
     "patterns",
     "play",
     "reset",
+    "resize",
     "show",
     "stamp",
     "step",
     "toggle",
+    "undo",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    """Import on first use, so that `lifexl --help` does not wait for numpy."""
+    """Import on first use, so that the help does not wait for numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'lifexl' has no attribute {name!r}")
-    module = {"evolve": "life.engine", "Result": "result", "Analysis": "result"}.get(name, "api")
+    module = {"evolve": "life.engine", "Result": "ops.result", "Analysis": "ops.result"}.get(name, "api")
     return getattr(import_module(f"lifexl.{module}"), name)
 
 

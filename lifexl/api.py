@@ -1,8 +1,9 @@
 """The public functions: each command of the command line, on a path, a worksheet or a live sheet.
 
 A `target` is a path, an openpyxl Worksheet or an xlwings Sheet. A path may also name a pattern file or a
-built-in pattern. `sheet`, `range` and `live` say where the board is and what marks a live cell. A file is
-changed in place unless `output` names another, and a sheet is left for its owner to save. `force`
+built-in pattern, be RLE or an apgcode itself, or be `-` for standard input. `gens` may be written 1e6 or "10^6".
+`sheet` and `range` say where the board is. `live` and `dead` are its marks or, if it is `painted`, its colours.
+A file is changed in place unless `output` names another, and a sheet is left for its owner to save. `force`
 overrides the refusals that can be overridden. Every refusal is a LifeError, and nothing is written then.
 """
 
@@ -11,35 +12,38 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lifexl import files, ops
-from lifexl.board.find import Where
+from lifexl.board.finding.place import Where
 from lifexl.errors import UsageError
 from lifexl.life.engine import Progress, check_gens, check_size
 from lifexl.life.pattern import turned
 from lifexl.life.rules import parse_rule, parse_wrap
-from lifexl.result import DEFAULT_ANALYSIS_GENS, Analysis, Result
-from lifexl.targets import FilePath, Request, Target, changing, is_path, load_pattern, reading
+from lifexl.life.world import PartialWorld
+from lifexl.messages import Option, Remedy
+from lifexl.ops import edit
+from lifexl.ops.result import DEFAULT_ANALYSIS_GENS, Analysis, Result
+from lifexl.ops.saving import change
+from lifexl.storage import files
+from lifexl.storage.editing import check_not_open
+from lifexl.storage.targets import FilePath, Request, Target, as_path, is_path, load_pattern, reading
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from lifexl.life.library import Classic
+    from lifexl.ops.function import Defined
 
 Size = str | tuple[int, int]
 
 
 def _request(
-    sheet: str | None,
-    range: str | None,
-    live: str | None,
+    where: Where,
     rule: str | None = None,
     wrap: str | None = None,
     size: Size | None = None,
 ) -> Request:
     return Request(
-        Where(sheet, range, live),
-        None if rule is None else parse_rule(rule),
-        None if wrap is None else parse_wrap(wrap),
+        where,
+        PartialWorld(None if rule is None else parse_rule(rule), None if wrap is None else parse_wrap(wrap)),
         None if size is None else _shape(size),
     )
 
@@ -54,8 +58,14 @@ def _shape(size: Size) -> tuple[int, int]:
     return int(match[2]), int(match[1])
 
 
+def _checked(progress: Progress | None) -> Progress | None:
+    if progress and not callable(progress):
+        raise UsageError(f"progress takes a function, which is told the generations done, not {progress!r}.")
+    return progress
+
+
 def _check_other_file(target: Target, out: Path) -> None:
-    if is_path(target) and files.same_file(Path(target), out):  # type: ignore[arg-type]
+    if is_path(target) and files.same_file(as_path(target), out):
         raise UsageError(f"{out} is the file being read. Give the output another name.")
     files.check_writable(out)
 
@@ -70,26 +80,35 @@ def step(
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     output: "FilePath | None" = None,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Result:
     """Advance the board. `rule` and `wrap` hold for this run. `progress` is told the generations done."""
-    gens, request = check_gens(gens), _request(sheet, range, live, rule, wrap, size)
-    return changing(target, request, lambda board: ops.step(board, gens, progress), output, force)
+    gens, request = check_gens(gens), _request(Where(sheet, range, live, dead, painted), rule, wrap, size)
+    return change(target, request, lambda board: edit.step(board, gens, _checked(progress)), output, force)
 
 
 def show(
     target: Target,
+    gens: int = 0,
     *,
+    rule: str | None = None,
+    wrap: str | None = None,
     size: Size | None = None,
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
+    progress: Progress | None = None,
 ) -> Result:
-    """Read the board and change nothing. The result's `cells` hold it."""
-    with reading(target, _request(sheet, range, live, size=size)) as board:
-        return ops.status(board)
+    """Read the board, look `gens` generations ahead, and change nothing. The result's `cells` hold it."""
+    gens = check_gens(gens)
+    with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
+        return edit.look_ahead(board, gens, _checked(progress))
 
 
 def new(
@@ -97,6 +116,7 @@ def new(
     *,
     size: Size | None = None,
     template: str = "classic",
+    formulas: bool = False,
     pattern: "Target | ArrayLike | None" = None,
     random: float | None = None,
     seed: int | None = None,
@@ -106,20 +126,24 @@ def new(
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     force: bool = False,
     progress: Progress | None = None,
 ) -> Result:
     """Make a workbook that is empty, holds `pattern`, or is filled at the density `random`.
 
-    The board starts `gens` generations on. For the formulas template, `gens` is the horizon.
-    `sheet`, `range` and `live` say where the board is when `pattern` is a workbook.
+    The board starts `gens` generations on. With `formulas`, or the template of that name, the workbook runs by itself,
+    and `gens` is its horizon.
+    `sheet` to `painted` say what the board is when `pattern` is a workbook.
     """
-    from lifexl.templates.create import create, first_board
-    from lifexl.templates.themes import theme_named
+    from lifexl.ops.new import create, first_board
+    from lifexl.templates.catalogue import theme_named
 
-    theme, request = theme_named(template), _request(sheet, range, live, rule, wrap, size)
-    start = first_board(request, pattern, random, seed)
-    return create(Path(path), theme, start, None if gens is None else check_gens(gens), force, progress)
+    theme, request = theme_named(template), _request(Where(sheet, range, live, dead, painted), rule, wrap, size)
+    theme = theme.with_formulas() if formulas else theme
+    start = first_board(request, pattern, random, seed, theme)
+    return create(as_path(path), theme, start, None if gens is None else check_gens(gens), force, _checked(progress))
 
 
 def format(
@@ -131,15 +155,46 @@ def format(
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
     """Give the board a template's look and store its settings. What is not given stays as it is."""
-    from lifexl.templates.format import format_board
-    from lifexl.templates.themes import theme_named
+    from lifexl.ops.format import format_board
+    from lifexl.templates.catalogue import theme_named
 
-    theme, request = None if template is None else theme_named(template), _request(sheet, range, live, rule, wrap)
-    return changing(target, request, lambda board: format_board(board, theme), output, force)
+    theme, request = (
+        None if template is None else theme_named(template),
+        _request(Where(sheet, range, live, dead, painted), rule, wrap),
+    )
+    return change(target, replace(request, may_move=True), lambda board: format_board(board, theme), output, force)
+
+
+def resize(
+    target: Target,
+    size: Size,
+    *,
+    sheet: str | None = None,
+    range: str | None = None,
+    live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
+    output: "FilePath | None" = None,
+    force: bool = False,
+) -> Result:
+    """Make the board `size`, from its top left corner. No cell of the user's is covered, and no live one dropped."""
+    from lifexl.ops import resize as resizing
+
+    shape, request = _shape(size), _request(Where(sheet, range, live, dead, painted))
+    return change(target, request, lambda board: resizing.resize(board, shape), output, force)
+
+
+def function(target: Target, *, output: "FilePath | None" = None, force: bool = False) -> "Defined":
+    """Define =LIFE(cells, [gens], [rule], [wrap]) in the workbook, and change nothing else."""
+    from lifexl.ops.function import define_in
+
+    return define_in(target, output, force)
 
 
 def reset(
@@ -148,11 +203,47 @@ def reset(
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
     """Return to generation 0, in a workbook made by `new` or `format`."""
-    return changing(target, _request(sheet, range, live), ops.reset, output, force)
+    return change(target, _request(Where(sheet, range, live, dead, painted)), edit.reset, output, force)
+
+
+def undo(path: FilePath, *, output: "FilePath | None" = None, force: bool = False) -> Result:
+    """Put the file back as it was before lifexl last changed it in place. Call it again to go further back."""
+    from lifexl.ops.undo import undo_last_change
+
+    return undo_last_change(as_path(path), None if output is None else as_path(output), force)
+
+
+def pan(
+    target: Target,
+    by: str | tuple[int, int] | None = None,
+    *,
+    centre: bool = False,
+    sheet: str | None = None,
+    range: str | None = None,
+    live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
+    output: "FilePath | None" = None,
+    force: bool = False,
+) -> Result:
+    """Move the window over the open plane: `by` (columns right, rows down), or to `centre` the live cells."""
+    from lifexl.ops import pan as panning
+
+    if (by is not None) == bool(centre):
+        raise UsageError(
+            "Say where to pan to, in one way.",
+            Remedy("Give ", Option("by", "20,-10")),
+            Remedy("give ", Option("centre", True)),
+        )
+    shift = None if by is None else panning.parse_shift(by)
+    request = _request(Where(sheet, range, live, dead, painted))
+    return change(target, request, lambda board: panning.pan(board, shift), output, force)
 
 
 def fill(
@@ -165,12 +256,14 @@ def fill(
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
     """Fill the board, or an `area` of it. `how` is random, dead, live, invert or stripes."""
-    request = _request(sheet, range, live)
-    return changing(target, request, lambda board: ops.fill(board, how, density, seed, area), output, force)
+    request = _request(Where(sheet, range, live, dead, painted))
+    return change(target, request, lambda board: edit.fill(board, how, density, seed, area), output, force)
 
 
 def toggle(
@@ -179,12 +272,20 @@ def toggle(
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
     """Flip cells, such as `"C5"` or `"C5:E5"`."""
     addresses = [address for cell in cells for address in (cell if isinstance(cell, list) else [str(cell)])]
-    return changing(target, _request(sheet, range, live), lambda board: ops.toggle(board, addresses), output, force)
+    return change(
+        target,
+        _request(Where(sheet, range, live, dead, painted)),
+        lambda board: edit.toggle(board, addresses),
+        output,
+        force,
+    )
 
 
 def stamp(
@@ -194,16 +295,30 @@ def stamp(
     at: str | None = None,
     rotate: int = 0,
     flip: str | None = None,
+    grow: bool = False,
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Place `pattern`, turned clockwise and then flipped, with its top left corner `at`, or centred."""
-    found = load_pattern(pattern, Where())
+    """Place `pattern`, turned clockwise and then flipped, with its top left corner `at`, or centred.
+
+    With `grow`, a board that is too small for it is made larger.
+    """
+    from lifexl.ops.resize import stamp_growing
+
+    found = load_pattern(pattern, Where()).whole()
     found = replace(found, cells=turned(found.cells, rotate, flip))
-    return changing(target, _request(sheet, range, live), lambda board: ops.stamp(board, found, at), output, force)
+    return change(
+        target,
+        _request(Where(sheet, range, live, dead, painted)),
+        lambda board: (stamp_growing if grow else edit.stamp)(board, found, at),
+        output,
+        force,
+    )
 
 
 def export(
@@ -214,25 +329,34 @@ def export(
     template: str | None = None,
     cell: int | None = None,
     frame_ms: int = 100,
+    blank: bool = False,
     rule: str | None = None,
     wrap: str | None = None,
     size: Size | None = None,
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     progress: Progress | None = None,
 ) -> Result:
-    """Write the board, `gens` generations on, as .rle, .cells, .csv or .png, or the way there as .gif."""
-    from lifexl import exports
-    from lifexl.templates.themes import theme_named
+    """Write the board, `gens` generations on, as .rle, .mc, .cells, .csv or .png, or the way there as .gif.
 
-    out, theme = Path(out), None if template is None else theme_named(template)
+    An .xlsx is a handout with each generation side by side. With `blank`, all but the first are left to fill in.
+    """
+    from lifexl.ops import export as exporting
+    from lifexl.templates.catalogue import theme_named
+
+    out, theme = as_path(out), None if template is None else theme_named(template)
     gens = None if gens is None else check_gens(gens)
     _check_other_file(target, out)
-    with reading(target, _request(sheet, range, live, rule, wrap, size)) as board:
-        data, result = exports.export(board, out.suffix.lower(), gens, theme, cell, frame_ms, progress)
+    with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
+        data, result = exporting.export(
+            board, out.suffix.lower(), gens, theme, cell, frame_ms, _checked(progress), blank
+        )
+    notes = check_not_open(out, force=True)
     files.save(out, [data])
-    return result
+    return replace(result, notes=(*result.notes, *notes))
 
 
 def analyze(
@@ -246,21 +370,23 @@ def analyze(
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
     """Say what becomes of the board within `gens` generations. `chart` names a workbook to write."""
-    from lifexl import report
+    from lifexl.ops import analyze as analysing
 
     if chart is not None:
-        if Path(chart).suffix.lower() != ".xlsx":
+        if as_path(chart).suffix.lower() != ".xlsx":
             raise UsageError(f"The chart goes in a workbook, so end {chart} in .xlsx.")
-        _check_other_file(target, Path(chart))
-    with reading(target, _request(sheet, range, live, rule, wrap, size)) as board:
-        analysis = report.analyze(board, gens, progress)
+        _check_other_file(target, as_path(chart))
+    with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
+        analysis = analysing.analyze(board, gens, _checked(progress))
     if chart is not None:
-        from lifexl.templates.chart import chart_workbook
+        from lifexl.ops.chart import chart_workbook
 
-        files.save(Path(chart), chart_workbook(Path(chart), analysis).finish()[0])
+        files.save(as_path(chart), chart_workbook(as_path(chart), analysis).finish()[0])
     return analysis
 
 
@@ -273,12 +399,14 @@ def play(
     sheet: str | None = None,
     range: str | None = None,
     live: str | None = None,
+    dead: str | None = None,
+    painted: bool = False,
 ) -> Result:
     """Run the full-screen terminal player, and return the board as it was left."""
     from lifexl.player.app import run
     from lifexl.player.game import Game
 
-    return run(Game(target, _request(sheet, range, live, rule, wrap, size)))
+    return run(Game(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)))
 
 
 def patterns() -> "tuple[Classic, ...]":
@@ -290,6 +418,6 @@ def patterns() -> "tuple[Classic, ...]":
 
 def list_templates() -> dict[str, str]:
     """Each template's name, and what it is for."""
-    from lifexl.templates.themes import THEMES
+    from lifexl.templates.catalogue import THEMES
 
     return {theme.name: theme.about for theme in THEMES}

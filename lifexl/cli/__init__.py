@@ -1,5 +1,6 @@
 """The command line: parse, call, print."""
 
+import errno
 import io
 import os
 import sys
@@ -9,7 +10,8 @@ import click
 
 from lifexl import __version__
 from lifexl.cli import addin, changing, looking
-from lifexl.errors import LifeError, UsageError
+from lifexl.cli.output import explain
+from lifexl.errors import LifeError
 
 
 @click.group(
@@ -39,14 +41,29 @@ def run(arguments: list[str]) -> int:
         error.show()
         return error.exit_code
     except LifeError as error:
-        return _fail(str(error), 2 if isinstance(error, UsageError) else 1)
+        return explain(error)
     except (click.Abort, KeyboardInterrupt):
         return _fail("Interrupted. A file is only ever replaced whole, so none is half written.", 130)
     except MemoryError:
-        return _fail("There is not enough memory, and nothing was changed. Try a smaller board.", 1)
+        return _fail(
+            "Memory ran out, and nothing was changed. Close other programs, or use a smaller file or board.", 1
+        )
     except OSError as error:
+        if _is_closed_pipe(error):
+            return _leave_closed_pipe()
         return _fail(f"{error.filename or 'The output'}: {error.strerror or error}. Check it and try again.", 1)
     return status if isinstance(status, int) else 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """As after `| more` is quit. Windows calls it an invalid argument, and click sees to it only elsewhere."""
+    return sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename and not sys.stdout.isatty()
+
+
+def _leave_closed_pipe() -> int:
+    """Python would complain at exit of the output that it still holds."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 1
 
 
 def _fail(message: str, status: int) -> int:

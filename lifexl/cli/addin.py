@@ -36,10 +36,10 @@ def addin() -> None:
 @options.as_json
 def build(output: str, keys: tuple[str, ...], as_json: bool) -> None:
     """Write the add-in for this computer, without installing it."""
-    from lifexl import files
-    from lifexl.excel.install import addin_for, chosen_keys
-    from lifexl.excel.settings import Places
-    from lifexl.keys import DEFAULT_KEYS
+    from lifexl.addin.packaging.install import addin_for, chosen_keys
+    from lifexl.addin.settings import Places
+    from lifexl.storage import files
+    from lifexl.templates.shortcuts import DEFAULT_KEYS
 
     if not output.lower().endswith(".xlam"):
         raise UsageError(f"Excel knows an add-in by its ending, so end {output} in .xlam.")
@@ -54,9 +54,9 @@ def build(output: str, keys: tuple[str, ...], as_json: bool) -> None:
 @options.as_json
 def install(keys: tuple[str, ...], frame_ms: int | None, as_json: bool) -> None:
     """Install the add-in for this user, or update it."""
-    from lifexl.excel import install as installer
-    from lifexl.excel.commands import help_lines
-    from lifexl.excel.settings import Places
+    from lifexl.addin.commands import help_lines
+    from lifexl.addin.packaging import install as installer
+    from lifexl.addin.settings import Places
 
     places = Places.here()
     settings = installer.install(places, sys.executable, keys, frame_ms)
@@ -68,8 +68,8 @@ def install(keys: tuple[str, ...], frame_ms: int | None, as_json: bool) -> None:
 @options.as_json
 def uninstall(as_json: bool) -> None:
     """Remove the add-in, with its settings and history."""
-    from lifexl.excel import install as installer
-    from lifexl.excel.settings import Places
+    from lifexl.addin.packaging import install as installer
+    from lifexl.addin.settings import Places
 
     removed = installer.uninstall(Places.here())
     _done(
@@ -81,8 +81,8 @@ def uninstall(as_json: bool) -> None:
 @options.as_json
 def check(as_json: bool) -> int:
     """Diagnose the set-up, and step a scratch workbook in Excel."""
-    from lifexl.excel.check import check as findings
-    from lifexl.excel.settings import Places
+    from lifexl.addin.check import check as findings
+    from lifexl.addin.settings import Places
 
     found = []
     for finding in findings(Places.here()):

@@ -5,19 +5,21 @@ from typing import Any
 import click
 
 import lifexl
-from lifexl.cli import options
+from lifexl.cli import many_files, options
 from lifexl.cli.output import draw, progress_bar, report
+from lifexl.errors import UsageError
 
 
 @click.command()
 @click.argument("book")
 @click.option("--size", metavar="WxH", help="Columns x rows.  [default: 30x30, or what the pattern needs]")
 @click.option("--template", "-t", metavar="T", default="classic", show_default=True, help="See lifexl templates.")
-@click.option("--pattern", metavar="NAME|FILE", help="Start from a built-in pattern, a pattern file or a workbook.")
+@click.option("--formulas", is_flag=True, help="Make a workbook that runs by itself, with no macros and no Python.")
+@click.option("--pattern", metavar="NAME|FILE|RLE", help="A built-in pattern, a file, RLE, an apgcode, or - for stdin.")
 @click.option("--random", type=options.density, metavar="DENSITY", help="Start with this share alive, such as 0.33.")
 @click.option("--seed", type=int, metavar="N", help="Makes --random repeatable.")
 @options.world
-@options.gens("Start this many generations on. For the formulas template: its horizon, 100 by default.")
+@options.gens("Start this many generations on. With formulas: the last one, 100 by default.")
 @options.reads
 @click.option("--force", is_flag=True, help="Replace BOOK if it exists.")
 def new(book: str, as_json: bool, **given: Any) -> None:
@@ -28,20 +30,28 @@ def new(book: str, as_json: bool, **given: Any) -> None:
 
 
 @click.command()
-@click.argument("book")
+@click.argument("books", metavar="BOOK...", nargs=-1, required=True)
 @options.gens("Generations to advance.", 1)
 @options.world
 @options.size
 @click.option("--show", is_flag=True, help="Draw the board afterwards.")
 @options.changes
-def step(book: str, as_json: bool, show: bool, **given: Any) -> None:
-    """Advance the board, and leave all else as it was.
+def step(books: tuple[str, ...], as_json: bool, show: bool, **given: Any) -> int:
+    """Advance the board of each BOOK, and leave all else as it was.
 
     --rule and --wrap hold for this run only. Ctrl-C leaves the file untouched.
     """
-    with progress_bar(given["gens"]) as progress:
-        result = lifexl.step(book, progress=progress, **given)
-    report(result, as_json, (lambda: draw(result.cells)) if show else None)
+    names = many_files.expanded(books)
+    is_many = names != list(books) or len(names) > 1
+    if len(names) > 1 and given["output"] is not None:
+        raise UsageError("-o names one file, and there are several to step.", "Step them in place", "one at a time")
+
+    def step_one(book: str) -> None:
+        with progress_bar(given["gens"]) as progress:
+            result = lifexl.step(book, progress=progress, **given)
+        report(result, as_json, (lambda: draw(result.cells)) if show else None, book if is_many else None)
+
+    return many_files.each_file(names, as_json and is_many, step_one)
 
 
 @click.command()
@@ -56,10 +66,41 @@ def format(book: str, as_json: bool, **given: Any) -> None:
 
 @click.command()
 @click.argument("book")
+@click.option("--size", metavar="WxH", required=True, help="Columns x rows, from the board's top left corner.")
+@options.changes
+def resize(book: str, as_json: bool, **given: Any) -> None:
+    """Make the board larger or smaller, with its generation, start and colours."""
+    report(lifexl.resize(book, **given), as_json)
+
+
+@click.command()
+@click.argument("book")
+@click.option("-o", "--output", metavar="OUT", help="Save as OUT, and leave BOOK as it is.")
+@click.option("--force", is_flag=True, help="Go ahead though BOOK is open, or has a name LIFE of its own.")
+@options.as_json
+def function(book: str, as_json: bool, **given: Any) -> None:
+    """Add =LIFE(cells, [gens], [rule], [wrap]) to BOOK, for Excel 365, 2024 and the web."""
+    report(lifexl.function(book, **given), as_json)
+
+
+@click.command()
+@click.argument("book")
 @options.changes
 def reset(book: str, as_json: bool, **given: Any) -> None:
     """Return the board to generation 0."""
     report(lifexl.reset(book, **given), as_json)
+
+
+@click.command()
+@click.argument("book")
+@click.option("--by", metavar="DX,DY", help="Move the window DX columns right and DY rows down.")
+@click.option("--centre", "--center", "centre", is_flag=True, help="Move it to the live cells, or the busiest of them.")
+@click.option("--show", is_flag=True, help="Draw the board afterwards.")
+@options.changes
+def pan(book: str, as_json: bool, show: bool, **given: Any) -> None:
+    """Move the window over the open plane."""
+    result = lifexl.pan(book, **given)
+    report(result, as_json, (lambda: draw(result.cells)) if show else None)
 
 
 @click.command()
@@ -85,14 +126,25 @@ def toggle(book: str, cells: tuple[str, ...], as_json: bool, **given: Any) -> No
 
 @click.command()
 @click.argument("book")
-@click.argument("pattern", metavar="NAME|FILE")
+@click.argument("pattern", metavar="NAME|FILE|RLE")
 @click.option("--at", metavar="CELL", help="Where its top left corner goes.  [default: centred]")
 @click.option("--rotate", type=int, metavar="90|180|270", default=0, help="Turn it clockwise.")
 @click.option("--flip", metavar="x|y", help="Then swap left and right (x), or top and bottom (y).")
+@click.option("--grow", is_flag=True, help="Make the board larger if the pattern does not fit.")
 @options.changes
 def stamp(book: str, as_json: bool, **given: Any) -> None:
     """Place a pattern on the board."""
     report(lifexl.stamp(book, **given), as_json)
 
 
-COMMANDS = (new, step, format, reset, fill, toggle, stamp)
+@click.command()
+@click.argument("book")
+@click.option("-o", "--output", metavar="OUT", help="Save the old file as OUT, and leave BOOK as it is.")
+@click.option("--force", is_flag=True, help="Go ahead though BOOK is open, or has been changed since.")
+@options.as_json
+def undo(book: str, as_json: bool, **given: Any) -> None:
+    """Put BOOK back as it was before lifexl's last change. It can be repeated."""
+    report(lifexl.undo(book, **given), as_json)
+
+
+COMMANDS = (new, step, undo, format, function, resize, reset, pan, fill, toggle, stamp)

@@ -7,32 +7,37 @@ import click
 import lifexl
 from lifexl.cli import options
 from lifexl.cli.output import draw, print_json, progress_bar, report
+from lifexl.cli.wording import COMMAND_LINE
 
-_ANY_BOARD = "BOOK|NAME|FILE"
+_ANY_BOARD = "BOOK|NAME|FILE|RLE"
 
 
 @click.command()
 @click.argument("target", metavar=_ANY_BOARD)
+@options.gens("Look this many generations ahead, without writing.", 0)
+@options.world
 @options.size
 @options.reads
 def show(as_json: bool, **given: Any) -> None:
     """Draw the board in the terminal."""
-    result = lifexl.show(**given)
+    with progress_bar(given["gens"]) as progress:
+        result = lifexl.show(progress=progress, **given)
     report(result, as_json, lambda: draw(result.cells))
 
 
 @click.command()
 @click.argument("target", metavar=_ANY_BOARD)
 @click.argument("out")
-@options.gens("Generations to run first, or to animate in a GIF.  [default: 0, or 100 for a GIF]")
+@options.gens("Generations to run first, or to show in a GIF or a handout.  [default: 0, 100, 5]")
 @click.option("--template", "-t", metavar="T", help="Whose colours a picture has.  [default: the board's]")
 @click.option("--cell", type=int, metavar="PIXELS", help="The size of a cell in a picture.")
 @click.option("--frame-ms", type=int, metavar="MS", default=100, show_default=True, help="A GIF's time per frame.")
+@click.option("--blank", is_flag=True, help="In a handout, leave the later boards to be filled in.")
 @options.world
 @options.size
 @options.reads
 def export(as_json: bool, **given: Any) -> None:
-    """Write the board as .rle, .cells, .csv, .png or an animated .gif."""
+    """Write the board as .rle, .mc, .cells, .csv, .png, an animated .gif or an .xlsx handout."""
     with progress_bar(given["gens"]) as progress:
         result = lifexl.export(progress=progress, **given)
     report(result, as_json)
@@ -46,10 +51,10 @@ def export(as_json: bool, **given: Any) -> None:
 @options.size
 @options.reads
 def analyze(as_json: bool, **given: Any) -> None:
-    """Say whether the board dies, goes still, oscillates or moves."""
+    """Say whether the board dies, goes still, oscillates, moves, settles or grows."""
     with progress_bar(given["gens"]) as progress:
         analysis = lifexl.analyze(progress=progress, **given)
-    report(analysis, as_json, lambda: click.echo(analysis.summary))
+    report(analysis, as_json, lambda: click.echo(COMMAND_LINE.say(analysis.summary)))
 
 
 @click.command()

@@ -17,8 +17,18 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
     return decorate
 
 
+def generations(text: str | int) -> int:
+    """Read `50`, `1e6`, `10^6` or `1_000_000`."""
+    from lifexl.life.engine import whole_number
+
+    count = whole_number(str(text))
+    if count is None:
+        raise ValueError(f"{text!r} is not a whole number such as 50, 1e6 or 10^6")
+    return count
+
+
 def gens(text: str, default: int | None = None) -> Callable[[_Command], _Command]:
-    return click.option("--gens", "-n", type=int, metavar="N", default=default, show_default=True, help=text)
+    return click.option("--gens", "-n", type=generations, metavar="N", default=default, show_default=True, help=text)
 
 
 def density(text: str) -> float:
@@ -35,18 +45,25 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print the result
 size = click.option("--size", metavar="WxH", help="Columns x rows of the board that a pattern is put on.")
 
 world = _together(
-    click.option("--rule", metavar="R", help="Such as B36/S23 or HighLife.  [default: the workbook's, or B3/S23]"),
+    click.option(
+        "--rule", metavar="R", help="Such as B36/S23, B3/S2-i34q or HighLife.  [default: the workbook's, or B3/S23]"
+    ),
     click.option(
         "--wrap",
-        metavar="none|x|y|both",
-        help="x joins left to right, y top to bottom.  [default: the workbook's, or none]",
+        "--edges",
+        "wrap",
+        metavar="none|x|y|both|open",
+        help="x joins left to right, y top to bottom, and open has no edges.  "
+        "[default: the workbook's, or none; open for a pattern with no --size]",
     ),
 )
 
 reads = _together(
     click.option("--sheet", metavar="NAME", help="The sheet that holds the board."),
     click.option("--range", metavar="RANGE", help="The board's cells, as B2:AE31 or a defined name."),
-    click.option("--live", metavar="MARK", help="The mark in live cells, such as x, where dead ones are blank."),
+    click.option("--live", metavar="MARK", help="The mark in live cells, such as x.  [default: worked out]"),
+    click.option("--dead", metavar="MARK", help='The mark in dead cells, or "" to keep them blank.'),
+    click.option("--painted", is_flag=True, help="Read the cells' fills. --live and --dead then take RRGGBB."),
     as_json,
 )
 

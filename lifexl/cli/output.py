@@ -9,9 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from lifexl.cli.wording import COMMAND_LINE
+from lifexl.errors import LifeError, UsageError
+
 if TYPE_CHECKING:
     from lifexl.life.engine import Grid
-    from lifexl.result import Result
+    from lifexl.ops.function import Defined
+    from lifexl.ops.result import Result
 
 _QUIET_SECONDS = 0.5
 
@@ -26,15 +30,27 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
-def report(result: "Result", as_json: bool, before: Callable[[], object] | None = None) -> None:
-    for text in result.notes:
-        note(text)
+def explain(error: LifeError) -> int:
+    """Print a refusal, and return its exit status."""
+    click.echo(f"Error: {COMMAND_LINE.sentences(error.message)}", err=True)
+    return 2 if isinstance(error, UsageError) else 1
+
+
+def report(
+    result: "Result | Defined", as_json: bool, before: Callable[[], object] | None = None, file: str | None = None
+) -> None:
+    """`file` is named where a command has several."""
+    whose = f"{file}: " if file else ""
+    notes = [COMMAND_LINE.say(text) for text in result.notes]
+    for text in notes:
+        note(whose + text)
     if as_json:
-        print_json(result.as_dict())
+        facts = ({"file": file} if file else {}) | result.as_dict() | {"notes": notes}
+        print_json({key: COMMAND_LINE.say(value) if isinstance(value, str) else value for key, value in facts.items()})
         return
     if before:
         before()
-    click.echo(str(result))
+    click.echo(f"{whose}{result}")
 
 
 def draw(cells: "Grid") -> None:

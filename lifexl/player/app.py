@@ -19,10 +19,11 @@ from textual.worker import get_current_worker
 
 from lifexl.board.state import State
 from lifexl.errors import LifeError, UsageError
-from lifexl.life.engine import check_gens
+from lifexl.life.engine import check_gens, whole_number
+from lifexl.ops.result import Result, describe_alive
 from lifexl.player.game import Game
 from lifexl.player.view import BoardView
-from lifexl.result import Result, share
+from lifexl.player.wording import KEYS
 
 FRAME_MS = (20, 35, 60, 100, 200, 400, 1000, 2000)
 
@@ -32,9 +33,10 @@ space    start or stop            arrows        move the cursor
 n        one step                 t, enter      toggle its cell
 g        N steps                  left click    toggle an upper cell
 + -      faster, slower           right click   toggle a lower cell
-r        random                   shift+arrows  pan a large board
-c        clear                    s             save
-w        wrap: none, x, y, both   a             save as a new workbook
+r        random                   shift+arrows  pan
+c        clear                    f             find the live cells
+w        wrap: none, x, y,        s             save
+         both, open (no edges)    a             save as a new workbook
 q        quit, without saving
 
 Green cells are young. They turn yellow at age 5, and red at 7."""
@@ -81,6 +83,7 @@ class Player(App[None]):
         Binding("c", "edit('clear')"),
         Binding("w", "edit('next_wrap')"),
         Binding("t,enter", "toggle_cell"),
+        Binding("f", "find"),
         Binding("s", "save"),
         Binding("a", "save_as"),
         Binding("question_mark,h,f1", "keys"),
@@ -112,9 +115,9 @@ class Player(App[None]):
         game, state = self.game, self.game.state
         parts = (
             f"generation {state.generation}",
-            f"{state.population} alive ({share(state.population, state.cells.size)})",
+            describe_alive(state.population, state.visible, state.cells.size, state.origin(game.world)),
             f"{'running' if self._timer else 'paused'} {self.frame_ms} ms",
-            f"{game.rule}  wrap {game.wrap}",
+            f"{game.world.rule}  wrap {game.world.wrap}",
         )
         self.status.update(message or "  ".join(parts))
         self.view.refresh()
@@ -130,15 +133,18 @@ class Player(App[None]):
 
     def _frame(self) -> None:
         if self._timer:
-            self.game.step()
-            self._redraw()
+            self._trying(self._step)
+
+    def _step(self) -> None:
+        self.game.step()
+        self._redraw()
 
     def action_start_stop(self) -> None:
         self._set_running(not self._timer and not self._is_working)
 
     def action_step(self) -> None:
-        self.game.step()
         self._set_running(False)
+        self._trying(self._step)
 
     def action_speed(self, slower: int) -> None:
         self.frame_ms = FRAME_MS[max(0, min(len(FRAME_MS) - 1, FRAME_MS.index(self.frame_ms) + slower))]
@@ -152,7 +158,16 @@ class Player(App[None]):
         self.view.move_cursor(down, across)
 
     def action_pan(self, down: int, across: int) -> None:
-        self.view.pan(down, across)
+        beyond = self.view.pan(down, across)
+        if any(beyond) and self.game.world.is_open:
+            self._move_window(beyond)
+
+    def action_find(self) -> None:
+        self.view.show_middle()
+        self._move_window(None)
+
+    def _move_window(self, by: tuple[int, int] | None) -> None:
+        self._trying(lambda: self._redraw("; ".join(self.game.pan(by))))
 
     def action_toggle_cell(self) -> None:
         self.view.move_cursor(0, 0)
@@ -170,15 +185,22 @@ class Player(App[None]):
         try:
             action()
         except LifeError as error:
-            self._redraw(str(error).partition(" To go ahead, add --force")[0])
+            self._refused(error)
+        except Exception as error:  # whatever went wrong, the board on the screen must not be lost
+            self._set_running(False)
+            self._redraw(f"That failed ({error}). The board is as it was.")
+
+    def _refused(self, error: LifeError) -> None:
+        self._set_running(False)
+        self._redraw(KEYS.sentences(error.message))
 
     def action_ask_steps(self) -> None:
         self._ask("How many generations?", "100", self._go)
 
     def _go(self, text: str) -> None:
-        if not (text.isdecimal() and len(text) < 25):
-            raise UsageError(f"{text!r} is not a whole number. Press g, and type one such as 50.")
-        gens, game, before = check_gens(int(text)), self.game, self.game.state
+        if (count := whole_number(text)) is None:
+            raise UsageError(f"{text!r} is not a whole number. Press g, and type one such as 50 or 1e6.")
+        gens, game, before = check_gens(count), self.game, self.game.state
 
         def progress(done: int) -> None:
             if get_current_worker().is_cancelled:
@@ -191,8 +213,12 @@ class Player(App[None]):
             self._redraw()
 
         def work() -> None:
-            with suppress(_Stopped):
-                self.call_from_thread(finish, before.advanced(gens, game.rule, game.wrap, progress))
+            try:
+                self.call_from_thread(finish, before.advanced(gens, game.world, progress))
+            except LifeError as error:
+                self.call_from_thread(self._refused, error)
+            except _Stopped:
+                pass
 
         self._is_working = True
         self._redraw(f"Running {gens:,} generations. Space cancels.")
@@ -210,7 +236,7 @@ class Player(App[None]):
         self._ask("Save as a new workbook named:", name, lambda text: self._saved(self.game.save_as(text)))
 
     def _saved(self, result: Result) -> None:
-        self._redraw("; ".join([f"Saved {self.game.title}: {result}", *result.notes]))
+        self._redraw("; ".join([f"Saved {self.game.title}: {result}", *map(KEYS.say, result.notes)]))
 
 
 def run(game: Game) -> Result:

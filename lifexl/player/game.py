@@ -1,23 +1,29 @@
 """What is being played: a board in memory, and where it can be saved."""
 
+import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from lifexl import files, ops, targets
+from lifexl.backends.xlsx.workbook import WORKBOOK_TYPES
 from lifexl.board.board import Board
-from lifexl.board.find import Where
+from lifexl.board.finding.place import Where
 from lifexl.board.state import State
 from lifexl.errors import FileError, UsageError
 from lifexl.life import library
 from lifexl.life.engine import Progress
-from lifexl.life.rules import WRAPS
-from lifexl.result import Result
-from lifexl.targets import FilePath, Request
-from lifexl.templates.new import new_workbook
-from lifexl.templates.themes import theme_named
-from lifexl.xlsx.workbook import WORKBOOK_TYPES
+from lifexl.life.formats import is_pattern_text
+from lifexl.life.rules import BOUNDED_WRAPS, WRAPS
+from lifexl.ops import changes, edit
+from lifexl.ops.new import create_from_state
+from lifexl.ops.pan import panned
+from lifexl.ops.result import Result
+from lifexl.ops.saving import change
+from lifexl.storage import files, targets
+from lifexl.storage.targets import FilePath, Request
+from lifexl.templates.catalogue import theme_named
 
 _FIRST_PATTERN, _FIRST_SHAPE, _FIRST_CORNER = "pi-heptomino", (50, 80), (24, 39)
 
@@ -26,9 +32,10 @@ class Game:
     def __init__(self, target: "FilePath | None", request: Request) -> None:
         is_default = target is None and request.shape is None
         self.request = replace(request, shape=_FIRST_SHAPE) if is_default else request
-        path = Path(_FIRST_PATTERN if target is None else target)
-        self._stamp = files.stamp(path)
-        with targets.reading(path, self.request) as board:
+        target = _FIRST_PATTERN if target is None else target
+        path = targets.as_path(target)
+        self._fingerprint = files.fingerprint(path)
+        with targets.reading(target, self.request) as board:
             self.board = board
         state = board.state
         if is_default:
@@ -36,58 +43,74 @@ class Game:
             cells[top : top + 3, left : left + 3] = library.named(_FIRST_PATTERN).cells
             state = State(cells)
         self.state = self._saved = state.with_ages()
-        self.rule, self.wrap = board.rule, board.wrap
-        self.title = path.name
+        self.world = board.world
+        self.title = board.sheet.name if is_pattern_text(str(target)) and not self._fingerprint else path.name
         # The file that Save changes in place, if the board came from one that lifexl can write.
         self.home = path if board.sheet.book.is_writable else None
 
     def step(self, gens: int = 1, progress: Progress | None = None) -> None:
-        self.state = self.state.advanced(gens, self.rule, self.wrap, progress)
+        self.state = self.state.advanced(gens, self.world, progress)
 
     def randomise(self) -> None:
-        self.state = self.state.restarted(ops.random_cells(self.board.area.shape, None, None))
+        self.state = changes.filled(self.state, "random")
 
     def clear(self) -> None:
-        self.state = self.state.restarted(np.zeros_like(self.state.cells))
+        self.state = changes.filled(self.state, "dead")
 
     def toggle(self, row: int, column: int) -> None:
-        cells = self.state.cells.copy()
-        cells[row, column] ^= 1
-        self.state = self.state.edited(cells)
+        self.state = changes.toggled(self.state, [(slice(row, row + 1), slice(column, column + 1))])
 
     def next_wrap(self) -> None:
-        self.wrap = WRAPS[(WRAPS.index(self.wrap) + 1) % len(WRAPS)]
+        wraps = WRAPS if self.world.rule.has_open_plane else BOUNDED_WRAPS
+        self.world = replace(self.world, wrap=wraps[(wraps.index(self.world.wrap) + 1) % len(wraps)])
+
+    def pan(self, by: tuple[int, int] | None) -> list[str]:
+        """Move the window over the open plane or, with None, to the live cells. Returns notes."""
+        if not self.world.is_open:
+            raise UsageError("This board has edges.", "Press w until the wrap is open")
+        self.state, notes = panned(self.state, by, self.world.rule)
+        return notes
 
     def result(self) -> Result:
         notes = [] if self.state is self._saved else ["this board was not saved"]
-        return ops.status(replace(self.board, wrap=self.wrap), self.state, notes)
+        return edit.status(replace(self.board, world=self.world), self.state, notes)
 
     def save(self) -> Result:
         """Write the board back to its own file, as `lifexl step` would."""
         assert self.home
-        if files.stamp(self.home) != self._stamp:
-            raise FileError(f"{self.home} has changed since it was opened here. Press A to save under a new name.")
+        if files.fingerprint(self.home) != self._fingerprint:
+            raise FileError(
+                "has changed since it was opened here.", "Press A to save under a new name", subject=self.home
+            )
 
         def put(board: Board) -> Result:
-            return ops.put(board, replace(self.state, ages=None) if board.state.ages is None else self.state)
+            return edit.put(board, replace(self.state, ages=None) if board.state.ages is None else self.state)
 
+        if self.board.doubt:
+            self.board.check()
         where = replace(self.request.where, sheet=self.board.sheet.name, range=str(self.board.area))
-        return self._note_saved(self.home, targets.changing(self.home, Request(where), put, None, force=False))
+        return self._note_saved(self.home, change(self.home, Request(where), put, None, force=False))
 
     def save_as(self, name: str) -> Result:
         """Write the board to a new workbook, which is its own file from then on."""
-        path = Path(name).expanduser()
-        path = path if path.suffix else path.with_name(f"{path.name}.xlsx")
-        if path.suffix.lower() not in WORKBOOK_TYPES:
-            raise UsageError("The player saves workbooks, so end the name in .xlsx.")
-        if files.stamp(path):
-            raise FileError(f"{path} already exists. Choose another name.")
-        book, board = new_workbook(path, self.state.cells, theme_named("age"), self.rule, self.wrap)
-        result = ops.put(board, self.state)
-        files.save(path, book.finish()[0])
-        self.board, self.request, self.title = board, Request(Where()), path.name
+        path = _workbook_path(name)
+        result = create_from_state(path, theme_named("age"), self.state, self.world)
+        self.request, self.title = Request(Where()), path.name
+        with targets.reading(path, self.request) as board:
+            self.board = board
         return self._note_saved(path, result)
 
     def _note_saved(self, path: Path, result: Result) -> Result:
-        self.home, self._stamp, self._saved = path, files.stamp(path), self.state
+        self.home, self._fingerprint, self._saved = path, files.fingerprint(path), self.state
         return result
+
+
+def _workbook_path(typed: str) -> Path:
+    """`~/` is the home folder, where `~life` is only a name."""
+    path = targets.as_path(os.path.expanduser(typed) if re.match(r"~([/\\]|$)", typed) else typed)
+    if os.path.isdir(path) or not path.name:
+        raise UsageError("is a folder.", "Add a name for the workbook", subject=path)
+    path = path if path.suffix else path.with_name(f"{path.name}.xlsx")
+    if path.suffix.lower() not in WORKBOOK_TYPES:
+        raise UsageError("The player saves workbooks, so end the name in .xlsx.")
+    return path

@@ -14,11 +14,10 @@ from textual.widget import Widget
 
 from lifexl.board.state import State
 from lifexl.player.game import Game
-from lifexl.render.colours import colour_numbers, palette
-from lifexl.templates.themes import theme_named
+from lifexl.templates.catalogue import theme_named
 
 _THEME = replace(theme_named("age"), dead="1B2430", live="4ADE80")
-_COLOURS = [*palette(_THEME), "3B82F6", "FFFFFF", "000000"]
+_COLOURS = [*_THEME.palette(), "3B82F6", "FFFFFF", "000000"]
 _CURSOR_ON_DEAD, _CURSOR_ON_LIVE, _OUTSIDE = range(len(_COLOURS) - 3, len(_COLOURS))
 
 
@@ -58,14 +57,24 @@ class BoardView(Widget):
         self.left = max(0, min(left, self.width - self.size.width))
         self.refresh()
 
-    def pan(self, down: int, across: int) -> None:
-        """By so many quarters of the window. The cursor stays in view."""
-        self._pan_to(self.top + down * max(1, self.size.height // 2), self.left + across * max(1, self.size.width // 4))
+    def pan(self, down: int, across: int) -> tuple[int, int]:
+        """By so many quarters of what is in view, where the cursor stays.
+
+        Returns the columns and the rows that it could not go, because the board ends.
+        """
+        top = self.top + down * max(1, min(self.height, 2 * self.size.height) // 4)
+        left = self.left + across * max(1, min(self.width, self.size.width) // 4)
+        self._pan_to(top, left)
         row, column = self.cursor
         self.cursor = (
             max(self.top, min(row, self.top + 2 * self.size.height - 1)),
             max(self.left, min(column, self.left + self.size.width - 1)),
         )
+        return left - self.left, top - self.top
+
+    def show_middle(self) -> None:
+        self.cursor = (self.height // 2, self.width // 2)
+        self.on_resize()
 
     def move_cursor(self, down: int, across: int) -> None:
         row = max(0, min(self.height - 1, self.cursor[0] + down))
@@ -94,7 +103,7 @@ class BoardView(Widget):
         part = State(state.cells[window], ages=None if state.ages is None else state.ages[window])
         numbers = np.full((2, self.size.width), _OUTSIDE)
         height, width = part.cells.shape
-        numbers[:height, :width] = colour_numbers(_THEME, part, self.game.rule, self.game.wrap, {})
+        numbers[:height, :width] = _THEME.colour_numbers(part, self.game.world, {})
         row, column = self.cursor[0] - top, self.cursor[1] - self.left
         if self.shows_cursor and 0 <= row < height and 0 <= column < width:
             numbers[row, column] = _CURSOR_ON_LIVE if part.cells[row, column] else _CURSOR_ON_DEAD

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 import lifexl
-from lifexl.board.find import Where
+from lifexl.board.finding.place import Where
 from lifexl.player.app import Player
 from lifexl.player.game import Game
-from lifexl.targets import Request
+from lifexl.storage.targets import Request
 from tests.support import books
 from tests.support.life import grid, picture, set_life, soup
 from tests.support.needs import posix_only
@@ -84,7 +84,7 @@ def test_an_endless_run_can_be_cancelled(tmp_path):
 
 def test_speed_wrap_random_and_clear():
     assert (keys("plus").frame_ms, keys("minus", "minus").frame_ms) == (60, 400)
-    assert keys("w", "w", "w").game.wrap == "both"
+    assert keys("w", "w", "w").game.world.wrap == "both"
     assert 1200 < keys("n", "r").game.state.population < 1470
     state = keys("n", "c").game.state
     assert (state.population, state.generation) == (0, 0)
@@ -143,12 +143,55 @@ def test_a_file_that_changed_meanwhile_is_not_overwritten(path):
     assert lifexl.show(path).generation == 5
 
 
+def test_a_glider_is_followed_over_the_open_plane_and_saved_there(path):
+    async def script(player, pilot):
+        await pilot.press("g", *"4e6", "enter")
+        await player.workers.wait_for_complete()
+        await pilot.pause()
+        assert "5 alive, 0 in view" in str(player.status.content)
+        await pilot.press("f")
+        assert "5 alive (1%)  window at 1000000,1000000" in str(player.status.content)
+        assert sum(map(bool, map(str.strip, screen(player)))) == 2
+        await pilot.press(*["shift+right"] * 3, "s")
+
+    lifexl.new(path, pattern="glider", wrap="open")
+    play(script, path)
+    result = lifexl.show(path)
+    assert (result.generation, result.population, result.visible) == (4 * 10**6, 5, 0)
+    assert result.origin == (10**6 + 21, 10**6)
+    assert "has edges" in str(keys("f").status.content)
+
+
+def test_a_run_past_the_bound_leaves_the_board_as_it_was(monkeypatch):
+    monkeypatch.setattr("lifexl.life.plane.hashlife.MOST_WORK", 100)
+    player = keys("g", *"1e9", "enter", target="x = 2, y = 1, rule = B2/S 2o$o!")
+    assert "fewer generations" in str(player.status.content)
+    assert player.game.state.generation == 0
+
+
 def test_a_pattern_is_saved_as_a_new_workbook(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     keys("n", "w", "s", "enter", "n", "s", target="glider")
     result = lifexl.show("glider.xlsx")
-    assert (result.generation, result.population, result.wrap) == (2, 5, "x")
+    assert (result.generation, result.population, result.wrap) == (2, 5, "none")
     assert "already exists" in str(keys("s", "enter", target="glider").status.content)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("~life.xlsx", "Saved ~life.xlsx"),
+        (".", "is a folder"),
+        ("..", "is a folder"),
+        ("no/a", "does not exist"),
+        ("a.pdf", ".xlsx"),
+    ],
+)
+def test_no_name_for_save_as_loses_the_board(tmp_path, monkeypatch, name, words):
+    monkeypatch.chdir(tmp_path)
+    player = keys("n", "a", *name, "enter", target="glider")
+    assert (words in str(player.status.content), player.game.state.generation) == (True, 1)
+    assert [path.name for path in tmp_path.iterdir()] == [name] * ("Saved" in words)
 
 
 @posix_only

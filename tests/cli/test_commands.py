@@ -29,7 +29,10 @@ def test_the_result_line_and_json(run, path):
         "wrap": "none",
         "generation": 0,
         "population": population,
+        "visible": population,
+        "origin": None,
         "notes": [],
+        "spelling": "digits",
     }
     found = run("analyze", path, "--gens", 1, "--json").json
     assert (found["period"], found["settles_at"], found["population"]) == (None, None, population)

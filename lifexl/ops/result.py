@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from lifexl.area import label
 from lifexl.life.engine import Grid
+from lifexl.sheet.area import label
 
 DEFAULT_ANALYSIS_GENS = 10_000
 
@@ -17,9 +17,22 @@ def share(population: int, cells: int) -> str:
     return ">99%" if percent == 100 and population < cells else f"{percent}%"
 
 
+def describe_alive(population: int, visible: int, cells: int, origin: tuple[int, int] | None) -> str:
+    if origin is None:
+        return f"{population} alive ({share(population, cells)})"
+    seen = "" if visible == population else f", {visible} in view"
+    place = f"  window at {origin[0]},{origin[1]}" if any(origin) else ""
+    return f"{population} alive{seen} ({share(visible, cells)}){place}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """The board as an operation left it. `notes` say what else the user should know."""
+    """The board as an operation left it. `notes` say what else the user should know.
+
+    `spelling` is digits, booleans, marks or painted.
+    On the open plane, `population` counts the whole plane, and `visible` the live `cells` of the window. `origin` is
+    where the window's top left cell is, as (columns right, rows down), and None on a board with edges.
+    """
 
     sheet: str
     range: str
@@ -29,11 +42,14 @@ class Result:
     wrap: str
     generation: int
     population: int
+    visible: int = 0
+    origin: tuple[int, int] | None = None
     notes: tuple[str, ...] = ()
+    spelling: str = "digits"
     cells: Grid = field(repr=False, compare=False)
 
     def __str__(self) -> str:
-        alive = f"{self.population} alive ({share(self.population, self.width * self.height)})"
+        alive = describe_alive(self.population, self.visible, self.width * self.height, self.origin)
         empty = "" if self.population else "  the board is empty"
         return f"{label(self.sheet, self.range)}  generation {self.generation}  {alive}{empty}"
 
@@ -46,8 +62,10 @@ class Result:
 class Analysis(Result):
     """The board as it is, and what becomes of it. Generations are counted as the board counts them.
 
-    `fate` is dies, still, oscillates, moves or unknown. `period` and `settles_at` are None if the
-    whole board never repeated. `velocity` is (columns right, rows down, generations).
+    `fate` is dies, still, oscillates, moves or unknown, and on the open plane also settles or grows. `period` and
+    `settles_at` are None if the board never repeated. `velocity` is (columns right, rows down, generations).
+    `escaped` are those of the `objects` that fly off. What grows gains `growth` cells in each `period`, and its
+    `source` is gun, puffer or None. `edge_changed_at` is the first generation that differs from the open plane's.
     """
 
     fate: str
@@ -61,5 +79,9 @@ class Analysis(Result):
     velocity: tuple[int, int, int] | None
     edge_reached_at: int | None
     objects: dict[str, int]
+    escaped: dict[str, int] = field(default_factory=dict)
+    growth: int | None = None
+    source: str | None = None
+    edge_changed_at: int | None = None
     summary: str
     populations: tuple[int, ...] = field(repr=False)

@@ -1,9 +1,8 @@
-"""One suite over every back end: a file, an openpyxl Worksheet, and xlwings on a live LibreOffice."""
+"""One suite over every back end: a file, an openpyxl Worksheet, and xlwings on a live spreadsheet."""
 
 import numpy as np
 import openpyxl
 import pytest
-import xlwings
 from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import PatternFill, Protection
 from openpyxl.worksheet.formula import ArrayFormula
@@ -27,7 +26,7 @@ class BackEnd:
         if book:
             book.save(self.path)
         if self.kind == "live":
-            self.target = xlwings.Book(impl=self.excel.books.open(self.path)).sheets[0]
+            self.target = self.excel.open(self.path)
         else:
             self.target = self.path if self.kind == "file" else openpyxl.load_workbook(self.path).active
         return self.target
@@ -41,9 +40,7 @@ class BackEnd:
 
     def save(self):
         if self.kind == "live":
-            from tests.support.office import save_as
-
-            return save_as(self.target.book.impl.document, self.path.with_name("saved.xlsx"))
+            return self.excel.save_copy(self.path.with_name("saved.xlsx"))
         if self.kind == "worksheet":
             self.target.parent.save(self.path)
         return self.path
@@ -157,20 +154,13 @@ def test_locked_cells_are_refused_and_unlocked_ones_step(back_end):
 def test_an_empty_sheet_has_the_classic_board(back_end):
     result = lifexl.step(back_end.open(books.workbook()))
     assert str(result) == "Life!B2:AE31  generation 1  0 alive (0%)  the board is empty"
-    assert back_end.values("B2:AE31") == np.zeros((30, 30)).tolist()
+    assert back_end.values("B2:AE31") == [[None] * 30] * 30
 
 
 def test_a_coloured_range_is_found(back_end):
     book = books.workbook(grid(GLIDER), "E5", (None, 1))
     book.active.conditional_formatting.add("D4:M13", CellIsRule("equal", ["1"], fill=PatternFill(bgColor="000000")))
     assert lifexl.step(back_end.open(book)).range == "D4:M13"
-
-
-def test_a_board_of_fill_colours_is_explained(back_end):
-    book = books.workbook()
-    book.active["C3"].fill = PatternFill("solid", fgColor="000000")
-    with pytest.raises(lifexl.BoardError, match="not colours"):
-        lifexl.step(back_end.open(book))
 
 
 def test_fill(back_end):
@@ -249,5 +239,5 @@ def test_format_twice_then_step_and_reset(back_end):
 
 
 def test_a_plain_workbook_has_nothing_to_reset_to(back_end):
-    with pytest.raises(lifexl.BoardError, match="lifexl format"):
+    with pytest.raises(lifexl.BoardError, match=r"lifexl\.format\(\)"):
         lifexl.reset(back_end.open(books.workbook(CELLS)))

@@ -1,0 +1,151 @@
+"""The analysis of a board, in figures and in plain words."""
+
+from dataclasses import replace
+
+from lifexl.board.board import Board
+from lifexl.life import census
+from lifexl.life.analysis import Fate, Motion, edge_changed_at, follow
+from lifexl.life.engine import Progress, check_gens
+from lifexl.life.rules import OPEN
+from lifexl.messages import Command, Message, Option, Remedy, Summary
+from lifexl.ops import edit
+from lifexl.ops.result import DEFAULT_ANALYSIS_GENS, Analysis
+
+MOST_GENS = 1_000_000  # each generation is remembered, and gets a row in the chart's workbook
+
+_PLURALS = {"loaf": "loaves", "koks galaxy": "koks galaxies", "half bakery": "half bakeries"}
+
+
+def analyze(board: Board, gens: int = DEFAULT_ANALYSIS_GENS, progress: Progress | None = None) -> Analysis:
+    gens, now = min(check_gens(gens), MOST_GENS), board.state.generation
+    fate = _on_the_plane(board, gens, progress) if board.world.is_open else _within_edges(board, gens, progress)
+    populations, motion = fate.populations, fate.motion
+    peak = max(populations)
+    peak_at = now + populations.index(peak)
+
+    def counted(generation: int | None) -> int | None:
+        return None if generation is None else now + generation
+
+    changed_before = _edge_changed_before(board, gens)
+    sentences: list[Message | str] = [_moving(motion, now)] if motion else []
+    if not (motion and board.world.is_open):
+        sentences.append(_outcome(fate, now, gens, board.world.is_open))
+    if fate.name != "grows":
+        sentences.append(f"The population peaks at {peak:,} in generation {peak_at}.")
+    sentences += _census(fate, now)
+    if changed_before is not None:
+        sentences.append(_edge_mattered(changed_before, Command("reset"), " and then use "))
+    elif fate.edge_changed_at is not None:
+        sentences.append(_edge_mattered(now + fate.edge_changed_at))
+    elif fate.edge_reached_at is not None and not board.world.rule.has_open_plane:
+        reached = now + fate.edge_reached_at
+        sentences.append(f"Live cells reached the edge in generation {reached}, so a larger board may end differently.")
+    return Analysis(
+        **vars(edit.status(board)),
+        fate=fate.name,
+        period=fate.period,
+        settles_at=counted(fate.settles_at),
+        peak_population=peak,
+        peak_at=peak_at,
+        final_population=populations[-1],
+        generations_run=len(populations) - 1,
+        speed=motion.speed if motion else None,
+        velocity=(motion.across, motion.down, motion.period) if motion else None,
+        edge_reached_at=counted(fate.edge_reached_at),
+        edge_changed_at=counted(fate.edge_changed_at) if changed_before is None else changed_before,
+        objects=fate.objects,
+        escaped=fate.escaped,
+        growth=fate.gain,
+        source=fate.kind,
+        summary=Summary(sentences),
+        populations=tuple(populations),
+    )
+
+
+def _on_the_plane(board: Board, gens: int, progress: Progress | None) -> Fate:
+    from lifexl.life.plane import fate
+    from lifexl.life.plane.window import Outside
+
+    state = board.state
+    return fate.follow((state.outside or Outside()).around(state.cells), board.world.rule, gens, progress)
+
+
+def _within_edges(board: Board, gens: int, progress: Progress | None) -> Fate:
+    fate, last = follow(board.state.cells, board.world, gens, progress)
+    if fate.populations[-1] > census.MOST_CELLS:
+        return fate
+    return replace(fate, objects=census.census(last, board.world, fate.period))
+
+
+def _edge_changed_before(board: Board, most_gens: int) -> int | None:
+    """For a board in the middle of its run, whose past may already differ from the open plane's."""
+    state = board.state
+    if board.world.is_open or state.start is None or not 0 < state.generation <= most_gens:
+        return None
+    return edge_changed_at(state.start, board.world, state.generation, state.cells)
+
+
+def _edge_mattered(generation: int, *first: Command | str) -> Message:
+    return Message(
+        f"The edge changed the outcome from generation {generation}.",
+        (Remedy("For the answer with no edges, use ", *first, Option("wrap", OPEN)),),
+    )
+
+
+def _outcome(fate: Fate, now: int, gens: int, is_open: bool) -> Message | str:
+    populations, it = fate.populations, "The pattern" if is_open else "The board"
+    if fate.name == "grows":
+        what = f"is a {fate.kind}, and grows" if fate.kind else "grows"
+        return f"{it} {what} without end: it gains {_cells(fate.gain or 0)} every {_generations(fate.period or 0)}."
+    if fate.settles_at is None:
+        looked = len(populations) - 1
+        text = f"{it} {'is not seen to settle' if is_open else 'does not repeat'} within {looked:,} generations."
+        if looked < gens:
+            return f"{text} It is too large to follow further."
+        return Message(text, (Remedy("Look further with ", Option("gens")),) if looked < MOST_GENS else ())
+    since = now + fate.settles_at
+    if fate.name == "settles":
+        return f"{it} settles at generation {since}, with {_cells(populations[-1])}: all then repeats or flies off."
+    fewest, most = min(populations[fate.settles_at :]), max(populations[fate.settles_at :])
+    cells = _cells(most) if fewest == most else f"{fewest:,} to {most:,} cells"
+    if fate.name == "dies":
+        return f"{it} dies: it is empty from generation {since}."
+    if fate.name == "still":
+        return f"{it} goes still from generation {since}, with {cells}."
+    return f"{it} oscillates with period {fate.period} from generation {since}, with {cells}."
+
+
+def _census(fate: Fate, now: int) -> list[str]:
+    if fate.settles_at is None:
+        last = now + len(fate.populations) - 1
+        return [f"At generation {last} it holds: {_listed(fate.objects)}."] if fate.objects else []
+    staying = {name: left for name, count in fate.objects.items() if (left := count - fate.escaped.get(name, 0))}
+    lists = (("What remains", staying), ("What flies off", fate.escaped))
+    return [f"{heading}: {_listed(objects)}." for heading, objects in lists if objects]
+
+
+def _moving(motion: Motion, now: int) -> str:
+    across = f"{abs(motion.across)} {'right' if motion.across > 0 else 'left'}" if motion.across else ""
+    down = f"{abs(motion.down)} {'down' if motion.down > 0 else 'up'}" if motion.down else ""
+    return (
+        f"From generation {now + motion.since} it is a moving pattern (a spaceship) of speed {motion.speed}: "
+        f"{' and '.join(filter(None, (across, down)))} every {_generations(motion.period)}."
+    )
+
+
+def _cells(count: int) -> str:
+    return f"{count:,} cell{'s' * (count != 1)}"
+
+
+def _generations(count: int) -> str:
+    return "generation" if count == 1 else f"{count:,} generations"
+
+
+def _listed(objects: dict[str, int]) -> str:
+    return ", ".join(_counted(name, count) for name, count in objects.items())
+
+
+def _counted(name: str, count: int) -> str:
+    noun = "other object" if name == census.OTHER else name.replace("-", " ")
+    is_apgcode = "_" in name
+    return f"{count:,} {noun if count == 1 or is_apgcode else _PLURALS.get(noun, f'{noun}s')}"

@@ -1,0 +1,98 @@
+"""Changes to the cells, as pure functions of a State. The commands, the add-in and the player share them.
+
+A `part` is a pair of slices: the rows and the columns of the board that are meant.
+"""
+
+from collections.abc import Iterable
+from numbers import Real
+
+import numpy as np
+
+from lifexl.board.state import State
+from lifexl.errors import UsageError, suggestion
+from lifexl.life.engine import Grid
+from lifexl.messages import Option, Remedy
+
+Part = tuple[slice, slice]
+
+FILLS = ("random", "dead", "live", "invert", "stripes")
+DEFAULT_DENSITY = 1 / 3
+WHOLE_BOARD: Part = (slice(None), slice(None))
+
+
+def random_cells(shape: tuple[int, ...], density: float | None, seed: int | None) -> Grid:
+    density = DEFAULT_DENSITY if density is None else density
+    if not 0 <= _share(density) <= 1:
+        shown = f"{float(density):g}" if isinstance(density, Real) else repr(density)
+        raise UsageError(f"A density is the share of cells alive, from 0 to 1, not {shown}.", "Try 0.33")
+    if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
+        raise UsageError(f"A seed is a whole number from 0 up, not {seed!r}.")
+    # numpy promises the same raw bits for a seed in every version, which it does not for random().
+    bits = np.random.PCG64(seed)
+    rows = [bits.random_raw(shape[1]) >> np.uint64(11) < float(density) * 2**53 for _ in range(shape[0])]
+    return np.array(rows, np.uint8)
+
+
+def _share(density: float) -> float:
+    """-1 for what is no number."""
+    try:
+        return -1 if isinstance(density, str | bytes) else float(density)
+    except (TypeError, ValueError):
+        return -1
+
+
+def filled(
+    state: State, how: str, density: float | None = None, seed: int | None = None, part: Part = WHOLE_BOARD
+) -> State:
+    """Filling the whole board starts again at generation 0, and but for `invert`, with nothing outside the window."""
+    if how not in FILLS:
+        raise UsageError(f"{how!r} is not a way to fill.{suggestion(str(how), FILLS)}", f"Use {', '.join(FILLS)}")
+    if how != "random" and (density is not None or seed is not None):
+        raise UsageError(
+            f"A density and a seed go with fill random, not fill {how}.",
+            Remedy("Leave out ", Option("density"), " and ", Option("seed")),
+        )
+    cells = state.cells.copy()
+    chosen = cells[part]
+    if how == "random":
+        chosen[:] = random_cells(chosen.shape, density, seed)
+    elif how == "invert":
+        chosen ^= 1
+    elif how == "stripes":
+        chosen[0::2], chosen[1::2] = 1, 0
+    else:
+        chosen[:] = how == "live"
+    if chosen.shape != cells.shape:
+        return state.edited(cells)
+    return state.restarted(cells, state.outside if how == "invert" else None)
+
+
+def toggled(state: State, parts: Iterable[Part]) -> State:
+    """A cell that is in two of `parts` is flipped once."""
+    flips = np.zeros_like(state.cells)
+    for part in parts:
+        flips[part] = 1
+    return state.edited(state.cells ^ flips)
+
+
+def stamped(state: State, figure: Grid, row: int, column: int) -> State:
+    """`figure` replaces the cells from (row, column) on. What reaches past the board goes on the open plane."""
+    (height, width), cells = figure.shape, state.cells.copy()
+    if 0 <= row <= cells.shape[0] - height and 0 <= column <= cells.shape[1] - width:
+        cells[row : row + height, column : column + width] = figure
+        return state.edited(cells)
+    from lifexl.life.plane.quadtree import Box, Plane
+    from lifexl.life.plane.window import Outside, split
+
+    outside = state.outside or Outside()
+    box = Box(outside.top + row, outside.left + column, height, width)
+    plane = outside.around(cells).without(box) | Plane.of(figure, box.top, box.left)
+    return state.edited(*split(plane, outside.box(cells.shape)))
+
+
+def restarted_on_plane(state: State, start: Grid) -> State:
+    """Generation 0, with the window where it was then, and as large as it is now."""
+    from lifexl.life.plane.window import Outside, split
+
+    outside = state.start_outside or Outside()
+    return state.restarted(*split(outside.around(start), outside.box(state.cells.shape)))

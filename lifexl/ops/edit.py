@@ -1,0 +1,195 @@
+"""The operations that change a board's cells: each checks the board, makes a change to its state, and stores it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from lifexl.board.board import Board
+from lifexl.board.finding.place import listed
+from lifexl.board.state import State
+from lifexl.board.stored import names
+from lifexl.errors import UsageError
+from lifexl.life.engine import Progress
+from lifexl.life.pattern import Pattern
+from lifexl.life.rules import OPEN
+from lifexl.messages import Command, Note, Option, Remedy
+from lifexl.ops import changes
+from lifexl.ops.outside import outside_notes
+from lifexl.ops.result import Result
+from lifexl.sheet.area import Area
+from lifexl.sheet.values import Block
+
+_MISREAD = "could not be found again with the same edges, or with the same cells alive,"
+
+
+def status(board: Board, state: State | None = None, notes: Iterable[str] = ()) -> Result:
+    state = state or board.state
+    return Result(
+        sheet=board.sheet.name,
+        range=str(board.area),
+        width=board.area.width,
+        height=board.area.height,
+        rule=str(board.world.rule),
+        wrap=board.world.wrap,
+        generation=state.generation,
+        population=state.population,
+        visible=state.visible,
+        origin=state.origin(board.world),
+        notes=tuple(dict.fromkeys((*board.all_notes, *notes))),
+        spelling=board.spelling.name,
+        cells=state.cells,
+    )
+
+
+def look_ahead(board: Board, gens: int, progress: Progress | None = None) -> Result:
+    """The board as a step would leave it."""
+    state = board.state.advanced(gens, board.world, progress) if gens else board.state
+    return status(board, state, edge_notes(board, gens))
+
+
+def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
+    """One that finds nothing alive and leaves nothing alive writes no cell of the board."""
+    notes = board.check()
+    state = board.state.advanced(gens, board.world, progress)
+    if not (board.state.population or state.population):
+        if board.record:
+            board.record.save(state)
+        return status(board, state, [*(notes if board.record else ()), *edge_notes(board, gens)])
+    if options := board.options_needed(state.cells):
+        raise board.refusal(
+            f"{_MISREAD} after this step.",
+            Remedy("Say what the board is, with ", *listed(options)),
+            Remedy("record it with ", Command("format", (), (Option("range", str(board.area)),))),
+        )
+    board.store(state)
+    return status(board, state, [*notes, *outside_notes(board, state), *edge_notes(board, gens)])
+
+
+def edge_notes(board: Board, gens: int) -> list[str]:
+    """Say so if, within `gens` generations, a pattern outgrows the board that it was given."""
+    if not board.stands_for_plane or board.world.is_open or not gens:
+        return []
+    from lifexl.life.analysis import edge_reached_at
+
+    reached = edge_reached_at(board.state.cells, board.world, gens)
+    if reached is None:
+        return []
+    return [
+        Note(
+            f"live cells reached the edge in generation {reached}",
+            Remedy("a larger ", Option("size"), " gives them more room"),
+            *([Remedy(Option("wrap", OPEN), " takes the edges away")] if board.world.rule.has_open_plane else []),
+        )
+    ]
+
+
+def put(board: Board, state: State, block: Block | None = None) -> Result:
+    """Make the board `state`. A `block` gives the very values for its cells."""
+    notes = board.check()
+    if block is None and (options := board.options_needed(state.cells)):
+        notes.append(Note(f"the board {_MISREAD.rstrip(',')}", Remedy("give ", *listed(options), " from now on")))
+    board.store(state, block)
+    return status(board, state, [*notes, *outside_notes(board, state)])
+
+
+def reset(board: Board) -> Result:
+    start = board.state.start
+    if start is None and board.record is None:
+        raise board.refusal(
+            "has no starting board to return to.",
+            Remedy("A workbook keeps one once ", Command("format"), " has been run on it"),
+        )
+    if start is None:
+        raise board.refusal("has lost its starting board.", "Type 0 as the generation to start from here")
+    if board.state.start_outside or board.world.is_open:
+        return put(board, changes.restarted_on_plane(board.state, start))
+    cells = np.zeros_like(board.state.cells)  # the board may have been resized since
+    kept = start[: len(cells), : cells.shape[1]]
+    if np.count_nonzero(kept) < np.count_nonzero(start):
+        size = f"{start.shape[1]}x{start.shape[0]}"
+        raise board.refusal(f"is too small for its starting board, which is {size}.", "Make it that size again")
+    cells[: len(kept), : kept.shape[1]] = kept
+    return put(board, board.state.restarted(cells))
+
+
+def editable(board: Board, addresses: Sequence[str]) -> Board:
+    """The board itself or, in a workbook that runs by itself, its start."""
+    if not board.read_only:
+        return board
+    from lifexl.ops.start import start_of
+
+    return start_of(board, addresses)
+
+
+def fill(
+    board: Board, how: str, density: float | None = None, seed: int | None = None, area: str | None = None
+) -> Result:
+    board = editable(board, [area] if area else [])
+    target = board.area if area is None else _on_board(board, area)
+    return put(board, changes.filled(board.state, how, density, seed, target.within(board.area)))
+
+
+def toggle(board: Board, addresses: Iterable[str]) -> Result:
+    """Flip cells and ranges of cells. One that is named twice is flipped once."""
+    board = editable(board, addresses := list(addresses))
+    areas = [_on_board(board, part) for text in addresses for part in str(text).replace(",", " ").split() or [text]]
+    return put(board, changes.toggled(board.state, [area.within(board.area) for area in areas]))
+
+
+def stamp(board: Board, pattern: Pattern, at: str | None = None) -> Result:
+    """Replace the cells under `pattern`, whose top left corner goes `at`; by default it is centred.
+
+    Where the workbook keeps the open plane, the pattern may reach outside the window.
+    """
+    board = editable(board, [at] if at else [])
+    state, notes = stamped(board, pattern, at)
+    return put(replace(board, notes=(*board.notes, *notes)), state)
+
+
+def stamp_area(board: Board, pattern: Pattern, at: str | None) -> Area:
+    """The cells that `pattern` would cover, on the board or off it."""
+    area = board.area
+    height, width = pattern.whole().within(*area.shape).shape
+    if at is None:
+        return Area.at(area.top + (area.height - height) // 2, area.left + (area.width - width) // 2, height, width)
+    return Area.at(*_on_board(board, at)[:2], height, width)
+
+
+def stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, list[str]]:
+    """The board's state with `pattern` on it, and notes."""
+    area, pattern = board.area, pattern.whole()
+    target = stamp_area(board, pattern, at)
+    can_overhang = board.world.is_open and board.record is not None
+    if not area.covers(target) and not can_overhang:
+        needed = Area(area.top, area.left, target.bottom, target.right) if at else target
+        size = f"{needed.width}x{needed.height}"
+        raise board.refusal(
+            f"is {area.width}x{area.height}, and the {target.width}x{target.height} pattern does not fit"
+            + (f" at {target.corner}: there it needs a board of {size}." if at else f": it needs {size}."),
+            "Place it elsewhere",
+            Remedy("let the board grow with ", Option("grow", True)),
+        )
+    notes = list(pattern.notes)
+    if pattern.world.rule not in (None, board.world.rule):
+        notes.append(
+            f"{pattern.name} is meant for the rule {pattern.world.rule}, and this board's is {board.world.rule}"
+        )
+    figure = pattern.within(*area.shape)
+    return changes.stamped(board.state, figure, target.top - area.top, target.left - area.left), notes
+
+
+def record_board(board: Board) -> Result:
+    """Record these cells as their sheet's board."""
+    replace(board, force=True).check()
+    names.define(board.sheet, names.BOARD, board.area)
+    return status(board)
+
+
+def _on_board(board: Board, address: str) -> Area:
+    area = Area.parse(str(address))
+    if area is None:
+        raise UsageError(f"{address!r} is not a cell or a range.", "Write it like C5 or C5:F9")
+    if not board.area.covers(area):
+        raise board.refusal(f"is the board, and {area} reaches outside it.", "Choose cells on the board")
+    return area

@@ -1,0 +1,116 @@
+"""Building a workbook that runs by itself. Its one sheet has the board, the panel and the start, side by side."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from lifexl.backends.xlsx.workbook import FileBook
+from lifexl.board.spelling.values import DIGITS
+from lifexl.board.state import State
+from lifexl.board.stored import names
+from lifexl.board.stored.hidden_sheet import HEADER, header
+from lifexl.life import library
+from lifexl.life.engine import Grid
+from lifexl.life.world import World
+from lifexl.ops.apply_style import apply_style
+from lifexl.ops.chart import population_chart, recolour
+from lifexl.ops.new_workbook import SHEET, as_file, empty_workbook, rule_second_board
+from lifexl.ops.questions import add_questions
+from lifexl.sheet.appearance import Appearance, Validation
+from lifexl.sheet.area import Area, reference
+from lifexl.sheet.values import Block, shown
+from lifexl.templates import formulas, screen
+from lifexl.templates import panel as panels
+from lifexl.templates.appearance import appearance_for, page_for, pixels_up_to, with_drawing
+from lifexl.templates.formulas import Frames
+from lifexl.templates.lessons import Lesson
+from lifexl.templates.panel import OWN_DRAWING, Panel
+from lifexl.templates.theme import Line, Theme
+
+_FRAMES_SHEET = names.FRAMES
+_CHART_ROWS = (9, 14)
+_MOST_CELLS_WITH_PATTERNS = 250_000
+_OFFERED = (
+    "block beehive blinker toad beacon pulsar pentadecathlon glider lightweight-spaceship gosper-glider-gun "
+    "r-pentomino diehard acorn"
+).split()
+
+
+def formulas_workbook(
+    path: Path, cells: Grid, theme: Theme, world: World, horizon: int, lesson: Lesson | None = None
+) -> FileBook:
+    patterns = _offered(*cells.shape)
+    frames = Frames(len(cells), cells.shape[1], horizon, theme.keeps_ages, len(patterns))
+    frames.check()
+    hidden = dict(frames.formulas(cells, world))
+    lines = [*panels.lines(theme), *([Line("Your questions are on the next sheet.", "heading")] if lesson else [])]
+    board = Area.at(2, 2, *cells.shape)
+    panel = Panel(theme, lines, Area.at(2, board.right + 2, len(lines), 2))
+    start = Area.at(2, panel.area.right + 2, *cells.shape)
+    chart_rows = int(np.clip(board.bottom - panel.area.bottom, *_CHART_ROWS))
+    under_panel = Area.at(panel.area.bottom + 1, panel.area.left, chart_rows, 2)
+
+    workbook = empty_workbook(under_panel.bottom)
+    view = workbook.worksheets[0]
+    view.protection.sheet = True  # with no password: it only keeps the board's formulas from being typed over
+    view.protection.formatColumns = view.protection.formatRows = False
+    selection = view.sheet_view.selection[0]
+    selection.activeCell = selection.sqref = str(panel.cells[names.GENERATION])
+    populations = [int(str(shown(count))) for _, count in hidden[frames.table].rows()]
+    chart = population_chart(_FRAMES_SHEET, frames.table, 0, populations, theme.live, under_panel, small=True)
+    view.add_chart(recolour(chart, theme.paper, theme.ink, theme.grid))
+    if lesson:
+        add_questions(workbook, lesson)
+    workbook.create_sheet(_FRAMES_SHEET).sheet_state = "hidden"
+    book = as_file(workbook, path)
+
+    view_sheet, *_, frames_sheet = book.sheets()
+    appearance = _appearance(panel, board, start, under_panel, patterns)
+    apply_style(view_sheet, appearance)
+    rule_second_board(view_sheet, appearance, start)
+    view_sheet.write(panel.area, panel.block(board, State(cells), world, {}))
+    view_sheet.write(board, frames.shown_board(cells))
+    view_sheet.write(start, DIGITS.block(cells))
+    for area, caption in zip((board, start), frames.captions(), strict=True):
+        view_sheet.write(Area.at(1, area.left), Block.of([[caption]]))
+    frames_sheet.write(HEADER, header(theme.name))
+    frames_sheet.write(frames.patterns, frames.pattern_block(patterns))
+    for area, block in hidden.items():
+        frames_sheet.write(area, block)
+
+    for name, area in {names.BOARD: board, names.START: start, names.PANEL: panel.area, **panel.cells}.items():
+        book.define(name, None, reference(SHEET, area))
+    for name, area in frames.named().items():
+        book.define(name, None, reference(_FRAMES_SHEET, area))
+    names.set_data_title(book, None, _FRAMES_SHEET)
+    return book
+
+
+def _offered(height: int, width: int) -> dict[str, Grid]:
+    """The patterns of the list: those that fit with a cell to spare all round."""
+    if height * width > _MOST_CELLS_WITH_PATTERNS:
+        return {}
+    return {
+        classic.name.replace("-", " ").capitalize().replace("R p", "R-p"): screen.laid_out(classic, (height, width))
+        for classic in map(library.named, _OFFERED)
+        if len(classic.cells) + 2 <= height and classic.cells.shape[1] + 2 <= width
+    }
+
+
+def _appearance(panel: Panel, board: Area, start: Area, chart: Area, patterns: Mapping[str, Grid]) -> Appearance:
+    theme, cells = panel.theme, panel.cells
+    plain = with_drawing(appearance_for(theme, board, panel), theme, start)
+    lists = (
+        Validation(cells[names.PATTERN], "Pick a start from the list.", (OWN_DRAWING, *patterns)),
+        Validation(cells[names.GENERATION], None, source=formulas.NEXT),
+    )
+    with_caption = board._replace(top=1)
+    return replace(
+        plain,
+        validations=(*plain.validations, *lists),
+        column_pixels={**plain.column_pixels, start.left - 1: theme.cell_pixels},
+        zoom=screen.zoom(*pixels_up_to(board.joined(start, chart), theme)),
+        page=page_for(with_caption, theme),
+    )

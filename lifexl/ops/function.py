@@ -1,0 +1,93 @@
+"""The function operation: define =LIFE in a workbook, and change nothing else."""
+
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from lifexl.board.board import check_obstacles
+from lifexl.errors import UsageError
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.protocol import Book, Obstacle
+from lifexl.storage.editing import editing
+from lifexl.storage.targets import FilePath, Target, as_path, is_path
+from lifexl.templates import function
+
+if TYPE_CHECKING:
+    from lifexl.backends.live.book import LiveBook
+
+USAGE = f"={function.NAME}(cells, [gens], [rule], [wrap])"
+NEEDS_NEW_EXCEL = f"={function.NAME} needs Excel 365, Excel 2024 or Excel for the web"
+
+_TAKEN = Obstacle(
+    f"has its own name {function.NAME}, which the function would replace",
+    ("Rename yours (Formulas > Name Manager)",),
+    f"the workbook's own name {function.NAME} was replaced",
+)
+
+
+@dataclass(frozen=True)
+class Defined:
+    """The workbook that now has the function."""
+
+    workbook: str
+    notes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.workbook}  {USAGE}"
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"workbook": self.workbook, "function": function.NAME, "notes": self.notes}
+
+
+def add_function(book: Book, force: bool = False, text: str = function.STORED) -> list[str]:
+    """Return notes. `text` is the definition, by default as a file stores it."""
+    theirs = [
+        name
+        for name in book.names(function.NAME.lower())
+        if name.name.upper() == function.NAME and not function.is_own(name.text)
+    ]
+    notes = check_obstacles([_TAKEN for name in theirs if name.scope is None], book.title, force)
+    book.define(function.NAME, None, text)
+    hidden = [
+        f"on {name.scope!r}, that sheet's own name {name.name} hides the function" for name in theirs if name.scope
+    ]
+    return [NEEDS_NEW_EXCEL, *notes, *hidden]
+
+
+def define_in_excel(book: "LiveBook", force: bool = False) -> list[str]:
+    from lifexl.backends.live.calls import ExcelError
+
+    try:
+        return add_function(book, force, function.TYPED)
+    except ExcelError as error:
+        if type(error) is not ExcelError:  # busy, or not allowed
+            raise
+        raise ExcelError(
+            f"Excel did not accept the definition. {NEEDS_NEW_EXCEL}.",
+            "With one of those, save and close the workbook, and run lifexl function on it",
+        ) from error
+
+
+def define_in(target: Target, output: "FilePath | None", force: bool) -> Defined:
+    """A file is saved in place or as `output`. A sheet's workbook is left for its owner to save."""
+    if not is_path(target):
+        if output is not None:
+            raise UsageError("A sheet's workbook is changed where it is.", Remedy("Leave out ", Option("output")))
+        return _define_beside(target, force)
+    with editing(as_path(target), None if output is None else as_path(output), force) as edit:
+        notes = add_function(edit.workbook(), force)
+        return Defined(str(edit.out), tuple(notes if edit.is_needless() else notes + edit.save()))
+
+
+def _define_beside(sheet: Any, force: bool) -> Defined:
+    if "xlwings" in sys.modules and isinstance(sheet, sys.modules["xlwings"].Sheet):
+        from lifexl.backends.live.book import LiveBook
+
+        live = LiveBook(sheet.book)
+        return Defined(live.title, tuple(define_in_excel(live, force)))
+    if hasattr(sheet, "iter_rows") and hasattr(sheet, "parent"):
+        from lifexl.backends.openpyxl_sheet import OpenpyxlBook
+
+        book = OpenpyxlBook(sheet.parent)
+        return Defined(book.title, tuple(add_function(book, force)))
+    raise UsageError(f"A target is a path, an openpyxl Worksheet or an xlwings Sheet, not {type(sheet).__name__}.")

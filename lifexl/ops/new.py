@@ -1,0 +1,128 @@
+"""The new operation: choose the first board, build its workbook, and save it."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lifexl.backends.xlsx.workbook import WORKBOOK_TYPES
+from lifexl.board.finding.place import Where, check_fits
+from lifexl.board.opening import open_board
+from lifexl.board.state import State
+from lifexl.errors import FileError, UsageError
+from lifexl.life import library
+from lifexl.life.engine import Progress
+from lifexl.life.world import World
+from lifexl.messages import Command, Option, Remedy
+from lifexl.ops import edit
+from lifexl.ops.changes import random_cells
+from lifexl.ops.new_workbook import new_workbook
+from lifexl.ops.result import Result
+from lifexl.sheet.area import Area
+from lifexl.storage import files
+from lifexl.storage.editing import check_not_open
+from lifexl.storage.targets import Request, first_state, load_pattern
+from lifexl.templates import screen
+from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.templates.theme import Theme
+
+DEFAULT_SHAPE = (30, 30)
+
+
+class Start(NamedTuple):
+    state: State
+    world: World
+    stands_for_plane: bool = False
+    notes: tuple[str, ...] = ()
+
+
+def first_board(request: Request, source: object, density: float | None, seed: int | None, theme: Theme) -> Start:
+    if source is not None and density is not None:
+        raise UsageError(
+            "A new board holds a pattern or is random, not both.",
+            Remedy("Leave out ", Option("pattern"), " or ", Option("random")),
+        )
+    if seed is not None and density is None:
+        raise UsageError(
+            "A seed goes with a random board.",
+            Remedy("Add ", Option("random", 0.33)),
+            Remedy("leave out ", Option("seed")),
+        )
+    shape = request.shape or DEFAULT_SHAPE
+    check_fits(Area.at(2, 2, *shape), "That size", UsageError)
+    if source is None:
+        if request.where != Where():
+            raise UsageError(
+                "A sheet, a range and marks say where the board of a pattern is, and none was given.",
+                Remedy("Add ", Option("pattern", "BOOK")),
+                request.where.leave_out(),
+            )
+        cells = np.zeros(shape, np.uint8) if density is None else random_cells(shape, density, seed)
+        return Start(State(cells), request.world.completed())
+    pattern = load_pattern(source, request.where)
+    world = request.world.over(pattern.world).completed()
+    state = first_state(pattern, world, request.shape)
+    classic = library.lookup(pattern.name)
+    if classic and np.array_equal(classic.cells, pattern.cells) and not (pattern.world.wrap or state.out_of_sight):
+        state = replace(state, cells=screen.laid_out(classic, request.shape, beside_its_start=theme.runs_by_itself))
+    return Start(state, world, not pattern.world.wrap, pattern.notes)
+
+
+def create_sample(path: Path, theme: Theme, keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:
+    """The theme's ready-made workbook."""
+    start = Start(State(library.named(theme.sample).pattern().on_board(DEFAULT_SHAPE)), World())
+    return create(path, theme, start, theme.sample_gens or None, force=True, keys=keys)
+
+
+def create(
+    path: Path,
+    theme: Theme,
+    start: Start,
+    gens: int | None,
+    force: bool,
+    progress: Progress | None = None,
+    keys: Mapping[str, str] = DEFAULT_KEYS,
+) -> Result:
+    theme.check(start.world)
+    with _new_file(path, force) as notes:
+        if theme.runs_by_itself:
+            from lifexl.ops.formulas_workbook import formulas_workbook
+            from lifexl.templates.formulas import DEFAULT_HORIZON
+
+            horizon = DEFAULT_HORIZON if gens is None else gens
+            book = formulas_workbook(path, start.state.cells, theme, start.world, horizon)
+            result = edit.status(open_board(book, Where()))
+        else:
+            book, board = new_workbook(path, start.state, theme, start.world, keys)
+            board = replace(board, stands_for_plane=start.stands_for_plane)
+            result = edit.step(board, gens, progress) if gens else edit.status(board)
+        files.save(path, book.finish()[0])
+    return replace(result, notes=(*start.notes, *result.notes, *notes))
+
+
+def create_from_state(path: Path, theme: Theme, state: State, world: World) -> Result:
+    """A workbook that holds a board in the middle of its run."""
+    with _new_file(path, force=False):
+        book, board = new_workbook(path, state, theme, world)
+        result = edit.put(board, state)
+        files.save(path, book.finish()[0])
+    return result
+
+
+@contextmanager
+def _new_file(path: Path, force: bool) -> Iterator[list[str]]:
+    """Check that a workbook may be made at `path`, and keep other runs from it. Gives notes."""
+    if path.suffix.lower() not in WORKBOOK_TYPES:
+        raise UsageError(
+            f"new makes a workbook, so end {path} in .xlsx.", Remedy("For other formats, use ", Command("export"))
+        )
+    with files.locked(path):
+        files.check_writable(path)
+        if os.path.lexists(path) and not force:
+            replace_it = Remedy("add ", Option("force", True), " to replace it")
+            raise FileError("already exists.", "Choose another name", replace_it, subject=path)
+        yield check_not_open(path, force=True)

@@ -1,0 +1,79 @@
+"""New workbooks. openpyxl makes the empty book, which is then formatted like anyone else's."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import openpyxl
+
+from lifexl.backends.openpyxl_styles import row_height
+from lifexl.backends.xlsx.package import Package
+from lifexl.backends.xlsx.styles.writing import with_fonts_in_order
+from lifexl.backends.xlsx.workbook import FileBook
+from lifexl.board.board import Board
+from lifexl.board.finding.place import Where
+from lifexl.board.opening import open_board
+from lifexl.board.spelling.values import DIGITS
+from lifexl.board.state import State
+from lifexl.life.world import PartialWorld, World
+from lifexl.ops.format import format_board
+from lifexl.sheet.appearance import Appearance
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Sheet
+from lifexl.storage.targets import Request, board_in_book
+from lifexl.templates import panel
+from lifexl.templates.catalogue import THEMES
+from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.templates.theme import CELL_PIXELS, Theme
+
+SHEET = "Life"
+_STYLES = "xl/styles.xml"
+
+
+def empty_workbook(low_rows: int = 1) -> openpyxl.Workbook:
+    """It has a margin of one square, and its first `low_rows` are as high as a square."""
+    workbook = openpyxl.Workbook()
+    workbook.properties.creator, workbook.properties.title = "lifexl", "Game of Life"
+    workbook.calculation.fullCalcOnLoad = None
+    sheet = workbook.worksheets[0]
+    sheet.title, sheet.column_dimensions["A"].width = SHEET, CELL_PIXELS / 7
+    for row in range(1, low_rows + 1):
+        sheet.row_dimensions[row].height = row_height(CELL_PIXELS)
+    return workbook
+
+
+def rule_second_board(sheet: Sheet, appearance: Appearance, area: Area) -> None:
+    """Give `area` the square cells and the lines that the appearance gives to its board."""
+    styler = sheet.styler()
+    styler.draw_lines(appearance.ruling._replace(board=area))
+    styler.set_sizes(area, appearance.cell_pixels, {})
+    styler.finish()
+
+
+def as_file(workbook: openpyxl.Workbook, path: Path) -> FileBook:
+    """`workbook` as it would be saved at `path`, open for lossless changes."""
+    buffer = io.BytesIO()
+    workbook.save(buffer)
+    package = Package(buffer.getvalue(), str(path))
+    package.write(_STYLES, [with_fonts_in_order(package.read(_STYLES).decode()).encode()])
+    book = FileBook(package)
+    book.convert(path.suffix.lower())
+    return book
+
+
+def new_workbook(
+    path: Path, state: State, theme: Theme, world: World, keys: Mapping[str, str] = DEFAULT_KEYS
+) -> tuple[FileBook, Board]:
+    """Of `state` it takes the cells and their outside, as generation 0."""
+    cells = state.cells
+    book, area = as_file(empty_workbook(len(panel.lines(theme)) + 1), path), Area.at(2, 2, *cells.shape)
+    book.active().write(area, DIGITS.block(cells))
+    board = open_board(book, Where(range=str(area)), world=PartialWorld(world.rule, world.wrap))
+    format_board(replace(board, state=State(cells, outside=state.outside)), theme, keys)
+    return book, board_in_book(book, Request(Where()), force=False)
+
+
+def moved_to_new_workbook(board: Board, path: Path) -> tuple[FileBook, Board]:
+    book, moved = new_workbook(path, board.state, THEMES[0], board.world)
+    return book, replace(moved, notes=board.all_notes, stands_for_plane=board.stands_for_plane)

@@ -1,0 +1,34 @@
+"""What the operations say of the cells outside a window."""
+
+from lifexl.board.board import Board
+from lifexl.board.state import State
+from lifexl.life.rules import OPEN
+from lifexl.messages import Command, Note, Option, Remedy
+
+
+def outside_notes(board: Board, state: State) -> list[str]:
+    """Say so if cells outside the window have been dropped, or will be."""
+    if state.outside is None and (count := board.state.out_of_sight):
+        return [f"the {live_cells(count)} outside the window {'is' if count == 1 else 'are'} gone"]
+    if not state.out_of_sight or (board.record and board.record.is_open):
+        return []
+    cells = live_cells(state.out_of_sight)
+    if board.record:
+        return [
+            Note(
+                f"the panel gives the board edges, so the next step drops {cells} outside the window", keep_plane(board)
+            )
+        ]
+    return [Note(f"{cells} left the window, and there is nowhere to keep what leaves", keep_plane(board))]
+
+
+def live_cells(count: int) -> str:
+    return f"{count:,} live cell{'s' * (count != 1)}"
+
+
+def keep_plane(board: Board) -> Remedy:
+    """How to make `board` one that keeps the open plane."""
+    wrap = Option("wrap", OPEN)
+    if board.sheet.extent is None:
+        return Remedy("To keep the whole plane, use ", Command("format", (), (wrap,)))
+    return Remedy("To keep the whole plane, make a workbook with ", Command("new", (), (Option("pattern"), wrap)))

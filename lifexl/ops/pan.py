@@ -1,0 +1,96 @@
+"""The pan operation: moving the window over the open plane."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from lifexl.board.board import Board
+from lifexl.board.state import State
+from lifexl.errors import UsageError
+from lifexl.life.engine import Ages, whole_number
+from lifexl.life.plane.quadtree import Box, Plane
+from lifexl.life.plane.window import Outside, ages_by_rerun, best_view, split
+from lifexl.life.rules import Rule
+from lifexl.messages import Command, Note, Option, Remedy
+from lifexl.ops import edit
+from lifexl.ops.outside import keep_plane
+from lifexl.ops.result import Result
+
+Shift = tuple[int, int]  # columns right, rows down
+
+FURTHEST = 10**30
+AGES_UNKNOWN = "cells that came into view start at age 0, since their past could not be run again"
+
+
+def parse_shift(by: object) -> Shift:
+    """From `DX,DY` or a pair."""
+    parts = list(map(str, by)) if isinstance(by, tuple | list) else re.split(r"\s*[,;]\s*|\s+", str(by).strip())
+    across, down = map(whole_number, parts) if len(parts) == 2 else (None, None)
+    if across is None or down is None:
+        raise UsageError(f"{by!r} is not a way to move the window.", "Write columns right and rows down, as in 20,-10")
+    return across, down
+
+
+def pan(board: Board, by: Shift | None) -> Result:
+    """Move the window `by` so much or, with None, to the live cells."""
+    if not board.world.is_open:
+        raise board.refusal("has edges, so there is nothing outside it to pan to.", keep_plane(board))
+    if not board.record:
+        raise board.refusal("has nowhere to keep what the window would leave behind.", keep_plane(board))
+    state, notes = panned(board.state, by, board.world.rule)
+    if state.population and not state.visible:
+        notes.append(
+            Note("no live cell is in view", Remedy("find them with ", Command("pan", (), (Option("centre", True),))))
+        )
+    return edit.put(replace(board, notes=(*board.notes, *notes)), state)
+
+
+def panned(state: State, by: Shift | None, rule: Rule) -> tuple[State, list[str]]:
+    """The state, and notes."""
+    outside = state.outside or Outside()
+    box = outside.box(state.cells.shape)
+    if by is not None:
+        box = box._replace(top=box.top + by[1], left=box.left + by[0])
+        if max(abs(box.top), abs(box.left)) > FURTHEST:
+            raise UsageError("The window can move up to 10^30 cells from where it began.", "Move it less")
+    elif state.population:
+        box = best_view(outside.around(state.cells), state.cells.shape)
+    return reframed(state, box, rule)
+
+
+def reframed(state: State, box: Box, rule: Rule) -> tuple[State, list[str]]:
+    """The same plane through the window `box`, and notes.
+
+    Ages are kept only inside the window. Those of cells that come into view are found by running again from the start.
+    """
+    before = state.outside or Outside()
+    plane = before.around(state.cells)
+    cells, outside = split(plane, box)
+    ages, notes = None, []
+    if state.ages is not None:
+        ages = _carried_over(state.ages, before.box(state.cells.shape), box)
+        newcomers = before.plane.window(box) == 1
+        if state.generation and newcomers.any():
+            found = _by_rerun(state, rule, plane, box)
+            if found is None:
+                notes.append(AGES_UNKNOWN)
+            else:
+                ages[newcomers] = found[newcomers]
+    return replace(state, cells=cells, ages=ages, outside=outside).with_start(), notes
+
+
+def _by_rerun(state: State, rule: Rule, plane: Plane, box: Box) -> Ages | None:
+    if state.start is None:
+        return None
+    return ages_by_rerun((state.start_outside or Outside()).around(state.start), state.generation, rule, plane, box)
+
+
+def _carried_over(ages: Ages, old: Box, new: Box) -> Ages:
+    top, left = max(old.top, new.top), max(old.left, new.left)
+    bottom, right = min(old.bottom, new.bottom), min(old.right, new.right)
+    carried = np.zeros((new.height, new.width), np.int64)
+    if top < bottom and left < right:
+        to, of = (np.s_[top - box.top : bottom - box.top, left - box.left : right - box.left] for box in (new, old))
+        carried[to] = ages[of]
+    return carried

@@ -1,0 +1,41 @@
+"""The workbooks in workbooks/: one for each template, a gun on the open plane, the LIFE function and the lessons."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from lifexl.board.state import State
+from lifexl.life import library
+from lifexl.life.rules import OPEN
+from lifexl.life.world import World
+from lifexl.ops.formulas_workbook import formulas_workbook
+from lifexl.ops.function_workbook import function_workbook
+from lifexl.ops.new import Start, create, create_sample
+from lifexl.storage import files
+from lifexl.templates import screen
+from lifexl.templates.catalogue import THEMES, theme_named
+from lifexl.templates.lessons import LESSONS, Lesson
+
+
+def _gun(path: Path) -> None:
+    cells = screen.laid_out(library.named("gosper-glider-gun"), (30, 54))
+    create(path, theme_named("heat"), Start(State(cells), World(wrap=OPEN)), gens=300, force=True)
+
+
+def _function(path: Path) -> None:
+    files.save(path, function_workbook(path).finish()[0])
+
+
+def _lesson(path: Path, lesson: Lesson) -> None:
+    cells = screen.laid_out(library.named(lesson.pattern), lesson.shape)
+    theme = theme_named(lesson.template).with_formulas()
+    files.save(path, formulas_workbook(path, cells, theme, World(), lesson.horizon, lesson).finish()[0])
+
+
+# Each one's name, and what saves it at a path.
+READY_MADE: dict[str, Callable[[Path], object]] = {
+    **{theme.name: partial(create_sample, theme=theme) for theme in THEMES},
+    "gun": _gun,
+    "function": _function,
+    **{lesson.name: partial(_lesson, lesson=lesson) for lesson in LESSONS},
+}

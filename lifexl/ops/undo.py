@@ -1,0 +1,63 @@
+"""The undo operation: put back the file that the last change in place replaced."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from lifexl.board.board import check_obstacles
+from lifexl.board.finding.place import Where
+from lifexl.errors import LifeError, UsageError
+from lifexl.life.world import World
+from lifexl.ops import edit
+from lifexl.ops.result import Result
+from lifexl.sheet.protocol import Obstacle
+from lifexl.storage import files, undo
+from lifexl.storage.editing import check_not_open, is_in_place
+from lifexl.storage.sources import explaining_damage, source_of
+from lifexl.storage.targets import Request, board_in_source
+
+_CHANGED = Obstacle(
+    "has been changed since by something else, and undoing would lose that",
+    (),
+    "what was changed since lifexl's last change is lost",
+)
+
+
+def undo_last_change(path: Path, output: Path | None, force: bool) -> Result:
+    """With `output`, the old file is written there, and can still be put back."""
+    out = path if output is None or is_in_place(path, output) else output
+    if out.suffix.lower() != path.suffix.lower():
+        raise UsageError("would be a copy of the old file.", f"End its name as {path.name} ends", subject=out)
+    with files.locked(out):
+        kept = undo.last(path)
+        unchanged_since = files.fingerprint(path) if out is path else None
+        files.check_writable(out)
+        notes = check_not_open(out, force)
+        if unchanged_since and undo.digest([files.read(path)] if unchanged_since[1] else []) != kept.replaced_by:
+            notes += check_obstacles([_CHANGED], str(path), force)
+        result = _board_in(kept, out)
+        files.save(out, [kept.data], unchanged_since)
+        if out is path:
+            undo.forget(kept)
+    return replace(result, notes=(*result.notes, *notes))
+
+
+def _board_in(kept: undo.Kept, path: Path) -> Result:
+    """The file is put back even if its board cannot be read."""
+    with suppress(LifeError, TypeError), explaining_damage(path):
+        source = source_of(kept.data, path, as_grid=True)
+        return replace(edit.status(board_in_source(source, Request(Where(**kept.options)), force=False)), notes=())
+    return Result(
+        sheet=path.name,
+        range="A1",
+        width=1,
+        height=1,
+        rule=str(World.rule),
+        wrap=World.wrap,
+        generation=0,
+        population=0,
+        notes=("the file is back, but its board cannot be read without other options",),
+        cells=np.zeros((1, 1), np.uint8),
+    )

@@ -1,0 +1,11 @@
+"""Remedies as the player words them: its keys."""
+
+from lifexl.messages import Remedy, Wording
+
+
+class _Keys(Wording):
+    def offer(self, remedy: Remedy) -> str | None:
+        return "press A to save under a new name" if "output" in remedy.options else None
+
+
+KEYS = _Keys()
