@@ -1,1 +1,1 @@
-"""Live Excel: the back end on xlwings, and the add-in with its worker and installer."""
+"""Only the entry point that installed add-ins call by name. The add-in itself is in lifexl.addin."""

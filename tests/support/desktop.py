@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from lifexl.excel import build
-from lifexl.keys import DEFAULT_KEYS
+from lifexl.addin.packaging import build
+from lifexl.templates.shortcuts import DEFAULT_KEYS
 from tests.support.office import Office, run_macro, wait_for
 
 _RUN_PYTHON = '''Attribute VB_Name = "xlwings"
@@ -136,6 +136,6 @@ class Desktop:
 
 def _is_worker(pid):
     try:
-        return b"lifexl.excel.worker" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        return b"lifexl.addin.worker" in Path(f"/proc/{pid}/cmdline").read_bytes()
     except OSError:
         return False

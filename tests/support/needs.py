@@ -11,6 +11,8 @@ ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages"
 
+uses_programs = True  # unless pytest is given --without-programs
+
 
 def lacking(what):
     if os.environ.get("LIFEXL_TEST_ALL"):
@@ -19,6 +21,11 @@ def lacking(what):
 
 
 def program(name):
+    """The programs that the tests use are Linux's, so on Windows there is nothing to install."""
+    if sys.platform == "win32":
+        pytest.skip(f"runs on Linux, with {name}")
+    if not uses_programs:
+        pytest.skip("--without-programs")
     return shutil.which(name) or lacking(f"the program {name}")
 
 
@@ -44,4 +51,15 @@ def libreoffice():
         lacking("python3-uno, for this version of Python")
 
 
+def wine():
+    """The stand-in Excel takes Excel's place in the registry, so it never runs on Windows itself."""
+    if sys.platform != "win32":
+        pytest.skip("runs under Wine: .ci/windows")
+    import ctypes
+
+    if not hasattr(ctypes.windll.ntdll, "wine_get_version"):
+        lacking("Wine, in place of Windows")
+
+
+windows_only = pytest.mark.skipif(sys.platform != "win32", reason="runs on Windows")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or permissions")

@@ -61,8 +61,11 @@ def load(desktop, path, hidden=True):
     return document
 
 
-def save_as(document, path):
-    document.storeToURL(path.as_uri(), properties(FilterName=_FILTERS[path.suffix]))
+def save_as(document, path, renames=False):
+    """Save a copy or, as Save As does, make `path` the document's file."""
+    (document.storeAsURL if renames else document.storeToURL)(
+        path.as_uri(), properties(FilterName=_FILTERS[path.suffix])
+    )
     return path
 
 

@@ -6,6 +6,7 @@ integers, and None for a property in which the cells of a range differ.
 
 import re
 from functools import cache, cached_property
+from itertools import count
 from types import SimpleNamespace
 
 import xlwings
@@ -17,6 +18,7 @@ from tests.support.needs import import_uno
 from tests.support.uno_formats import Formats
 
 _ERRORS = {532: -2146826281, 32767: -2146826246}  # #DIV/0! and #N/A
+_BASE = 500
 _VALUE_ERROR = -2146826273
 _BOOLEANS = {"=TRUE()": True, "=FALSE()": False, "TRUE": True, "FALSE": False}
 
@@ -62,6 +64,9 @@ class Apps(base_classes.Apps):
     def keys(self):
         return [app.pid for app in self]
 
+    def __getitem__(self, pid):
+        return {app.pid: app for app in self}[pid]
+
     def __iter__(self):
         try:
             self.app.desktop.getComponents()
@@ -95,10 +100,15 @@ class App(base_classes.App):
         return Books(self)
 
     def _set_status(self, text):
+        if self.editing:
+            raise Rejected
+        was_shown = bool(self.statuses and self.statuses[-1])
         self.statuses.append(text)
         indicator = (frame := self.desktop.getCurrentFrame()) and frame.getController().getStatusIndicator()
-        if indicator:
-            indicator.start(text, 0) if text else indicator.end()
+        if indicator and text:
+            indicator.setText(text) if was_shown else indicator.start(text, 0)
+        elif indicator:
+            indicator.end()
 
     status_bar = property(fset=_set_status)
 
@@ -138,9 +148,17 @@ class Book(base_classes.Book):
         self.app, self.document = app, document
 
     name = property(lambda self: self.document.Title.removesuffix(" (read-only)"))
-    fullname = property(lambda self: import_uno().fileUrlToSystemPath(self.document.URL))
+    fullname = property(lambda self: self.api.FullName)
     sheets = property(lambda self: Sheets(self))
     names = property(lambda self: Names(self, None))
+
+    @property
+    def api(self):
+        if self.app.editing:
+            raise Rejected
+        url = self.document.getURL()  # which raises once the document is closed
+        path = import_uno().fileUrlToSystemPath(url) if url else self.name
+        return SimpleNamespace(FullName=path, Saved=not self.document.isModified())
 
     def activate(self):
         self.app.desktop.setActiveFrame(self.document.CurrentController.Frame)
@@ -165,6 +183,7 @@ class Sheets(base_classes.Sheets):
         return (self(index + 1) for index in range(len(self)))
 
     def add(self, before=None, after=None, name=None):
+        name = name or f"Sheet{len(self) + 100}"
         self.uno.insertNewByName(name, after.uno.RangeAddress.Sheet + 1)
         self(name).activate()  # as Excel does
         return self(name)
@@ -176,7 +195,7 @@ class Sheet(base_classes.Sheet):
     def __init__(self, book, sheet):
         self.book, self.uno = book, sheet
 
-    name = property(lambda self: self.uno.Name)
+    name = property(lambda self: self.uno.Name, lambda self, name: self.uno.setName(name))
     names = property(lambda self: Names(self.book, self))
     api = property(lambda self: SimpleNamespace(ProtectContents=self.uno.isProtected()))
     visible = property(lambda self: -int(self.uno.IsVisible), lambda self, on: setattr(self.uno, "IsVisible", on))
@@ -185,6 +204,9 @@ class Sheet(base_classes.Sheet):
         self.book.document.CurrentController.setActiveSheet(self.uno)
 
     def range(self, first, last=None):
+        if isinstance(first, str) and first.startswith("Life"):  # defined names, of which only the address is asked
+            known = {name.rpartition("!")[2]: found for name, found in self.names.snapshot(self.name)}
+            return SimpleNamespace(address=",".join(known[name].refers_to.split("!")[1] for name in first.split(",")))
         if isinstance(first, str):
             return Range(self, self.uno.getCellRangeByName(first))
         first, last = ((c.row, c.column) if isinstance(c, Range) else c for c in (first, last or first))
@@ -209,6 +231,19 @@ class Sheet(base_classes.Sheet):
             for table in self.book.document.DatabaseRanges
             if table.DataArea.Sheet == index
         ]
+
+    @property
+    def shapes(self):
+        def cell_at(x, y):
+            column = next(c for c in count() if x < self.uno.getCellByPosition(c + 1, 0).Position.X)
+            row = next(r for r in count() if y < self.uno.getCellByPosition(0, r + 1).Position.Y)
+            return SimpleNamespace(Address=f"${get_column_letter(column + 1)}${row + 1}")
+
+        def corners(at, size):
+            far = cell_at(at.X + size.Width, at.Y + size.Height)
+            return SimpleNamespace(TopLeftCell=cell_at(at.X, at.Y), BottomRightCell=far)
+
+        return [SimpleNamespace(api=corners(shape.Position, shape.Size)) for shape in self.uno.DrawPage]
 
     @property
     def pivot_tables(self):
@@ -296,8 +331,12 @@ class Names(base_classes.Names):
     def __init__(self, book, sheet):
         self.book, self.sheet = book, sheet
 
-    def snapshot(self):
-        owners = [("", self.book.document), *((f"'{sheet.name}'!", sheet.uno) for sheet in self.book.sheets)]
+    def __len__(self):
+        return len(self.snapshot())
+
+    def snapshot(self, seen_from=None):
+        sheets = [sheet for sheet in self.book.sheets if seen_from in (None, sheet.name)]
+        owners = [("", self.book.document), *((f"'{sheet.name}'!", sheet.uno) for sheet in sheets)]
         scopes = [(prefix, owner.getPropertyValue("NamedRanges")) for prefix, owner in owners]
         names = [Name(prefix, ranges, name) for prefix, ranges in scopes for name in ranges.getElementNames()]
         return [(name.name, name) for name in names]
@@ -308,6 +347,8 @@ class Names(base_classes.Names):
             ranges.removeByName(name)
         origin = import_uno().createUnoStruct("com.sun.star.table.CellAddress")
         ranges.addNewByName(name, re.sub(r"^(.*)!", r"$\1.", refers_to[1:]), origin, 0)
+        for _, other in self.snapshot() if name == "LifeAges" else ():
+            other.compile()
         return Name("", ranges, name)
 
 
@@ -318,6 +359,27 @@ class Name:
     @property
     def refers_to(self):
         return "=" + re.sub(r"^\$?(.*)\.(?=\$?[A-Z#])", r"\1!", self._ranges.getByName(self._key).Content)
+
+    api = property(lambda self: self)
+
+    def _set_r1c1(self, formula):
+        """As A1 text for a cell in the middle of the sheet, from which no reference runs off it."""
+
+        def cell(match):
+            row, column = (match[fixed] or _BASE + int(match[offset] or 0) for fixed, offset in ((1, 2), (3, 4)))
+            return f"{'$' * bool(match[3])}{get_column_letter(int(column))}{'$' * bool(match[1])}{row}"
+
+        text = re.sub(r"(?<=[!:])R(?:(\d+)|\[(-?\d+)\])?C(?:(\d+)|\[(-?\d+)\])?", cell, formula)
+        name = self._ranges.getByName(self._key)
+        name.ReferencePosition = import_uno().createUnoStruct("com.sun.star.table.CellAddress", 0, _BASE - 1, _BASE - 1)
+        name.Content = re.sub(r"('[^']*')!", r"$\1.", _as_typed(text)[1:])
+
+    def compile(self):
+        """Excel, unlike LibreOffice, lets a name use one that is defined later."""
+        name = self._ranges.getByName(self._key)
+        name.Content = name.Content
+
+    RefersToR1C1 = property(fset=_set_r1c1)
 
     def delete(self):
         self._ranges.removeByName(self._key)

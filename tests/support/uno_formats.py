@@ -1,5 +1,6 @@
 """The formatting side of the test engine's Range."""
 
+import re
 from functools import partial
 from types import SimpleNamespace
 
@@ -30,13 +31,17 @@ def _enum(kind, name):
 
 
 class Formats:
-    color = _setter("CellBackColor", _colour)
+    color = property(
+        lambda self: None if self.uno.CellBackColor < 0 else tuple(self.uno.CellBackColor.to_bytes(3)),
+        lambda self, colour: self.uno.setPropertyValue("CellBackColor", -1 if colour is None else _colour(colour)),
+    )
     horizontal_alignment = _setter("HoriJustify", lambda side: _enum("table.CellHoriJustify", side.upper()))
     font = property(lambda self: Font(self.uno))
     borders = property(lambda self: Borders(self.uno))
     data_validation = property(lambda self: Validation(self.uno))
     conditional_formats = property(lambda self: Rules(self))
     width = property(lambda self: self.uno.Size.Width / _HUNDREDTHS_PER_POINT)
+    height = property(lambda self: self.uno.Size.Height / _HUNDREDTHS_PER_POINT)
 
     @property
     def api(self):
@@ -50,8 +55,26 @@ class Formats:
             Interior=SimpleNamespace(ColorIndex=agreed({cells.CellBackColor for cells in alike})),
         )
 
+    def _column_width(self):
+        """As in Excel: 0 for hidden columns, and None for columns that differ."""
+        widths = {column.Width * column.IsVisible for column in self.uno.Columns}
+        if len(widths) > 1:
+            return None
+        return max(widths) and (max(widths) / _HUNDREDTHS_PER_POINT / 0.75 - 5) / 7
+
     def _set_column_width(self, digits):
         self.uno.Columns.Width = round((digits * 7 + 5) * 0.75 * _HUNDREDTHS_PER_POINT)
+
+    def _row_height(self):
+        heights = {row.Height * row.IsVisible for row in self.uno.Rows}
+        return heights.pop() / _HUNDREDTHS_PER_POINT if len(heights) == 1 else None
+
+    def _number_format(self):
+        keys = {part.getByIndex(0).NumberFormat for part in self.uno.getUniqueCellFormatRanges()}
+        return self.sheet.book.document.NumberFormats.getByKey(keys.pop()).FormatString if len(keys) == 1 else None
+
+    def select(self):
+        self.sheet.book.document.CurrentController.select(self.uno)
 
     def _set_row_height(self, points):
         self.uno.Rows.Height = round(points * _HUNDREDTHS_PER_POINT)
@@ -61,9 +84,9 @@ class Formats:
         key = formats.queryKey(code, locale, False)
         self.uno.NumberFormat = formats.addNew(code, locale) if key < 0 else key
 
-    column_width = property(fset=_set_column_width)
-    row_height = property(fset=_set_row_height)
-    number_format = property(fset=_set_number_format)
+    column_width = property(_column_width, _set_column_width)
+    row_height = property(_row_height, _set_row_height)
+    number_format = property(_number_format, _set_number_format)
 
     def clear_formats(self):
         self.uno.clearContents(32)
@@ -84,9 +107,10 @@ class Borders:
 
     def __getitem__(self, side):
         border = self.uno.TableBorder2
-        drawn = getattr(border, f"{_SIDES[side]}Line").LineWidth
-        agreed = getattr(border, f"Is{_SIDES[side]}LineValid")
-        return SimpleNamespace(line_style=("continuous" if drawn else "none") if agreed else None)
+        line = getattr(border, f"{_SIDES[side]}Line")
+        return SimpleNamespace(
+            line_style="continuous" if line.LineWidth else "none", color=tuple(line.Color.to_bytes(3))
+        )
 
     def set(self, which, *, line_style, weight, color):
         uno = import_uno()
@@ -102,7 +126,12 @@ class Validation:
     def __init__(self, cells):
         self.uno = cells
 
-    type = property(lambda self: "none" if self.uno.Validation.Type.value == "ANY" else "custom")
+    type = property(lambda self: {"ANY": "none", "WHOLE": "whole_number"}.get(self.uno.Validation.Type.value, "custom"))
+
+    def delete(self):
+        validation = self.uno.Validation
+        validation.Type = _enum("sheet.ValidationType", "ANY")
+        self.uno.Validation = validation
 
     def set_rule(self, rule_type, operator, formula1, formula2):
         validation = self.uno.Validation
@@ -128,7 +157,7 @@ class Rules:
                         api=SimpleNamespace(AppliesTo=SimpleNamespace(Address=address)),
                         formula1=getattr(group.getByIndex(index), "Formula1", None),
                         formula=None,
-                        delete=partial(self._delete, index),
+                        delete=partial(Rules(self.cells.sheet.range(address.split(",")[0]))._delete, index),
                     )
 
     def _delete(self, index):
@@ -144,15 +173,22 @@ class Rules:
         self.uno.ConditionalFormat = rules
 
     def add_cell_value(self, spec):
+        self._add("EQUAL", spec["formula1"], spec)
+
+    def add_custom(self, spec):
+        assert re.fullmatch(r"=\w+", spec["formula"]), "Excel would want this in the user's language"
+        self._add("FORMULA", spec["formula"], spec)
+
+    def _add(self, kind, formula, spec):
         document = self.cells.sheet.book.document
         styles, name = document.StyleFamilies.getByName("CellStyles"), f"{spec['fill_color']} {spec['font_color']}"
         if not styles.hasByName(name):
             styles.insertByName(name, style := document.createInstance("com.sun.star.style.CellStyle"))
             style.CellBackColor, style.CharColor = _colour(spec["fill_color"]), _colour(spec["font_color"])
         rules = self.uno.ConditionalFormat
-        equal = _enum("sheet.ConditionOperator", "EQUAL")
+        new = (_enum("sheet.ConditionOperator", kind), formula[1:], name)
         earlier = [(rule.getOperator(), rule.getFormula1(), rule.getStyleName()) for rule in rules]
         rules.clear()
-        for operator, formula, style in [(equal, spec["formula1"][1:], name), *earlier]:  # the new one goes first
+        for operator, formula, style in [new, *earlier]:  # the new one goes first
             rules.addNew(properties(Operator=operator, Formula1=formula, StyleName=style))
         self._replace(rules)

@@ -1,0 +1,31 @@
+"""Message boxes, in the Excel in which a press was made."""
+
+from typing import Any
+
+from lifexl.addin.wording import RibbonWording
+from lifexl.backends.live import calls, native
+from lifexl.errors import LifeError
+from lifexl.sheet.area import quoted
+
+_LONGEST_MESSAGE = 1000  # VBA cuts a message box off near here
+
+
+class Dialogs:
+    """`addin` is the name of the add-in's file, whose macros show the boxes."""
+
+    def __init__(self, app: Any, addin: str) -> None:
+        self.app, self._addin = app, addin
+
+    def _run(self, macro: str, text: str) -> Any:
+        name = f"{quoted(self._addin)}!{macro}"
+        return calls.order(lambda: native.run_macro(self.app, name, text[:_LONGEST_MESSAGE]), once=True)
+
+    def ask(self, question: str) -> bool:
+        return self._run("LifeAsk", question) in (True, -1)
+
+    def tell(self, text: str) -> None:
+        self._run("LifeTell", text)
+
+    def complain(self, error: LifeError, command: str) -> None:
+        """Show why `command` was refused."""
+        self.tell(RibbonWording(command).sentences(error.message))

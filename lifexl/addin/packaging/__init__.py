@@ -1,0 +1,1 @@
+"""Building lifexl.xlam, and installing it."""

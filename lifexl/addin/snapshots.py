@@ -1,0 +1,77 @@
+"""A state that Back returns to, and its form in the history file."""
+
+import json
+import zlib
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.board.state import State
+from lifexl.sheet.values import Block, Formula, Value
+
+if TYPE_CHECKING:
+    from lifexl.life.plane.window import Outside
+
+
+class Snapshot(NamedTuple):
+    """A state to go back to, with the very values that its cells had."""
+
+    state: State
+    block: Block
+
+
+def from_row(row: tuple[Any, ...] | None) -> Snapshot | None:
+    if row is None:
+        return None
+    codes, cells, ages, start = map(loaded, row[2:6])
+    values = [Formula(*value) if isinstance(value, list) else value for value in json.loads(row[1])]
+    if codes.shape != cells.shape or codes.max() >= len(values):
+        raise ValueError("a change does not hold together")
+    outside, start_outside = map(_loaded_outside, row[6:])
+    return Snapshot(State(cells, int(row[0]), ages, start, outside, start_outside), Block(codes, values))
+
+
+def to_row(snapshot: Snapshot) -> tuple[object, ...]:
+    state, block = snapshot
+    used = block.used_codes()
+    codes = np.searchsorted(used, block.codes).astype(np.min_scalar_type(len(used)))
+    spellings = json.dumps([_plain(block.values[code]) for code in used])
+    arrays = map(serialised, (codes, state.cells, state.ages, state.start))
+    return str(state.generation), spellings, *arrays, *map(_outside_text, (state.outside, state.start_outside))
+
+
+def _outside_text(outside: "Outside | None") -> str | None:
+    if outside is None:
+        return None
+    from lifexl.life.formats import outside_text
+
+    return outside_text.write(outside)
+
+
+def _loaded_outside(text: str | None) -> "Outside | None":
+    if text is None:
+        return None
+    from lifexl.life.formats import outside_text
+
+    if (outside := outside_text.read(text)) is None:
+        raise ValueError("the plane of a change is damaged")
+    return outside
+
+
+def _plain(value: Value) -> object:
+    return [value.text, value.result] if isinstance(value, Formula) else value
+
+
+def serialised(array: NDArray[Any] | None) -> bytes | None:
+    if array is None:
+        return None
+    return json.dumps([array.dtype.str, array.shape]).encode() + b"\n" + zlib.compress(array.tobytes(), 1)
+
+
+def loaded(data: bytes | None) -> Any:
+    if data is None:
+        return None
+    head, _, body = data.partition(b"\n")
+    dtype, shape = json.loads(head)
+    return np.frombuffer(zlib.decompress(body), dtype).reshape(shape)

@@ -1,0 +1,29 @@
+Option Explicit
+
+' Every handler here goes on after an error. Much of Excel fails while a workbook is in Protected View,
+' and VBA would show that in a box with a Debug button.
+Private WithEvents mExcel As Application
+
+Private Sub Workbook_Open()
+    On Error Resume Next
+    LifeBindKeys
+    Set mExcel = Application
+End Sub
+
+Private Sub Workbook_BeforeClose(Cancel As Boolean)
+    On Error Resume Next
+    LifeReleaseKeys
+    LifeGiveBackStatusBar
+End Sub
+
+' Enable Editing opens the workbook again, and so ends here.
+Private Sub mExcel_WorkbookActivate(ByVal Wb As Workbook)
+    On Error Resume Next
+    If Not LifeKeysAreBound Then LifeBindKeys
+End Sub
+
+' Python can reach Excel only through a workbook's window, so it cannot do this once the last has closed.
+Private Sub mExcel_WorkbookDeactivate(ByVal Wb As Workbook)
+    On Error Resume Next
+    If Workbooks.Count <= 1 Then LifeGiveBackStatusBar
+End Sub

@@ -1,0 +1,135 @@
+"""The built add-in's VBA, with xlwings' as patched, in pyOpenVBA's interpreter. tests/windows goes on from here."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from lifexl.addin.packaging import build
+from lifexl.addin.queue import PressQueue
+from lifexl.templates.shortcuts import DEFAULT_KEYS
+from tests.support import books, needs, validator, vba_host
+from tests.support.excel_model import Excel
+
+KEYS = ["^+n", "^+m", "^+j", "^+k"]
+
+
+@pytest.fixture(params=["win32", "darwin"])
+def start(request, tmp_path, monkeypatch):
+    """Start Excel with the add-in. Its command lines are kept in `commands`, and not run."""
+    for variable in ("HOME", "Temp"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    python = sys.executable
+    if request.param == "win32":  # whose VBA checks that the file is there, and finds its folder by a backslash
+        (python := tmp_path / "my tools\\python.exe").parent.mkdir(exist_ok=True)
+        python.touch()
+    sources = build.modules(build.Build(request.param, str(python), tmp_path / "Zoë's home", DEFAULT_KEYS))
+    sources["LifeBuilt"] = sources["LifeBuilt"].replace("home\\", "home/").replace("queue\\", "queue/")
+    (tmp_path / "lifexl.xlam").write_bytes(build.addin_bytes(sources, DEFAULT_KEYS))
+
+    def start(in_protected_view=False):
+        excel = Excel()
+        excel.commands, excel.is_in_protected_view, excel.python = [], in_protected_view, python
+        excel.shell = lambda command: excel.commands.append(command) or 0
+        excel.queue = PressQueue(tmp_path / "Zoë's home")
+        vba_host.load(excel, tmp_path / "lifexl.xlam", is_mac=request.param == "darwin")
+        return excel
+
+    return start
+
+
+@pytest.mark.parametrize("start", ["win32"], indirect=True)
+def test_the_windows_command_line_names_no_workbook_and_imports_no_xlwings(start, tmp_path):
+    excel = start()
+    excel.open_book(books.saved(tmp_path / "a & calc.xlsx"))
+    excel.press("^+n")
+    (command,), (press,) = excel.commands, excel.queue.collect()
+    python = re.escape(f'"{excel.python}" -P -B -c "import lifexl.excel.launch; lifexl.excel.launch.main(')
+    assert re.fullmatch(rf"cmd\.exe /C .*{python}'\w+'\)\"  --wb=\"lifexl\" .*", command)
+    assert ("calc" in command, excel.messages) == (False, [])
+    assert (press.command, press.book, press.sheet, press.selection) == ("step", "a & calc.xlsx", "Life", " $A$1")
+
+
+@needs.posix_only
+@pytest.mark.parametrize("start", ["darwin"], indirect=True)
+def test_the_macs_command_line_starts_the_launcher(start, tmp_path):
+    """The shell's line is put together from the parameters as xlwings' AppleScript says."""
+    excel = start()
+    excel.open_book(books.saved(tmp_path / "a|$(x).xlsx"))
+    excel.press("^+n")
+    excel.press("^+n")
+    (parameters,) = excel.commands
+    script = build.xlwings_file(f"xlwings-{build.xlwings_version()}.applescript").read_text("mac_roman")
+    fields = dict(zip(re.search(r"set \{(.*)\}", script)[1].split(", "), parameters.split("|"), strict=True))
+    recipe = re.search(r"(?s)set ShellCommand to (.*?)\n\s*try", script)[1]
+    pieces = re.findall(r'"((?:\\.|[^"\\])*)"|([A-Za-z_]+)', recipe)
+    line = "".join(fields[name] if name else text.replace('\\"', '"') for text, name in pieces)
+    assert (len(excel.queue.collect()), excel.queue.starting.exists()) == (2, True)
+    subprocess.run(["sh", "-c", f"{line} wait"], check=True, timeout=120, cwd=tmp_path)
+    assert (excel.queue.starting.exists(), (tmp_path / "xlwings.log").read_text(), excel.messages) == (False, "", [])
+
+
+def test_protected_view_raises_no_error_and_the_keys_come_back(start, path):
+    excel = start(in_protected_view=True)
+    assert excel.keys == {}
+    excel.run_macro("LifePress", "step")
+    assert "Enable Editing" in excel.messages[0]
+    excel.is_in_protected_view = False
+    excel.open_book(books.saved(path))
+    assert list(excel.keys) == KEYS
+    excel.statuses.append("Life: running")
+    excel.is_in_protected_view = True
+    excel.quit()
+    assert len(excel.messages) == 1
+
+
+def test_the_keys_come_back_if_quitting_is_cancelled(start, path):
+    excel = start()
+    excel.interpreter.run("ThisWorkbook.Workbook_BeforeClose", [False])
+    assert excel.keys == {}
+    excel.open_book(books.saved(path))
+    assert list(excel.keys) == KEYS
+
+
+def test_each_way_in_survives_an_excel_that_refuses_everything(start, path, monkeypatch):
+    def refuse(*arguments, **options):
+        raise vba_host.error(1004)
+
+    excel = start()
+    excel.open_book(books.saved(path))
+    for name in ("vba_get", "vba_set"):
+        monkeypatch.setattr(excel.application, name, refuse, raising=False)
+    handlers = ["Workbook_Open", "Workbook_BeforeClose", "mExcel_WorkbookActivate", "mExcel_WorkbookDeactivate"]
+    for handler, arguments in zip(handlers, ([], [False], [excel.addin], [excel.addin]), strict=True):
+        excel.interpreter.run(f"ThisWorkbook.{handler}", arguments)
+    excel.run_macro("LifeRibbon", excel.addin)
+    excel.run_macro("LifeKeyStep")
+    assert ["lifexl addin check" in message for message in excel.messages] == [True]
+
+
+@pytest.mark.parametrize(("status", "left"), [("Life: stopped", False), ("Another add-in's", "Another add-in's")])
+def test_the_status_bar_is_given_back_with_the_last_workbook(start, path, status, left):
+    excel = start()
+    excel.open_book(books.saved(path))
+    excel.statuses.append(status)
+    excel.close_books()
+    assert excel.statuses[-1] == left
+
+
+def test_a_press_tells_one_opening_of_a_workbook_from_the_next(start, path):
+    excel = start()
+    excel.open_book(books.saved(path))
+    excel.press("^+n")
+    excel.do(f'ActiveWorkbook.SaveAs "{path.with_name("renamed.xlsx")}"')
+    excel.press("^+n")
+    excel.close_books()
+    excel.open_book(path)
+    excel.press("^+n")
+    first, renamed, reopened = (press.opening for press in excel.queue.collect())
+    assert first == renamed != reopened != ""
+
+
+@pytest.mark.parametrize("start", ["win32"], indirect=True)
+def test_the_open_xml_sdk_finds_no_error_in_the_addin(start, tmp_path):
+    assert not validator.errors(tmp_path / "lifexl.xlam")
