@@ -1,11 +1,14 @@
+import faulthandler
 import json
+import sys
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from lifexl import cli
-from tests.support import needs
+from lifexl.backends.live import native
+from tests.support import needs, spreadsheets
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -13,9 +16,31 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--without-programs", action="store_true", help="skip what needs LibreOffice, Golly and the like")
+    parser.addoption(
+        "--every-case", action="store_true", help="on Windows, also run what sampled_on_windows leaves out"
+    )
+
+
+def pytest_configure(config):
+    needs.uses_programs = not config.getoption("--without-programs")
+    config.addinivalue_line("markers", "sampled_on_windows(*cases): there, only cases with these in their ids are run")
+
+
+def pytest_runtest_setup(item):
+    """A COM call takes milliseconds under Wine, and CI has half an hour. Linux runs every case."""
+    mark = item.get_closest_marker("sampled_on_windows")
+    if mark and sys.platform == "win32" and not item.config.getoption("--every-case"):
+        case = item.name.partition("[")[2]
+        if not any(wanted in case for wanted in mark.args):
+            pytest.skip("slow under Wine, and run on Linux; --every-case runs it")
+
+
 @pytest.fixture(autouse=True)
 def _own_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+    monkeypatch.setenv("LIFEXL_UNDO", str(tmp_path_factory.getbasetemp() / "undo"))
 
 
 @pytest.fixture
@@ -55,11 +80,62 @@ def _engine(office):
     return uno_engine.install(office.pipe)
 
 
+@pytest.fixture(scope="session")
+def type_library(tmp_path_factory):
+    needs.wine()
+    from tests.windows.stand_in import register_library
+
+    faulthandler.disable()  # it takes each rejected call for a crash
+    return register_library(tmp_path_factory.mktemp("library"))
+
+
+@pytest.fixture(scope="session")
+def _stand_in(type_library):
+    from tests.windows.stand_in import StandIn
+
+    running = StandIn(type_library)
+    yield running
+    running.end()
+
+
 @pytest.fixture
-def excel(_engine):
-    """The test engine's App. Its workbooks are closed afterwards."""
-    _engine.statuses.clear()
-    yield _engine
-    _engine.editing, _engine.dialogs = False, None
-    for document in _engine.documents():
-        document.close(True)
+def stand_in(_stand_in):
+    """The stand-in Excel, under Wine. Between tests it has no workbook, so xlwings does not see it."""
+    yield _stand_in
+    assert _stand_in.start_afresh() == []
+
+
+@pytest.fixture
+def excel(request):
+    """A live spreadsheet behind xlwings: the stand-in Excel on Windows, and elsewhere LibreOffice."""
+    if sys.platform == "win32":
+        yield spreadsheets.WindowsExcel(request.getfixturevalue("stand_in"))
+    else:
+        yield (running := spreadsheets.LibreOffice(request.getfixturevalue("_engine")))
+        running.close()
+
+
+@pytest.fixture
+def user(excel, tmp_path):
+    from tests.support.user import User
+
+    user = User(excel, tmp_path)
+    yield user
+    user.leave()
+
+
+@pytest.fixture
+def driver(user, monkeypatch):
+    """However slow the machine, one frame counts as following another at once."""
+    from tests.support.call_counts import Driver
+
+    monkeypatch.setattr("lifexl.addin.tracking._MOMENT_SECONDS", 600)
+    monkeypatch.setattr("lifexl.backends.live.sheet._FRESH_SECONDS", 600)
+    driver = Driver(user)
+    yield driver
+    driver.runner.close()
+
+
+def pytest_sessionfinish():
+    """Or xlwings would end any Excel with no workbook that the developer has open."""
+    native.prepare_process()

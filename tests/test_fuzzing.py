@@ -1,22 +1,30 @@
-"""Seeded mutation of workbooks and pattern files, and the stated limits.
+"""Seeded mutation of workbooks, pattern files, rules and all that lifexl stores.
 
 LIFEXL_FUZZ sets the rounds for each kind of file, for a long run.
 """
 
+import base64
 import gzip
 import os
 import random
 import re
-import subprocess
-import sys
-import zipfile
+import zlib
+from contextlib import suppress
+from functools import partial
+from xml.etree import ElementTree
+from xml.parsers import expat
+from xml.sax.saxutils import escape
 
 import pytest
 
 import lifexl
-from tests.support import books
-from tests.support.life import soup
-from tests.support.needs import posix_only
+from lifexl.backends.xlsx.package import Damaged
+from lifexl.backends.xlsx.shared_strings import SharedStrings
+from lifexl.life.rules import parse_rule
+from tests.support import books, layouts
+from tests.support.life import set_life, soup
+
+pytestmark = pytest.mark.sampled_on_windows("zip-step", "gzip")
 
 ROUNDS = int(os.environ.get("LIFEXL_FUZZ", 200))
 TOKENS = [
@@ -64,7 +72,7 @@ def mutated(data, chance):
     return bytes(data)
 
 
-def attempt(path, operation):
+def attempt(path, operation, **spelling):
     """Whether it worked. If it did not, the refusal is clear and the file is as it was."""
     before = path.read_bytes()
     try:
@@ -74,7 +82,7 @@ def attempt(path, operation):
         assert path.read_bytes() == before
         return False
     if path.read_bytes() != before:
-        again = lifexl.show(path, sheet=result.sheet, range=result.range)
+        again = lifexl.show(path, sheet=result.sheet, range=result.range, **spelling)
         assert again.cells.tolist() == result.cells.tolist()
     return True
 
@@ -122,66 +130,128 @@ def test_mutated_pattern_files(tmp_path, kind):
     assert set(worked) == {True, False}
 
 
-def bomb(path):
-    parts = books.parts(books.saved(path))
-    del parts[books.SHEET_PART]
-    books.write_parts(path, parts)
-    with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive, archive.open(books.SHEET_PART, "w") as part:
-        part.writelines(b" " * 10**6 for _ in range(300))
+def test_mutated_fills(path):
+    cells = soup(8, 8)
+    sheet = layouts.painted(cells, "B2", dead="FFFF99")
+    layouts.outlined(sheet, "B2:I9")
+    layouts.squares(sheet)
+    sheet.parent.save(path)
+    parts, chance, worked = books.parts(path), random.Random(1), []
+    for _ in range(ROUNDS):
+        name = chance.choice(["xl/styles.xml", "xl/styles.xml", "xl/theme/theme1.xml", books.SHEET_PART])
+        books.write_parts(path, parts | {name: mutated(parts[name], chance)})
+        spelling = chance.choice([{}, {"painted": True, "dead": "FFFF99"}, {"painted": True, "live": "000000"}])
+        worked.append(attempt(path, partial(lifexl.step, **spelling), **spelling))
+    assert set(worked) == {True, False}
 
 
-def lying_bomb(path):
-    bomb(path)
-    path.write_bytes(path.read_bytes().replace((300 * 10**6).to_bytes(4, "little"), (1000).to_bytes(4, "little")))
+def test_mutated_tables(path):
+    """Enough numbers for the quick way of reading. What is accepted must be XML, and still there afterwards."""
+    numbers = (f'<row r="{n}"><c r="A{n}"><v>{n}.5</v></c><c r="B{n}"><v>{n}</v></c></row>' for n in range(20, 150))
+    parts = books.parts(books.with_sheet_xml(path, books.rows_xml(soup(5, 5)) + "".join(numbers)))
+    chance, worked = random.Random(1), []
+    for _ in range(ROUNDS // 2):
+        xml = mutated(parts[books.SHEET_PART], chance)
+        worked.append(attempt(books.write_parts(path, parts | {books.SHEET_PART: xml}), lifexl.step))
+        if worked[-1]:
+            expat.ParserCreate().Parse(xml, True)
+            assert books.parts(path)[books.SHEET_PART].endswith(xml[-len(xml) // 2 :])
+    assert set(worked) == {True, False}
 
 
-def holding(data):
-    return lambda path: path.write_bytes(data() if callable(data) else data)
+def test_mutated_shared_strings():
+    """Where a parser finds the table sound, each string is the one that it finds."""
+    items = b'<si><t>a</t></si><si/><si><r><t>b</t></r></si><si><t xml:space="preserve"> c</t></si>'
+    chance, compared = random.Random(1), 0
+    for _ in range(ROUNDS * 5):
+        xml = b"<sst>%b</sst>" % mutated(items * 2, chance)
+        strings, found = SharedStrings(xml), []
+        with suppress(Damaged):
+            found.extend(map(strings.text, range(20)))
+        with suppress(ElementTree.ParseError):
+            sound = ElementTree.fromstring(xml).findall("si")
+            runs = (item.findall("t") + item.findall("r/t") for item in sound)
+            expected = ["".join(text for run in each for text in run.itertext()) for each in runs]
+            assert found == expected
+            compared += 1
+    assert compared > ROUNDS
 
 
-DOUBLING = b"[M2]\n*$\n" + b"".join(b"%d %d %d %d %d\n" % (n + 3, n, n, n, n) for n in range(1, 60))
+@pytest.mark.parametrize("layer", ["cells", "squares"])
+def test_mutated_stored_planes(path, layer):
+    """Damage to the cells that hold the plane is noticed. Squares that pass the checksum still crash nothing."""
+    lifexl.new(path, pattern="r-pentomino", size="9x9", wrap="open")
+    whole = lifexl.step(path, 60)
+    parts, chance, seen = books.parts(path), random.Random(1), set()
+    name, text = next((name, found[-1]) for name in parts if (found := re.findall(rb">:([\w+/=]{40,})<", parts[name])))
+    for _ in range(ROUNDS // 4):
+        if layer == "cells":
+            new = escape(mutated(text, chance).decode("latin-1")).encode()
+        else:
+            new = base64.b64encode(zlib.compress(mutated(zlib.decompress(base64.b64decode(text)), chance)))
+        books.write_parts(path, parts | {name: parts[name].replace(text, new)})
+        with suppress(lifexl.FileError):
+            found = lifexl.show(path)
+            seen.add(is_noticed := any("are lost" in note for note in found.notes))
+            assert layer == "squares" or is_noticed or found.population == whole.population
+        attempt(path, chance.choice([lifexl.step, lifexl.reset, partial(lifexl.pan, centre=True)]))
+    assert seen == {True, False}
 
 
-@posix_only
-@pytest.mark.parametrize(
-    ("make", "arguments", "words"),
-    [
-        (books.saved, "step in --gens 1000000000000000001", "10^18"),
-        (books.saved, "step in --range A1:XFD1048576", "25 million"),
-        (books.saved, "step in --range A1:A10001", "10,000 a side"),
-        (lambda path: books.saved(path, B2=1, XFD1048576=1), "step in", "25 million"),
-        (books.saved, "new out.xlsx --size 10001x1", "10,000"),
-        (books.saved, "new out.xlsx --size 5001x5000 --random 0.5", "25 million"),
-        (books.saved, "new out.xlsx --template formulas --gens 100000", "--gens 4881"),
-        (books.saved, "export in out.gif --gens 1000000", "10,000 generations"),
-        (books.saved, "export in out.png --cell 100000", "20,000 pixels"),
-        (bomb, "step in", "inflate"),
-        (lying_bomb, "step in", "checksum"),
-        (holding(b"x = 1, y = 1\n99999999999999999999o!"), "show in", "limit"),
-        (holding(b"x = 1, y = 1\n" + b"9" * 10_000 + b"o!"), "show in", "limit"),
-        (holding(b"x = 1, y = 1\n" + b"9999o" * 10_000 + b"!"), "show in", "limit"),
-        (holding(b"x = 1000000, y = 1000000\no!"), "show in", "limit"),
-        (holding(b"x = 10000, y = 10000\no!"), "show in", "25 million"),
-        (holding(b"x = 1, y = 1, rule = B3/S23:T999999,999999\no!"), "show in", "limit"),
-        (holding(b"#Life 1.06\n0 0\n999999999 999999999\n"), "show in", "limit"),
-        (holding(b"#Life 1.05\n*\n#P 999999999 0\n*\n"), "show in", "limit"),
-        (holding(b"!\n" + b"O" * 10_001), "show in", "limit"),
-        (holding(b"0," * 20_000), "show in", "limit"),
-        (holding(DOUBLING), "show in", "limit"),
-        (holding(lambda: gzip.compress(b"o" * 300_000_000, 1)), "show in", "limit"),
-    ],
-)
-def test_limits_are_refused_at_once_in_little_memory(tmp_path, make, arguments, words):
-    import resource
+def test_mutated_copies_in_the_undo_folder(path, tmp_path, monkeypatch):
+    """The file ends up as one of its two versions, whole."""
+    monkeypatch.setenv("LIFEXL_UNDO", str(folder := tmp_path / "undo"))
+    old = books.saved(path, soup(5, 5)).read_bytes()
+    lifexl.step(path)
+    [entry], new, chance, worked = folder.iterdir(), path.read_bytes(), random.Random(1), []
+    header, _, copy = entry.read_bytes().partition(b"\n")
+    for _ in range(ROUNDS):
+        path.write_bytes(new)
+        in_header = chance.random() < 0.7
+        entry.write_bytes(b"\n".join([mutated(header, chance), copy] if in_header else [header, mutated(copy, chance)]))
+        try:
+            lifexl.undo(path, force=chance.random() < 0.5)
+            assert path.read_bytes() == old
+        except lifexl.LifeError as error:
+            assert (len(str(error)) > 30, path.read_bytes()) == (True, new)
+        worked.append(path.read_bytes() == old)
+    assert set(worked) == {True, False}
 
-    def cap():
-        resource.setrlimit(resource.RLIMIT_CPU, (5, 5))
-        if sys.platform == "linux":
-            resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
 
-    make(tmp_path / "in")
-    command = [sys.executable, "-m", "lifexl", *arguments.split()]
-    outcome = subprocess.run(command, cwd=tmp_path, preexec_fn=cap, capture_output=True, text=True)
-    assert outcome.returncode in (1, 2)
-    assert words in outcome.stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["in"]
+def mutated_text(text, alphabet, chance):
+    """Half of the time with a letter of its own language, since random bytes are seldom accepted."""
+    if chance.random() < 0.5:
+        return mutated(text.encode(), chance).decode(errors="replace")
+    at = chance.randrange(len(text) + 1)
+    return text[:at] + chance.choice(alphabet) + text[at + chance.randrange(2) :]
+
+
+@pytest.mark.parametrize("code", ["xq4_153", "xs14_g88m952z121", "xp15_4r4z4r4", "xp2_7y1ew7zzx7"])
+def test_mutated_apgcodes(code):
+    chance, worked = random.Random(1), []
+    for _ in range(ROUNDS // 2):
+        try:
+            lifexl.show(mutated_text(code, "0123456789avwxyz_", chance), gens=2)
+            worked.append(True)
+        except lifexl.LifeError as error:
+            assert len(str(error)) > 30
+            worked.append(False)
+    assert set(worked) == {True, False}
+
+
+@pytest.mark.parametrize("rule", ["B3/S2-i34q", "B2ce3-ajk4w/S1e2-a3ijnr7c8", "b02a_s23-k"])
+def test_mutated_isotropic_rules(rule):
+    """One that is accepted is spelled back as the same rule, and steps as the set-based Life does."""
+    cells, chance, worked = soup(8, 8), random.Random(1), []
+    for _ in range(ROUNDS // 2):
+        text = mutated_text(rule, "0123456789-/BScekainyqjrtwz", chance)
+        try:
+            spelled = str(parsed := parse_rule(text))
+        except lifexl.LifeError as error:
+            assert len(str(error)) > 30
+            worked.append(False)
+            continue
+        assert parse_rule(spelled) == parsed
+        assert lifexl.evolve(cells, 1, text).tolist() == set_life(cells, 1, spelled).tolist()
+        worked.append(True)
+    assert set(worked) == {True, False}

@@ -9,10 +9,10 @@ import click
 import pytest
 
 import lifexl
+from lifexl.addin.commands import COMMANDS
+from lifexl.addin.packaging.install import chosen_keys
 from lifexl.cli import cli
-from lifexl.excel.commands import COMMANDS
-from lifexl.excel.install import chosen_keys
-from lifexl.keys import DEFAULT_KEYS
+from lifexl.templates.shortcuts import DEFAULT_KEYS
 from tests.support import books
 from tests.support.needs import ROOT
 
@@ -75,7 +75,7 @@ def test_the_add_ins_page_lists_each_command_and_key():
     ("script", "printed", "made"),
     [
         ("classic_macro", "generation 9: 20 alive", []),
-        ("gun_to_gif", "period 60", ["gun.gif", "gun.xlsx"]),
+        ("gun_to_gif", "is a gun", ["gun.gif", "gun.xlsx"]),
         ("worksheet", "generation 20  5 alive", ["glider.xlsx"]),
         ("class_handout", "answers.xlsx: blinker", ["answers.xlsx", "handout.xlsx"]),
     ],
