@@ -1,18 +1,28 @@
-"""The add-in in LibreOffice on a virtual screen, against the classic macro in the same LibreOffice."""
+"""The add-in: the calls that it makes to Excel, and its speed in LibreOffice on a virtual screen."""
 
+import json
 import shutil
+import subprocess
+import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+
+import pytest
 
 import lifexl
 from benchmarks.measure import Cost, Table, call, side_by_side
-from tests.support import books
+from lifexl.backends.live import native
+from tests.support import apple_events, books, call_counts, needs
+from tests.support.call_counts import MOST_FOR_A_FRAME, MOST_FOR_A_STEP
 from tests.support.desktop import Desktop
 from tests.support.life import soup
-from tests.support.needs import SHARED
 from tests.support.office import add_macros, run_macro, wait_for
+from tests.support.spreadsheets import WindowsExcel
+from tests.support.user import User
 
-MACRO = SHARED / "reference/lifegame.bas"
+MACRO = needs.SHARED / "reference/lifegame.bas"
+_COUNTED = ("classic", "age")
 
 
 def _warm_press(table: Table, desktop: Desktop) -> None:
@@ -68,7 +78,47 @@ def _frame_rate(table: Table, desktop: Desktop, template: str | None) -> None:
     table.row(work, measured, f"{frames / seconds:.1f} frames a second", "10", holds)
 
 
+def _count_calls(excel: object, take_calls: Callable[[], list[str]], folder: Path) -> dict[str, list[int]]:
+    """For each template, the calls of a first Step, a warm Step and a frame."""
+    counts = {}
+    for template in _COUNTED:
+        counts[template] = [len(calls) for calls in call_counts.count(User(excel, folder), take_calls, template)]
+        excel.close_book()
+    return counts
+
+
+def _apple_events(folder: Path) -> dict[str, list[int]]:
+    with pytest.MonkeyPatch.context() as patch:
+        mac = apple_events.install(patch)
+        return _count_calls(mac, mac.take_calls, folder)
+
+
+def _com_calls(folder: Path) -> dict[str, list[int]]:
+    """Under Wine."""
+    from tests.windows.stand_in import StandIn, register_library
+
+    needs.wine()
+    stand_in = StandIn(register_library(folder))
+    try:
+        return _count_calls(WindowsExcel(stand_in), stand_in.take_calls, folder)
+    finally:
+        stand_in.end()
+        native.prepare_process()
+
+
+def _call_rows(table: Table, unit: str, counts: dict[str, list[int]]) -> None:
+    targets = {"the first Step": None, "a warm Step": MOST_FOR_A_STEP, "a frame of Start": MOST_FOR_A_FRAME}
+    for (work, most), found in zip(targets.items(), zip(*counts.values(), strict=True), strict=True):
+        measured = ", ".join(f"{template} {count}" for template, count in zip(counts, found, strict=True))
+        target, holds = (f"at most {most}", max(found) <= most) if most else ("", None)
+        table.row(f"{unit} in {work}", measured, f"{max(found)} at most", target, holds)
+
+
 def run(table: Table, folder: Path) -> None:
+    _call_rows(table, "Apple events", _apple_events(folder))
+    if all(map(shutil.which, ("wine", "micromamba"))):
+        printed = subprocess.check_output([needs.ROOT / ".ci/windows", "python", "-m", "benchmarks.addin"], text=True)
+        _call_rows(table, "COM calls", json.loads(printed.splitlines()[-1]))
     if not all(map(shutil.which, ("soffice", "Xvfb", "xdotool"))):
         return
     desktop = Desktop(folder)
@@ -79,3 +129,8 @@ def run(table: Table, folder: Path) -> None:
         _frame_rate(table, desktop, "classic")
     finally:
         desktop.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        print(json.dumps(_com_calls(Path(scratch))))

@@ -22,7 +22,7 @@ def _ours(book: Path) -> Callable[[], Cost]:
     return process(sys.executable, "-m", "lifexl", "step", book, "--gens", GENS, "-o", book.with_suffix(".out.xlsx"))
 
 
-def _check(out: Path, start: np.ndarray) -> None:
+def check_cells(out: Path, start: np.ndarray) -> None:
     from python_calamine import CalamineWorkbook
 
     for _ in range(GENS):
@@ -48,14 +48,25 @@ def _styled(path: Path, cells: np.ndarray) -> Path:
     return path
 
 
+def _undo(table: Table, book: Path, rounds: int) -> None:
+    def in_place(setting: str) -> Callable[[], Cost]:
+        copy = book.with_suffix(".copy.xlsx")
+        step = process("env", f"LIFEXL_UNDO={setting}", sys.executable, "-m", "lifexl", "step", copy, "--gens", GENS)
+        return lambda: shutil.copyfile(book, copy) and step()
+
+    kept, off = side_by_side(rounds, in_place(str(book.with_name("undo"))), in_place("off"))
+    side = book.stem.removeprefix("plain")
+    table.slower(f"step in place, {side}×{side}, against the same with undo off", kept.seconds, off.seconds, 1.1)
+
+
 def run(table: Table, folder: Path) -> None:
     for side, rounds in ((30, 21), (1000, 3)):
         cells = soup(side, side)
         plain = books.saved(folder / f"plain{side}.xlsx", cells)
         baseline = process(sys.executable, HERE / "plain.py", plain, GENS, folder / "theirs.xlsx")
         ours, theirs = side_by_side(rounds, _ours(plain), baseline)
-        _check(plain.with_suffix(".out.xlsx"), cells)
-        _check(folder / "theirs.xlsx", cells)
+        check_cells(plain.with_suffix(".out.xlsx"), cells)
+        check_cells(folder / "theirs.xlsx", cells)
         if side == 30:
             table.slower("step, 30×30, against the plain script", ours.seconds, theirs.seconds, 1.15)
     table.faster("step, 1000×1000, against the plain script", ours.seconds, theirs.seconds, 12)
@@ -63,6 +74,9 @@ def run(table: Table, folder: Path) -> None:
     table.row("the same, in memory", measured, f"{share:.2f}× the memory", "at most 0.5×", share <= 0.5)
     ours, floor = side_by_side(5, _ours(plain), process(sys.executable, HERE / "floor.py", plain))
     table.slower("the same, against only inflating and deflating", ours.seconds, floor.seconds, None)
+
+    _undo(table, folder / "plain30.xlsx", 41)
+    _undo(table, plain, 9)
 
     kinds = {
         "with 12 styles at random": _styled(folder / "styled.xlsx", cells),
@@ -77,12 +91,12 @@ def run(table: Table, folder: Path) -> None:
             office.kill()
     for kind, book in kinds.items():
         ours, usual = side_by_side(5, _ours(book), _ours(plain))
-        _check(book.with_suffix(".out.xlsx"), cells)
+        check_cells(book.with_suffix(".out.xlsx"), cells)
         table.slower(f"1000×1000 {kind}, against plain", ours.seconds, usual.seconds, 2)
 
     cells = soup(3200, 3200)
     large = _written(folder / "large.xlsx", cells)
     ours, usual = side_by_side(3, _ours(large), _ours(plain))
-    _check(large.with_suffix(".out.xlsx"), cells)
+    check_cells(large.with_suffix(".out.xlsx"), cells)
     table.slower("3200×3200, against 1000×1000", ours.seconds, usual.seconds, 12)
     table.memory("the same, in memory", ours)

@@ -12,19 +12,22 @@ _GO_BETWEEN = """
 import resource, subprocess, sys, time
 began = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True, capture_output=True)
-print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - began, usage.ru_maxrss, usage.ru_utime + usage.ru_stime)
 """
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float = 0
+    processor: float = 0  # seconds, on all cores together
 
 
 def process(*command: object) -> Callable[[], Cost]:
     def run() -> Cost:
-        seconds, peak = subprocess.check_output([sys.executable, "-S", "-c", _GO_BETWEEN, *map(str, command)]).split()
-        return Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6)
+        printed = subprocess.check_output([sys.executable, "-S", "-c", _GO_BETWEEN, *map(str, command)])
+        seconds, peak, processor = map(float, printed.split())
+        return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, processor)
 
     return run
 
