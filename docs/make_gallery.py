@@ -11,22 +11,37 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 import lifexl  # noqa: E402
-from lifexl.templates.create import create_sample  # noqa: E402
-from lifexl.templates.themes import THEMES  # noqa: E402
+from lifexl.ops.ready_made import READY_MADE  # noqa: E402
+from lifexl.templates.catalogue import THEMES  # noqa: E402
 from tests.support.drawing import page  # noqa: E402
 from tests.support.office import Office  # noqa: E402
+
+
+def _print_everything(document) -> None:
+    """A workbook prints only its board, and a picture is to show the panel too."""
+    sheet = document.Sheets.getByIndex(0)
+    used = sheet.createCursor()
+    used.gotoEndOfUsedArea(False)
+    end = used.RangeAddress
+    sheet.setPrintAreas([sheet.getCellRangeByPosition(0, 0, end.EndColumn + 1, end.EndRow + 1).RangeAddress])
+    style = document.StyleFamilies.getByName("PageStyles").getByName(sheet.PageStyle)
+    style.HeaderIsOn, style.FooterIsOn, style.ScaleToPages = False, False, 1
+    style.IsLandscape, style.Width, style.Height = True, 42000, 29700
 
 
 def main() -> None:
     images = ROOT / "docs/images"
     images.mkdir(exist_ok=True)
     lifexl.export("gosper-glider-gun", images / "gun.gif", 149, template="age", size="76x21", cell=9)
+    for name, make in READY_MADE.items():
+        make(ROOT / f"workbooks/{name}.xlsx")
     with tempfile.TemporaryDirectory() as folder:
         office = Office(Path(folder, "profile"))
         try:
             for theme in THEMES:
-                create_sample(book := ROOT / f"workbooks/{theme.name}.xlsx", theme)
-                image, _ = page(office.open(book), Path(folder, "page.png"), dpi=288)
+                document = office.open(ROOT / f"workbooks/{theme.name}.xlsx")
+                _print_everything(document)
+                image, _ = page(document, Path(folder, "page.png"), dpi=288)
                 image.reduce(3).quantize(128).save(images / f"{theme.name}.png", optimize=True)
         finally:
             office.kill()
