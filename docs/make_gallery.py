@@ -11,10 +11,10 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 import lifexl  # noqa: E402
-from lifexl.ops.ready_made import READY_MADE  # noqa: E402
 from lifexl.templates.catalogue import THEMES  # noqa: E402
 from tests.support.drawing import page  # noqa: E402
 from tests.support.office import Office  # noqa: E402
+from workbooks.source.ready_made import READY_MADE  # noqa: E402
 
 
 def _print_everything(document) -> None:

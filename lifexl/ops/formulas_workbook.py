@@ -1,10 +1,11 @@
 """Building a workbook that runs by itself. Its one sheet has the board, the panel and the start, side by side."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from openpyxl import Workbook
 
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.board.spelling.values import DIGITS
@@ -17,7 +18,6 @@ from lifexl.life.world import World
 from lifexl.ops.apply_style import apply_style
 from lifexl.ops.chart import population_chart, recolour
 from lifexl.ops.new_workbook import SHEET, as_file, empty_workbook, rule_second_board
-from lifexl.ops.questions import add_questions
 from lifexl.sheet.appearance import Appearance, Validation
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.values import Block, shown
@@ -25,7 +25,6 @@ from lifexl.templates import formulas, screen
 from lifexl.templates import panel as panels
 from lifexl.templates.appearance import appearance_for, page_for, pixels_up_to, with_drawing
 from lifexl.templates.formulas import Frames
-from lifexl.templates.lessons import Lesson
 from lifexl.templates.panel import OWN_DRAWING, Panel
 from lifexl.templates.theme import Line, Theme
 
@@ -39,13 +38,21 @@ _OFFERED = (
 
 
 def formulas_workbook(
-    path: Path, cells: Grid, theme: Theme, world: World, horizon: int, lesson: Lesson | None = None
+    path: Path,
+    cells: Grid,
+    theme: Theme,
+    world: World,
+    horizon: int,
+    add_questions: Callable[[Workbook], None] | None = None,
 ) -> FileBook:
+    """`add_questions` gives a lesson its second sheet."""
     patterns = _offered(*cells.shape)
     frames = Frames(len(cells), cells.shape[1], horizon, theme.keeps_ages, len(patterns))
     frames.check()
     hidden = dict(frames.formulas(cells, world))
-    lines = [*panels.lines(theme), *([Line("Your questions are on the next sheet.", "heading")] if lesson else [])]
+    lines = list(panels.lines(theme))
+    if add_questions:
+        lines.append(Line("Your questions are on the next sheet.", "heading"))
     board = Area.at(2, 2, *cells.shape)
     panel = Panel(theme, lines, Area.at(2, board.right + 2, len(lines), 2))
     start = Area.at(2, panel.area.right + 2, *cells.shape)
@@ -61,8 +68,8 @@ def formulas_workbook(
     populations = [int(str(shown(count))) for _, count in hidden[frames.table].rows()]
     chart = population_chart(_FRAMES_SHEET, frames.table, 0, populations, theme.live, under_panel, small=True)
     view.add_chart(recolour(chart, theme.paper, theme.ink, theme.grid))
-    if lesson:
-        add_questions(workbook, lesson)
+    if add_questions:
+        add_questions(workbook)
     workbook.create_sheet(_FRAMES_SHEET).sheet_state = "hidden"
     book = as_file(workbook, path)
 

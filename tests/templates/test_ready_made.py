@@ -8,11 +8,11 @@ import pytest
 
 import lifexl
 from lifexl.life import library
-from lifexl.ops.ready_made import READY_MADE
 from lifexl.templates import screen
-from lifexl.templates.lessons import LESSONS
 from tests.support import books, needs, validator
 from tests.support.life import set_ages, set_life
+from workbooks.source.lessons import LESSONS
+from workbooks.source.ready_made import READY_MADE
 
 FOLDER = needs.ROOT / "workbooks"
 

@@ -6,7 +6,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.styles.differential import DifferentialStyle
 
 from lifexl.backends import openpyxl_styles
-from lifexl.templates.lessons import Lesson
+from workbooks.source.lessons import Lesson
 
 SHEET = "Questions"
 RIGHT, WRONG = "Right", "Not yet"

@@ -9,12 +9,13 @@ from lifexl.life import library
 from lifexl.life.rules import OPEN
 from lifexl.life.world import World
 from lifexl.ops.formulas_workbook import formulas_workbook
-from lifexl.ops.function_workbook import function_workbook
 from lifexl.ops.new import Start, create, create_sample
 from lifexl.storage import files
 from lifexl.templates import screen
 from lifexl.templates.catalogue import THEMES, theme_named
-from lifexl.templates.lessons import LESSONS, Lesson
+from workbooks.source.function_workbook import function_workbook
+from workbooks.source.lessons import LESSONS, Lesson
+from workbooks.source.questions import add_questions
 
 
 def _gun(path: Path) -> None:
@@ -29,7 +30,8 @@ def _function(path: Path) -> None:
 def _lesson(path: Path, lesson: Lesson) -> None:
     cells = screen.laid_out(library.named(lesson.pattern), lesson.shape)
     theme = theme_named(lesson.template).with_formulas()
-    files.save(path, formulas_workbook(path, cells, theme, World(), lesson.horizon, lesson).finish()[0])
+    book = formulas_workbook(path, cells, theme, World(), lesson.horizon, partial(add_questions, lesson=lesson))
+    files.save(path, book.finish()[0])
 
 
 # Each one's name, and what saves it at a path.
