@@ -216,6 +216,19 @@ class Markup:
             at = before[-1].end if before else later[0].start if later else at
         self.apply([(at, at, new)])
 
+    def extend(self, lists: Mapping[str, Sequence[bytes]]) -> None:
+        """Add entries to children of the root that state their `count`. It is one edit, as each parses all again."""
+        edits = []
+        for tag, entries in lists.items():
+            if entries:
+                parent, new = self.root.all(tag)[0], b"".join(entries)
+                start, inner, opening = self.setting(parent, {"count": len(parent.children) + len(entries)})
+                if inner == parent.end:
+                    edits.append((start, inner, b"%b>%b</%b>" % (opening[:-2], new, parent.name.encode())))
+                else:
+                    edits += [(start, inner, opening), (parent.close, parent.close, new)]
+        self.apply(edits)
+
     def ensure(self, tag: str, order: Sequence[str]) -> Node:
         """The root's child `tag`, which is added if there is none."""
         if self.root.first(tag) is None:

@@ -55,8 +55,5 @@ class Repainter:
         return fill
 
     def commit(self) -> None:
-        for tag, entries in self._new.items():
-            if entries:
-                self._xml.add(self._xml.root.all(tag)[0], b"".join(entries))
-                self._xml.set(self._xml.root.all(tag)[0], count=len(self._xml.root.all(tag)[0].children))
+        self._xml.extend(self._new)
         self._book.forget_styles()

@@ -69,7 +69,6 @@ class Stylesheet:
             found[0] if found else book.add_part("styles{}.xml", "styles", "styleSheet", "").target
         )
         self._is_strict = any("purl.oclc.org" in value for value in self.xml.root.attrs.values())
-        # Entries are collected and then added in one edit, since each edit parses the part again.
         self._entries: dict[str, list[bytes]] = {}
         for tag, first in _FIRST.items():
             nodes = [child for parent in self.xml.root.all(tag) for child in parent.children]
@@ -86,11 +85,8 @@ class Stylesheet:
         return Markup(entries[number if 0 <= number < len(entries) else 0])
 
     def commit(self) -> None:
-        for tag, entries in self._entries.items():
-            present = len(self.xml.ensure(tag, _ORDER).children)
-            if present < len(entries):
-                self.xml.add(self.xml.ensure(tag, _ORDER), b"".join(entries[present:]))
-                self.xml.set(self.xml.ensure(tag, _ORDER), count=len(entries))
+        present = {tag: len(self.xml.ensure(tag, _ORDER).children) for tag in self._entries}
+        self.xml.extend({tag: entries[present[tag] :] for tag, entries in self._entries.items()})
         self._book.forget_styles()
 
     def default_font_size(self) -> float:
@@ -174,8 +170,8 @@ class Stylesheet:
                 return node.number("numFmtId")
         taken = formats() + self.xml.root.all("dxfs", "dxf", "numFmt")
         number = max([163, *(node.number("numFmtId") for node in taken)]) + 1
-        self.xml.add(self.xml.ensure("numFmts", _ORDER), f'<numFmt numFmtId="{number}" formatCode="{escape(code)}"/>')
-        self.xml.set(self.xml.ensure("numFmts", _ORDER), count=len(formats()))
+        self.xml.ensure("numFmts", _ORDER)
+        self.xml.extend({"numFmts": [self.xml.qualified(f'<numFmt numFmtId="{number}" formatCode="{escape(code)}"/>')]})
         return number
 
 
