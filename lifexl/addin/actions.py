@@ -70,14 +70,14 @@ def _toggle(session: Session) -> Result:
 
 def _stamp(session: Session, pattern: Pattern, is_cropped: bool = False) -> Result:
     """At the selection, or in the middle if that is off the board."""
-    from lifexl.ops.resize import resize, shape_for
+    from lifexl.ops.resize import resize
 
     board = session.open_to_change()
     corners = [area.corner for area in Area.parse_all(session.press.selection)[:1] if board.area.covers(area.corner)]
     at = str(corners[0]) if corners else None
     if at and is_cropped:
         pattern = replace(pattern, cells=cropped(pattern.cells)[0])
-    shape = board.area.shape if board.world.is_open else shape_for(board, pattern, at)
+    shape = board.area.shape if board.world.is_open else edit.shape_for(board, pattern, at)
     if shape != board.area.shape:
         session.confirm(
             board,

@@ -3,6 +3,8 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from lifexl.board.board import Board
 from lifexl.board.finding.find import find
 from lifexl.board.finding.place import How, Place, Where
@@ -17,6 +19,7 @@ from lifexl.life.world import UNSAID, PartialWorld
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import label
 from lifexl.sheet.protocol import Book
+from lifexl.sheet.values import Block, Formula
 
 
 def open_board(
@@ -54,6 +57,8 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
     spelling = place.spelling or work_out_spelling(sheet, area, found, where.hints, may_be_painted)
     if isinstance(spelling, PaintSpelling):
         cells = spelling.cells
+    elif _is_unworked(place, found):
+        cells = np.zeros(area.shape, np.uint8)
     else:
         cells = read_values(found, area, spelling, f"{sheet.book.title}: {label(sheet.name, area)}")
 
@@ -69,3 +74,10 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
     return Board(
         sheet, area, place.how, where, found, spelling, state, world.completed(), record, notes, force, place.doubt
     )
+
+
+def _is_unworked(place: Place, found: Block) -> bool:
+    """Whether the board runs by itself and has lost its results, as to openpyxl. Its template then works them out."""
+    values = (found.values[code] for code in found.used_codes())
+    is_running = names.target(place.sheet, names.FRAMES) and names.recorded_board(place.sheet) == place.area
+    return bool(is_running) and all(isinstance(value, Formula) and value.result is None for value in values)

@@ -20,6 +20,7 @@ from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block
 
+_ROOM = 4  # dead cells between a pattern and a new edge
 _MISREAD = "could not be found again with the same edges, or with the same cells alive,"
 
 
@@ -147,7 +148,7 @@ def stamp(board: Board, pattern: Pattern, at: str | None = None) -> Result:
     return put(replace(board, notes=(*board.notes, *notes)), state)
 
 
-def stamp_area(board: Board, pattern: Pattern, at: str | None) -> Area:
+def _stamp_area(board: Board, pattern: Pattern, at: str | None) -> Area:
     """The cells that `pattern` would cover, on the board or off it."""
     area = board.area
     height, width = pattern.whole().within(*area.shape).shape
@@ -156,10 +157,23 @@ def stamp_area(board: Board, pattern: Pattern, at: str | None) -> Area:
     return Area.at(*_on_board(board, at)[:2], height, width)
 
 
+def shape_for(board: Board, pattern: Pattern, at: str | None) -> tuple[int, int]:
+    """The board's own shape if `pattern` fits it, and else one with room round the pattern."""
+    place = _stamp_area(board, pattern, at)
+    if board.area.covers(place):
+        return board.area.shape
+    reach = Area(board.area.top, board.area.left, place.bottom, place.right) if at else place
+    margin = _ROOM if at else 2 * _ROOM
+    height, width = (
+        has if needs <= has else needs + margin for has, needs in zip(board.area.shape, reach.shape, strict=True)
+    )
+    return height, width
+
+
 def stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, list[str]]:
     """The board's state with `pattern` on it, and notes."""
     area, pattern = board.area, pattern.whole()
-    target = stamp_area(board, pattern, at)
+    target = _stamp_area(board, pattern, at)
     can_overhang = board.world.is_open and board.record is not None
     if not area.covers(target) and not can_overhang:
         needed = Area(area.top, area.left, target.bottom, target.right) if at else target
@@ -167,8 +181,8 @@ def stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, list
         raise board.refusal(
             f"is {area.width}x{area.height}, and the {target.width}x{target.height} pattern does not fit"
             + (f" at {target.corner}: there it needs a board of {size}." if at else f": it needs {size}."),
-            "Place it elsewhere",
-            Remedy("let the board grow with ", Option("grow", True)),
+            *(["Place it elsewhere"] if target.height <= area.height and target.width <= area.width else []),
+            _more_room(board, shape_for(board, pattern, at)),
         )
     notes = list(pattern.notes)
     if pattern.world.rule not in (None, board.world.rule):
@@ -177,6 +191,15 @@ def stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, list
         )
     figure = pattern.within(*area.shape)
     return changes.stamped(board.state, figure, target.top - area.top, target.left - area.left), notes
+
+
+def _more_room(board: Board, shape: tuple[int, int]) -> Remedy:
+    from lifexl.ops.start import StartBoard
+    from lifexl.templates.stored import larger_copy
+
+    if not isinstance(board, StartBoard):
+        return Remedy("let the board grow with ", Option("grow", True))
+    return larger_copy(board, board.panel.template, f"{shape[1]}x{shape[0]}")
 
 
 def record_board(board: Board) -> Result:

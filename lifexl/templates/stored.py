@@ -5,6 +5,8 @@ from dataclasses import replace
 from lifexl.board.board import Board
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.paint import PaintSpelling
+from lifexl.board.spelling.reading import read_values
+from lifexl.board.spelling.values import ValueSpelling
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.errors import BoardError
@@ -38,17 +40,29 @@ def with_template(board: Board) -> Board:
     return board
 
 
+def larger_copy(board: Board, template: str | None, size: str = "WxH") -> Remedy:
+    """A workbook that runs by itself cannot change its size."""
+    options = (
+        Option("pattern", board.sheet.book.title),
+        Option("size", size),
+        Option("template", stored_theme(template).name),
+    )
+    return Remedy("make one of another size with ", Command("new", ("NEW.xlsx",), (*options, Option("formulas", True))))
+
+
 def _running(board: Board, theme: Theme) -> Board:
     """The generation that its formulas show, whether or not the file holds their results."""
     refusal = BoardError(
         "is a workbook of formulas, which runs by itself.",
         f"Open it and type a number into the Generation cell (named {names.GENERATION}) to see that generation",
         Remedy("change its start with ", Command("stamp"), ", ", Command("toggle"), " or ", Command("fill")),
-        Remedy("make another of it with ", Command("new", (), (Option("pattern"), Option("size"), Option("formulas")))),
+        larger_copy(board, theme.name),
         subject=board.sheet.book.title,
     )
     board, running = replace(board, read_only=refusal), Running.on(board.sheet)
     if not (running and board.record and (board.sheet, board.area) == running.board):
+        if isinstance(board.spelling, ValueSpelling):  # it is read from its results after all, so it must have them
+            read_values(board.found, board.area, board.spelling, board.subject)
         return board
     world = board.record.world(UNSAID).completed()
     start, gens = State(running.first_generation()), min(board.state.generation, running.horizon)

@@ -153,6 +153,26 @@ def test_stamp_toggle_and_fill_edit_the_start(path):
     assert all(cell.data_type == "f" for row in openpyxl.load_workbook(path).active[BOARD] for cell in row)
 
 
+def test_a_pattern_that_is_too_large_gets_advice_that_works(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
+    lifexl.new(path, pattern="glider", size="10x10", template="age", formulas=True, gens=3)
+    with pytest.raises(lifexl.BoardError, match="does not fit") as refusal:
+        lifexl.stamp(path, "gosper-glider-gun")
+    (remedy,) = refusal.value.message.remedies
+    lifexl.new(*remedy.commands[0].arguments, **remedy.options)
+    assert (remedy.options["template"], lifexl.stamp("NEW.xlsx", "gosper-glider-gun").range) == ("age", "B2:AS11")
+
+
+def test_it_is_read_and_edited_after_openpyxl_has_dropped_its_results(path):
+    start = lifexl.new(path, pattern="glider", size="10x10", formulas=True, gens=8).cells
+    book = openpyxl.load_workbook(path)
+    ((title, cell),) = book.defined_names["LifeGeneration"].destinations
+    book[title][cell] = 5
+    book.save(path)
+    assert picture(lifexl.show(path).cells) == picture(set_life(start, 5))
+    assert lifexl.toggle(path, "B2").population == 6
+
+
 def test_a_picked_pattern_is_the_start_and_does_not_replace_a_drawing_unasked(path):
     typed(made(path), Pattern="glider", Generation=2)
     assert picture(lifexl.show(path).cells) == picture(set_life(GLIDER, 2))
