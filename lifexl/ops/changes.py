@@ -5,13 +5,16 @@ A `part` is a pair of slices: the rows and the columns of the board that are mea
 
 from collections.abc import Iterable
 from numbers import Real
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifexl.board.state import State
 from lifexl.errors import UsageError, suggestion
 from lifexl.life.engine import Grid
 from lifexl.messages import Option, Remedy
+from lifexl.sheet.area import Area
 
 Part = tuple[slice, slice]
 
@@ -88,6 +91,14 @@ def stamped(state: State, figure: Grid, row: int, column: int) -> State:
     box = Box(outside.top + row, outside.left + column, height, width)
     plane = outside.around(cells).without(box) | Plane.of(figure, box.top, box.left)
     return state.edited(*split(plane, outside.box(cells.shape)))
+
+
+def carried(values: NDArray[Any], old: Area, new: Area) -> NDArray[Any]:
+    """What `new` shows of the cells or ages that lie at `old`, with 0 elsewhere."""
+    shown = np.zeros(new.shape, values.dtype)
+    if shared := old.overlap(new):
+        shown[shared.within(new)] = values[shared.within(old)]
+    return shown
 
 
 def restarted_on_plane(state: State, start: Grid) -> State:

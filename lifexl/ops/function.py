@@ -1,6 +1,5 @@
 """The function operation: define =LIFE in a workbook, and change nothing else."""
 
-import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,7 @@ from lifexl.errors import UsageError
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.protocol import Book, Obstacle
 from lifexl.storage.editing import editing
-from lifexl.storage.targets import FilePath, Target, as_path, is_path
+from lifexl.storage.targets import FilePath, Target, as_path, book_of, is_path
 from lifexl.templates import function
 
 if TYPE_CHECKING:
@@ -80,14 +79,9 @@ def define_in(target: Target, output: "FilePath | None", force: bool) -> Defined
 
 
 def _define_beside(sheet: Any, force: bool) -> Defined:
-    if "xlwings" in sys.modules and isinstance(sheet, sys.modules["xlwings"].Sheet):
-        from lifexl.backends.live.book import LiveBook
+    from lifexl.backends.live.book import LiveBook
 
-        live = LiveBook(sheet.book)
-        return Defined(live.title, tuple(define_in_excel(live, force)))
-    if hasattr(sheet, "iter_rows") and hasattr(sheet, "parent"):
-        from lifexl.backends.openpyxl_sheet import OpenpyxlBook
-
-        book = OpenpyxlBook(sheet.parent)
-        return Defined(book.title, tuple(add_function(book, force)))
-    raise UsageError(f"A target is a path, an openpyxl Worksheet or an xlwings Sheet, not {type(sheet).__name__}.")
+    book, _ = book_of(sheet)
+    return Defined(
+        book.title, tuple(define_in_excel(book, force) if isinstance(book, LiveBook) else add_function(book, force))
+    )

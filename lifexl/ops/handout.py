@@ -13,6 +13,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from lifexl.backends import openpyxl_styles as styles
 from lifexl.board.board import Board
 from lifexl.board.state import State
+from lifexl.board.stored.words import in_words
 from lifexl.errors import UsageError
 from lifexl.life.engine import Progress
 from lifexl.life.world import World
@@ -103,16 +104,12 @@ def _draw(sheet: Worksheet, title: str, states: Sequence[State], world: World, t
 
 
 def _rules(world: World, asks: bool) -> str:
-    def counts(numbers: frozenset[int]) -> str:
-        *most, last = map(str, sorted(numbers))
-        return f"{', '.join(most)} or {last}" if most else last
-
     rule = world.rule
     words = f"The rule is {rule}."
     if rule.is_totalistic and rule.born and rule.survives:
         words = (
-            f"A dead cell (0) is born with {counts(rule.born)} live neighbours. "
-            f"A live cell (1) survives with {counts(rule.survives)}, and otherwise dies."
+            f"A dead cell (0) is born with {in_words(rule.born)} live neighbours. "
+            f"A live cell (1) survives with {in_words(rule.survives)}, and otherwise dies."
         )
     edges = _EDGES.get(world.wrap, "The cells go on beyond the edges.")
     return f"{words} {edges}{' Fill in each board from the one before it.' if asks else ''}"

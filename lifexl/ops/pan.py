@@ -3,8 +3,6 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from lifexl.board.board import Board
 from lifexl.board.state import State
 from lifexl.errors import UsageError
@@ -14,8 +12,10 @@ from lifexl.life.plane.window import Outside, ages_by_rerun, best_view, split
 from lifexl.life.rules import Rule
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
+from lifexl.ops.changes import carried
 from lifexl.ops.outside import keep_plane
 from lifexl.ops.result import Result
+from lifexl.sheet.area import Area
 
 Shift = tuple[int, int]  # columns right, rows down
 
@@ -56,10 +56,10 @@ def panned(state: State, by: Shift | None, rule: Rule) -> tuple[State, list[str]
             raise UsageError("The window can move up to 10^30 cells from where it began.", "Move it less")
     elif state.population:
         box = best_view(outside.around(state.cells), state.cells.shape)
-    return reframed(state, box, rule)
+    return through_window(state, box, rule)
 
 
-def reframed(state: State, box: Box, rule: Rule) -> tuple[State, list[str]]:
+def through_window(state: State, box: Box, rule: Rule) -> tuple[State, list[str]]:
     """The same plane through the window `box`, and notes.
 
     Ages are kept only inside the window. Those of cells that come into view are found by running again from the start.
@@ -69,7 +69,7 @@ def reframed(state: State, box: Box, rule: Rule) -> tuple[State, list[str]]:
     cells, outside = split(plane, box)
     ages, notes = None, []
     if state.ages is not None:
-        ages = _carried_over(state.ages, before.box(state.cells.shape), box)
+        ages = carried(state.ages, Area.at(*before.box(state.cells.shape)), Area.at(*box))
         newcomers = before.plane.window(box) == 1
         if state.generation and newcomers.any():
             found = _by_rerun(state, rule, plane, box)
@@ -84,13 +84,3 @@ def _by_rerun(state: State, rule: Rule, plane: Plane, box: Box) -> Ages | None:
     if state.start is None:
         return None
     return ages_by_rerun((state.start_outside or Outside()).around(state.start), state.generation, rule, plane, box)
-
-
-def _carried_over(ages: Ages, old: Box, new: Box) -> Ages:
-    top, left = max(old.top, new.top), max(old.left, new.left)
-    bottom, right = min(old.bottom, new.bottom), min(old.right, new.right)
-    carried = np.zeros((new.height, new.width), np.int64)
-    if top < bottom and left < right:
-        to, of = (np.s_[top - box.top : bottom - box.top, left - box.left : right - box.left] for box in (new, old))
-        carried[to] = ages[of]
-    return carried

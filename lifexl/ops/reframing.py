@@ -1,7 +1,6 @@
 """The same board on other cells of its sheet. Every cell keeps its address, and nothing is written here."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +14,7 @@ from lifexl.board.state import State
 from lifexl.life.engine import Grid
 from lifexl.life.pattern import cropped
 from lifexl.messages import Command, Option, Remedy
+from lifexl.ops.changes import carried
 from lifexl.ops.panel_place import own_cells
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.protocol import Sheet
@@ -91,8 +91,8 @@ def _state_at(board: Board, area: Area) -> tuple[State, list[str]]:
     _check_kept(board, state.cells, old, area, "live cells")
     if start and state.generation:
         _check_kept(board, *start, area, "cells of the starting board, which reset brings back,")
-    ages = None if state.ages is None else _carried(state.ages, old, area)
-    moved = State(_carried(state.cells, old, area), state.generation, ages, start and _carried(*start, area))
+    ages = None if state.ages is None else carried(state.ages, old, area)
+    moved = State(carried(state.cells, old, area), state.generation, ages, start and carried(*start, area))
     return moved.with_start(), []
 
 
@@ -106,19 +106,12 @@ def _on_plane(board: Board, area: Area) -> tuple[State, list[str]]:
         return Box(outside.top + area.top - board.area.top, outside.left + area.left - board.area.left, *area.shape)
 
     before = board.state
-    state, notes = pan.reframed(before, window(before.outside or Outside()), board.world.rule)
+    state, notes = pan.through_window(before, window(before.outside or Outside()), board.world.rule)
     if before.generation and before.start is not None:
         outside = before.start_outside or Outside()
         start, start_outside = split(outside.around(before.start), window(outside))
         state = replace(state, start=start, start_outside=start_outside)
     return state, notes
-
-
-def _carried(values: NDArray[Any], old: Area, new: Area) -> NDArray[Any]:
-    carried = np.zeros(new.shape, values.dtype)
-    if shared := old.overlap(new):
-        carried[shared.within(new)] = values[shared.within(old)]
-    return carried
 
 
 def _check_kept(board: Board, cells: Grid, old: Area, new: Area, what: str) -> None:

@@ -122,14 +122,14 @@ def _text(data: bytes, path: Path, as_grid: bool) -> Source:
     from lifexl.backends.grids.decoding import decode, gunzip
     from lifexl.backends.grids.delimited import DelimitedSheet
     from lifexl.backends.grids.memory import MemoryBook
-    from lifexl.backends.grids.records import check_size
+    from lifexl.backends.grids.records import check_limits
     from lifexl.backends.grids.separators import is_picture, separator
 
     title, name = str(path), Path(path.name.removesuffix(".gz")).stem
     zipped = data.startswith(b"\x1f\x8b")
     text, encoding = decode(gunzip(data, title) if zipped else data, title) or ("<", "")
     if len(text) > _LONG_TEXT and not re.match(r"\ufeff?\s*+(?:#\w|!|\[M2\]|x\s*=|\"?sep=)", text):
-        check_size(text, separator(text), title)  # before it is cut into lines, in case it is a pattern
+        check_limits(text, separator(text), title)  # before it is cut into lines, in case it is a pattern
     has_pattern_name = path.suffix.lower() in _PATTERN_SUFFIXES
     is_drawn = is_picture(text)
     # To a pattern file, a row that begins with # is a comment.

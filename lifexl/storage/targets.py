@@ -135,18 +135,20 @@ def _board_of_pattern(pattern: Pattern, request: Request) -> Board:
     return replace(board, state=state, notes=pattern.notes, stands_for_plane=pattern.world.wrap is None)
 
 
-def board_on_sheet(target: Any, request: Request, force: bool) -> Board:
-    """The board of an xlwings Sheet or an openpyxl Worksheet."""
-    book: Book
-    if "xlwings" in sys.modules and isinstance(target, sys.modules["xlwings"].Sheet):
+def book_of(sheet: Any) -> tuple[Book, str]:
+    """The workbook of an xlwings Sheet or an openpyxl Worksheet, and the sheet's name."""
+    if "xlwings" in sys.modules and isinstance(sheet, sys.modules["xlwings"].Sheet):
         from lifexl.backends.live.book import LiveBook
 
-        book, name = LiveBook(target.book), target.name
-    elif "openpyxl" in sys.modules and hasattr(target, "iter_rows") and hasattr(target, "parent"):
+        return LiveBook(sheet.book), sheet.name
+    if "openpyxl" in sys.modules and hasattr(sheet, "iter_rows") and hasattr(sheet, "parent"):
         from lifexl.backends.openpyxl_sheet import OpenpyxlBook
 
-        book, name = OpenpyxlBook(target.parent), target.title
-    else:
-        raise UsageError(f"A target is a path, an openpyxl Worksheet or an xlwings Sheet, not {type(target).__name__}.")
+        return OpenpyxlBook(sheet.parent), sheet.title
+    raise UsageError(f"A target is a path, an openpyxl Worksheet or an xlwings Sheet, not {type(sheet).__name__}.")
+
+
+def board_on_sheet(target: Any, request: Request, force: bool) -> Board:
+    book, name = book_of(target)
     where = replace(request.where, sheet=request.where.sheet or name)
     return board_in_book(book, replace(request, where=where), force)

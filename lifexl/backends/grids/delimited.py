@@ -34,7 +34,7 @@ class DelimitedSheet(Sheet):
         self._padding = next((mark for mark in ".·-_0" if mark in text), " ") if self._separator == NOTHING else ""
         body = records.without_blank_end(text, self._separator)
         self._tail = text[len(body) :]
-        records.check_size(body, self._separator, book.title)
+        records.check_limits(body, self._separator, book.title)
         if self._separator == NOTHING:
             self._records = records.of_picture(body, self._padding, book.title)
         else:

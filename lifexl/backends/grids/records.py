@@ -28,7 +28,7 @@ def _too_large(title: str) -> FileError:
     )
 
 
-def check_size(text: str, separator: str, title: str) -> None:
+def check_limits(text: str, separator: str, title: str) -> None:
     lines = max(text.count("\n"), text.count("\r"))
     if lines > LAST_ROW or (len(text) > MOST_FIELDS and _count_fields(text, separator, lines) > MOST_FIELDS):
         raise _too_large(title)

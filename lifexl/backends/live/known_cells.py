@@ -38,7 +38,7 @@ class KnownCells:
             if shared := outer.overlap(area):
                 codes = old.codes.astype(np.int32)
                 codes[shared.within(outer)] = block.codes[shared.within(area)].astype(np.int32) + len(old.values)
-                self.blocks[outer] = _compacted(Block(codes, [*old.values, *block.values]))
+                self.blocks[outer] = Block(codes, [*old.values, *block.values]).compacted()
         if self.get(area) is None:
             self.add(area, block)
 
@@ -73,10 +73,3 @@ def holds_formulas(block: Block) -> bool:
 def _entered(value: Value) -> object:
     """Equal for 1 and 1.0, and not for 1 and TRUE."""
     return ("formula", value.text) if isinstance(value, Formula) else (isinstance(value, bool), value)
-
-
-def _compacted(block: Block) -> Block:
-    used = block.used_codes()
-    renumbered = np.zeros(len(block.values), np.int32)
-    renumbered[used] = np.arange(len(used))
-    return Block(renumbered[block.codes], [block.values[code] for code in used])
