@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support import books, needs
-from tests.support.life import picture, set_life, soup
+from tests.support.life import set_life, soup
 from tests.support.office import run_macro, wait_for
 
 CELLS = soup(30, 30)
@@ -101,21 +101,12 @@ def test_the_worker_is_only_an_accelerator(desktop):
 
 
 def test_keys_work_straight_from_onkey_and_are_released(desktop):
-    def release():
-        run_macro(desktop.addin, "VBAProject.ThisWorkbook.Workbook_BeforeClose", False)
-        return desktop.bindings() == []
-
-    wait_for(lambda: len(desktop.bindings()) == 4)  # they are bound one by one
     desktop.addin.Sheets.getByIndex(0).getCellRangeByName("B2:AE31").setDataArray(CELLS.astype(float).tolist())
     desktop.activate(desktop.addin)
     desktop.press("n")
-    try:
-        wait_for(lambda: picture(desktop.cells()) != picture(CELLS), 20)
-    except AssertionError:  # on a busy machine, a window that has only just taken the focus may miss a key
-        desktop.activate(desktop.addin)
-        desktop.press("n")
-    wait_for(lambda: picture(desktop.cells()) == picture(set_life(CELLS)))
-    assert wait_for(release)  # the press's own macro may still be running
+    desktop.wait_for_cells(set_life(CELLS))
+    run_macro(desktop.addin, "VBAProject.ThisWorkbook.Workbook_BeforeClose", False)
+    assert desktop.bindings() == []
 
 
 @pytest.mark.parametrize("desktop", ["as on a Mac"], indirect=True)

@@ -40,8 +40,8 @@ class Desktop:
     def __init__(self, folder, waits=True):
         self.folder, self.home = folder, folder / "Zoë's home"
         reading, writing = os.pipe()
-        self.screen = subprocess.Popen(
-            ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1366x900x24", "-nolisten", "tcp"],
+        self.screen = subprocess.Popen(  # with no auto-repeat, which on a busy machine makes two presses of one
+            ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1366x900x24", "-nolisten", "tcp", "-r"],
             pass_fds=[writing],
             stderr=subprocess.DEVNULL,
         )
@@ -58,6 +58,7 @@ class Desktop:
             sources["Life"] = sources["Life"].replace("mLaunchedAt = 0 ' Here", "' Here")
         (folder / "lifexl.xlam").write_bytes(build.addin_bytes(sources, DEFAULT_KEYS))
         self.addin = self.office.open(folder / "lifexl.xlam", hidden=False)
+        wait_for(lambda: len(self.bindings()) == len(DEFAULT_KEYS))  # Workbook_Open binds them one by one
         self.document = None
 
     def xdotool(self, *arguments):
@@ -92,7 +93,7 @@ class Desktop:
         """In Excel OnKey holds for every workbook, but in LibreOffice only for the add-in's own window."""
         source = ""
         keys = document.getUIConfigurationManager().getShortCutManager()
-        for number, (key, macro) in enumerate(wait_for(self.bindings)):
+        for number, (key, macro) in enumerate(self.bindings()):
             source += _FORWARD.format(number=number, macro=macro)
             keys.setKeyEvent(key, f"vnd.sun.star.script:Standard.Keys.Key{number}?language=Basic&location=application")
         libraries = self.office.context.ServiceManager.createInstance(
