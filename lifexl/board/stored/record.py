@@ -1,4 +1,4 @@
-"""What a workbook made by `new` or `format` stores about its board. docs/templates.md has the layout."""
+"""What a workbook made by `new` or `format` stores about its board. docs/format.md has the layout."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
