@@ -107,6 +107,16 @@ class Area(NamedTuple):
         top, left = max(1, self.top - by), max(1, self.left - by)
         return Area(top, left, min(LAST_ROW, self.bottom + by), min(LAST_COLUMN, self.right + by))
 
+    def sides(self) -> list["Area"]:
+        """The lines just outside it: above, left, below and right. They may lie off the sheet."""
+        above, below = (self._replace(top=row, bottom=row) for row in (self.top - 1, self.bottom + 1))
+        left, right = (self._replace(left=column, right=column) for column in (self.left - 1, self.right + 1))
+        return [above, left, below, right]
+
+    def inside(self) -> "Area":
+        """Without its outer lines."""
+        return Area(self.top + 1, self.left + 1, self.bottom - 1, self.right - 1)
+
     def zones(self) -> list["Area"]:
         """Its corners, its edges and its middle: up to nine areas."""
 

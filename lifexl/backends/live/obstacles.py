@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from lifexl.backends.live import native
 from lifexl.backends.live.known_cells import holds_formulas
-from lifexl.sheet.area import Area
+from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.protocol import LOCKED, Obstacle, structure_obstacle, table_parts
 
 if TYPE_CHECKING:
@@ -26,10 +26,7 @@ def find(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
 
 
 def _array_crosses(sheet: "LiveSheet", area: Area) -> bool:
-    top, left, bottom, right = area.grown()
-    sides = [area._replace(top=row, bottom=row) for row in (top, bottom)]
-    sides += [area._replace(left=column, right=column) for column in (left, right)]
-    around = [side for side in sides if not side.overlap(area)]
+    around = list(filter(WHOLE_SHEET.covers, area.sides()))
     return sheet.book.call(lambda: any(sheet.range(side).has_array is not False for side in around))
 
 

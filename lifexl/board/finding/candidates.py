@@ -12,12 +12,12 @@ from lifexl.board.finding.survey import CLASSIC, Survey
 from lifexl.board.spelling import marks
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.paint import PaintSpelling, read_paint
-from lifexl.board.spelling.values import BLANK, DEAD, DIGITS, OTHER, ValueSpelling
+from lifexl.board.spelling.values import BLANK, DEAD, DIGITS, LIVE, OTHER, ValueSpelling
 from lifexl.life.engine import MAX_CELLS
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.values import Cells
 
-FEWEST_IN_A_DRAWING = 3
+FEWEST_IN_A_DRAWING = MOST_TYPOS = 3
 _SMALLEST_EMPTY_BOARD = 100
 _CROWDED = 0.3  # more alive than on any published board
 _FAR, _MOST_FAR_STRAYS = 20, 10  # rows or columns, and cells
@@ -45,6 +45,20 @@ class Candidate:
     strays: int = 0
     frames: set[Frame] = field(default_factory=set)
     left_out: tuple[str, ...] = ()
+
+    @property
+    def marks(self) -> set[str | None]:
+        """The tokens of its own cells."""
+        if isinstance(self.spelling, PaintSpelling):
+            return set()
+        return {marks.token(self.spelling.live), marks.token(self.spelling.dead), marks.ZERO}
+
+    def live_cells(self, survey: Survey) -> Cells:
+        if isinstance(self.spelling, PaintSpelling):
+            rows, columns = np.nonzero(self.spelling.cells)
+            return Cells(rows + self.area.top, columns + self.area.left, rows, [])
+        cells = survey.sorted_by(self.spelling)
+        return cells.cells.where(cells.kinds == LIVE).window(self.area)
 
 
 def of_values(survey: Survey, area: Area, source: Source, frames: set[Frame] | None = None) -> Candidate:
@@ -116,7 +130,7 @@ def _without_margins(survey: Survey, area: Area) -> Area | None:
     """A frame may take in the board's title or its numbering."""
     if not len(survey.cells.window(area).rows):
         return area
-    inner = Area(area.top + 1, area.left + 1, area.bottom - 1, area.right - 1)
+    inner = area.inside()
     if min(inner.shape) < 1:
         return area
     spelling = survey.spelling(inner)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lifexl.board.finding.board_signs import ring_of_values
 from lifexl.board.finding.candidates import Source
-from lifexl.board.finding.evidence import ring_of_values
 from lifexl.board.finding.given import given_range, named_sheet
 from lifexl.board.finding.place import Doubt, How, NoBoard, Place, SeveralBoards, Where, check_fits, listed
 from lifexl.board.finding.survey import CLASSIC, SortedCells, Survey, first_cells

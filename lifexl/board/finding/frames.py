@@ -95,7 +95,7 @@ def _boxes(above: NDArray[np.bool_], left: NDArray[np.bool_], area: Area, part: 
         box = margins.trimmed(group, misfit)
         if box is None or min(box.shape) < _SMALLEST_SIDE:
             continue
-        inner = Area(box.top + 1, box.left + 1, box.bottom - 1, box.right - 1)
+        inner = box.inside()
         is_ruled = min(side[inner.within(area)].mean() for side in sides[:2]) >= _RULED
         yield box, bool(is_ruled)
         if not is_ruled and box.size < 100 * _MOST_AREAS**2:

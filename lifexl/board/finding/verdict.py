@@ -7,7 +7,7 @@ signs of data. All else is *doubtful*.
 from dataclasses import dataclass
 from enum import IntEnum
 
-from lifexl.board.finding import candidates, evidence
+from lifexl.board.finding import candidates, doubts, evidence
 from lifexl.board.finding.blocks import blocks, spellings_in_use
 from lifexl.board.finding.candidates import Candidate, Source
 from lifexl.board.finding.frames import Frame, frames
@@ -114,7 +114,7 @@ def _with_frames(survey: Survey, judged_blocks: list[Judged], sure: list[Area]) 
 
 
 def _is_partial(each: Judged) -> bool:
-    return evidence.drawing_runs_outside.__name__ in each.doubts
+    return doubts.drawing_runs_outside.__name__ in each.doubts
 
 
 def best(judged: list[Judged]) -> list[Judged]:
