@@ -35,6 +35,9 @@ class Paint(NamedTuple):
         counts: list[int] = np.bincount(self.codes.ravel(), minlength=len(self.fills)).tolist()
         return counts
 
+    def used(self) -> set[Fill]:
+        return {fill for fill, count in zip(self.fills, self.counts(), strict=True) if count}
+
 
 class Lines(NamedTuple):
     """The weight of the line above each cell, and to its left. There is one more row, or column, for the far side."""

@@ -76,6 +76,11 @@ SHEETS = {
     "cells_left_out": lambda: board(C11="Absent"),
     "formulas_touch_it": lambda: each_cell(board(), "N4:N11", value="=A1"),
     "hidden_lines": lambda: changed(board(), lambda sheet: setattr(sheet.row_dimensions[7], "hidden", True)),
+    "values_on_paint": lambda: changed(
+        painted(soup(20, 20), "D4", dead="DDDDDD"), lambda sheet: sheet.cell(4, 4, "Gen 3")
+    ),
+    "numbers_with_a_heading": lambda: each_cell(board(C3="Pupil"), "C4:C11", value=lambda cell: cell.row - 3),
+    "title_of_data": lambda: board(A1="Attendance, March"),
     "drawing_runs_outside": lambda: outlined(written(soup(12, 14), "C3", (None, "q")), BOARD),
     "headings_above": lambda: table(layouts.blank(), CELLS, "D4", labels=False),
     "labels_beside": lambda: table(layouts.blank(), CELLS, "D4", headings=False),
@@ -218,3 +223,92 @@ def test_typed_cells_win_over_formulas_that_have_results(path, office):
     saved = office.convert(path, path.with_name("saved.xlsx"))
     assert openpyxl.load_workbook(saved, data_only=True).active["C3"].value == 0
     assert lifexl.step(saved).range == BOARD
+
+
+def labelled(sheet, first, labels, down=0, across=0):
+    for index, text in enumerate(labels):
+        sheet[first].offset(index * down, index * across).value = text
+    return sheet
+
+
+DAYS, TASKS = ["Mon", "Tue", "Wed", "Thu", "Fri"], [f"Task {n}" for n in range(12)]
+TWENTY = soup(20, 20)
+
+
+def continued_table():
+    return written(soup(15, 10), "D14", DIGITS, table(layouts.blank(), CELLS, "D4"))
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        lambda: labelled(written(TWENTY, "D4", DIGITS), "C4", DAYS, down=4),
+        lambda: labelled(ruled(painted(soup(12, 20), "G4"), "G4:Z15"), "B4", TASKS, down=1),
+        lambda: labelled(ruled(painted(np.tri(4, 20, 5), "B4"), "B4:U28"), "A4", TASKS[:4], down=1),
+        lambda: labelled(board(), "D1", TASKS[:10], across=1),
+        lambda: labelled(labelled(board(), "C4", "ABCDEFGH", down=1), "D3", range(1, 11), across=1),
+        lambda: each_cell(squares(ruled(board(ONES), BOARD)), "C4:C11", value="=Names!A1"),
+        lambda: changed(board(), lambda s: s.defined_names.add(DefinedName("solver_adj", attr_text="Life!$D$4:$M$11"))),
+        lambda: written(grid("#"), "C4", ONES, written(grid("#"), "A1", (None, "Version"))),
+        continued_table,
+    ],
+    ids=["merged", "far", "few rows", "gap", "lettered rows", "formulas", "solver", "one 1", "continued"],
+)
+def test_data_whose_labels_are_easy_to_miss_is_not_changed(sheet, path):
+    sheet().parent.save(path)
+    before = path.read_bytes()
+    with pytest.raises(lifexl.BoardError):
+        lifexl.step(path)
+    assert path.read_bytes() == before
+
+
+def next_generation(sheet, where, across):
+    def formula(cell):
+        return f"=IF(SUM({cell.offset(-1, across - 1).coordinate}:{cell.offset(1, across + 1).coordinate})=3,1,0)"
+
+    return each_cell(sheet, where, value=formula)
+
+
+def numbered(corner):
+    sheet = labelled(labelled(written(TWENTY, "D4", DIGITS), "C4", range(1, 21), down=1), "D3", range(1, 21), across=1)
+    return labelled(sheet, "C3", [corner])
+
+
+def walled(wall):
+    sheet = each_cell(each_cell(layouts.blank(), "C3:X24", value=wall), "D4:W23", value=None)
+    return written(TWENTY, "D4", (None, "O") if wall else DIGITS, sheet)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        lambda: tinted(painted(TWENTY, "D4", "FFFF00", "000080"), "Z1:AM30", "BFBFBF"),
+        lambda: coloured(coloured(written(TWENTY, "D4", ONES), "D4:W9"), "D10:W23"),
+        lambda: coloured(outlined(written(TWENTY, "D4", ONES), "D4:W23"), "B2:Y25"),
+        lambda: layouts.ringed(walled(0), "D4", TWENTY.shape),
+        lambda: walled("#"),
+        lambda: next_generation(written(TWENTY, "D4", ONES), "AA4:AT23", -23),
+        lambda: numbered("y\\x"),
+        lambda: numbered("My board"),
+        lambda: each_cell(written(TWENTY, "D4", DIGITS), "C4:C23", value="=ROW()-3"),
+        lambda: labelled(written(TWENTY, "D4", DIGITS), "D3", ["Start", "Stop", "Step", "Clear"], across=5),
+    ],
+    ids=["empty panel", "split rule", "wide rule", "wall of 0s", "wall", "twin", "axes", "title", "ROW", "buttons"],
+)
+def test_boards_whose_edges_are_easy_to_mistake(sheet, path):
+    sheet().parent.save(path)
+    result = lifexl.step(path)
+    assert (result.range, result.cells.tolist()) == ("D4:W23", set_life(TWENTY).tolist())
+
+
+def test_typed_1s_win_over_their_twin_once_it_has_results(path, office):
+    next_generation(written(TWENTY, "Z2", ONES), "B2:U21", 24).parent.save(path)
+    assert lifexl.step(office.convert(path, path.with_name("saved.xlsx"))).range == "Z2:AS21"
+
+
+def test_paint_with_no_frame_asks_for_a_range_before_its_edges_would_shrink(path):
+    sheet = painted(grid("###/.../..#/.##/#.#"), "A1")
+    labelled(sheet, "AG1", ["Game of Life"]).parent.save(path)
+    with pytest.raises(lifexl.BoardError, match="range='A1:AE31'"):
+        for _ in range(5):
+            assert lifexl.step(path).range == "A1:AE31"

@@ -15,11 +15,13 @@ from lifexl.board.spelling.paint import PaintSpelling, read_paint
 from lifexl.board.spelling.values import BLANK, DEAD, DIGITS, LIVE, OTHER, ValueSpelling
 from lifexl.life.engine import MAX_CELLS
 from lifexl.sheet.area import WHOLE_SHEET, Area
+from lifexl.sheet.layout import NO_FILL
 from lifexl.sheet.values import Cells
 
 FEWEST_IN_A_DRAWING = MOST_TYPOS = 3
 _SMALLEST_EMPTY_BOARD = 100
 _CROWDED = 0.3  # more alive than on any published board
+_FEW_VALUES = 0.02
 _FAR, _MOST_FAR_STRAYS = 20, 10  # rows or columns, and cells
 
 
@@ -65,9 +67,25 @@ def of_values(survey: Survey, area: Area, source: Source, frames: set[Frame] | N
     left_out: list[str] = []
     if source is not Source.SCATTERED:
         area, left_out = margins.without_data_lines(survey, area)
+    if source is Source.BLOCK and _has_wall(survey, area):
+        area = area.inside()
     spelling = survey.spelling(area)
     _, dead, live, strays = survey.sorted_by(spelling).count(area)
     return Candidate(area, source, spelling, live, dead, strays, frames or set(), tuple(left_out))
+
+
+def _has_wall(survey: Survey, block: Area) -> bool:
+    """Whether the outer lines of a block are dead, and in a colour of their own: a border that is never stepped."""
+    inner = block.inside()
+    if min(inner.shape) < margins.SMALLEST_SIDE:
+        return False
+    cells = survey.sorted_by(survey.spelling(block))
+    if any(cells.count(side)[DEAD] < side.size for side in inner.sides()):
+        return False
+    if NO_FILL in survey.paint(block.corner).used():
+        return False
+    wall = {fill for side in inner.sides() for fill in survey.paint(side).used()}
+    return len(wall) == 1 and wall.isdisjoint(survey.paint(inner).used())
 
 
 def of_paint(survey: Survey, area: Area, source: Source, frames: set[Frame] | None = None) -> Candidate:
@@ -82,9 +100,12 @@ def framed(survey: Survey, frames: dict[Area, set[Frame]]) -> Iterator[Candidate
         if area is None:
             continue
         kinds = kinds | frames.get(area, set())
-        if not survey.hints.painted and len(survey.cells.window(area).rows):
+        if not survey.hints.painted and (held := len(survey.cells.window(area).rows)):
             found = of_values(survey, area, Source.FRAME, kinds)
-            if found.live + found.dead > found.strays:
+            is_spelled = found.live + found.dead > found.strays
+            if (not is_spelled or held < FEWEST_IN_A_DRAWING) and _is_drawn_in_paint(survey, area, held):
+                painted.append(of_paint(survey, area, Source.FRAME, kinds))
+            elif is_spelled:
                 yield found
         elif survey.hints.painted or (survey.hints == Hints() and any(map(area.overlap, survey.styled_areas))):
             painted.append(of_paint(survey, area, Source.FRAME, kinds))
@@ -98,6 +119,14 @@ def framed(survey: Survey, frames: dict[Area, set[Frame]]) -> Iterator[Candidate
             yield found
         elif _could_be_empty_board(found.area, found.frames):
             yield of_values(survey, found.area, Source.FRAME, found.frames)
+
+
+def _is_drawn_in_paint(survey: Survey, area: Area, held: int) -> bool:
+    """Whether the few values that `area` holds, such as a counter, lie on a drawing."""
+    if survey.hints != Hints() or held > _FEW_VALUES * area.size or not any(map(area.overlap, survey.styled_areas)):
+        return False
+    cells = read_paint(survey.paint(area), survey.hints).cells
+    return len({row.tobytes() for row in cells}) > 2  # which bands and a single patch are not
 
 
 def _could_be_empty_board(area: Area, frames: set[Frame]) -> bool:
@@ -140,10 +169,19 @@ def _without_margins(survey: Survey, area: Area) -> Area | None:
         _blank, dead, live, other = cells.count(line)
         values = survey.values(line) if other else []
         is_text = not dead + live and any(not marks.could_be_mark(marks.token(value) or "") for value in values)
+        is_text = is_text and not _is_line_of_drawing(survey, line, inner)
         return is_text or margins.is_numbering(values, line) or margins.is_lettering(values)
 
     rest = margins.trimmed(area, misfit)
     return rest if rest and 2 * rest.size > area.size else None
+
+
+def _is_line_of_drawing(survey: Survey, line: Area, inner: Area) -> bool:
+    """Whether it is painted here and there in the colours of `inner`, so that text on it does not make it a title."""
+    if not any(map(line.overlap, survey.styled_areas)):
+        return False
+    own, usual = survey.paint(line), survey.paint(inner)
+    return int(np.count_nonzero(np.diff(own.codes.ravel()))) > 2 and own.used() <= usual.used()
 
 
 def whole_grid(survey: Survey) -> Candidate | None:

@@ -15,9 +15,9 @@ from lifexl.board.finding.candidates import FEWEST_IN_A_DRAWING, MOST_TYPOS, Can
 from lifexl.board.finding.frames import Frame
 from lifexl.board.finding.survey import CLASSIC, Survey, beside, is_sum
 from lifexl.board.spelling.paint import PaintSpelling
-from lifexl.board.spelling.values import LIVE, OTHER
-from lifexl.sheet.area import WHOLE_SHEET
-from lifexl.sheet.layout import Fill, Paint
+from lifexl.board.spelling.values import OTHER
+from lifexl.sheet.area import WHOLE_SHEET, Area
+from lifexl.sheet.layout import Fill
 from lifexl.sheet.values import Formula
 
 _FEWEST_FOR_ANY_MARKS = 25  # cells
@@ -30,11 +30,17 @@ def cells_left_out(survey: Survey, found: Candidate) -> str | None:
 
 
 def formulas_touch_it(survey: Survey, found: Candidate) -> str | None:
-    """On some sides only, so that they could be cells of the board."""
-    if found.source is not Source.BLOCK or ring_of_values(survey, found) or twin_of_formulas(survey, found):
+    """On some sides only, so that they could be cells of the board, or labels whose text is not stored."""
+    if (
+        found.source not in (Source.BLOCK, Source.FRAME)
+        or ring_of_values(survey, found)
+        or twin_of_formulas(survey, found)
+    ):
         return None
     for line in found.area.sides():
         formulas = [value for value in survey.values(line) if isinstance(value, Formula) and not is_sum(value)]
+        if found.source is Source.FRAME:
+            formulas = [formula for formula in formulas if formula.result is None]
         if len(formulas) > max(1, line.size / 2) and not margins.is_numbering(survey.values(line), line):
             return f"the formulas in {line} may belong to it"
     return None
@@ -52,15 +58,29 @@ def drawing_runs_outside(survey: Survey, found: Candidate) -> str | None:
     if not found.live:
         return None
     if isinstance(found.spelling, PaintSpelling):
-        sides = (
-            [side for side in found.area.sides() if WHOLE_SHEET.covers(side)] if found.frames == {Frame.GROUND} else []
-        )
-        alive = [side for side in sides if _fills(survey.paint(side)) == {found.spelling.live}]
-        return f"{alive[0]} is painted as live cells are" if 0 < len(alive) < len(sides) else None
+        side = _side_with_live_paint(survey, found, found.spelling.live)
+        return side and f"{side} is painted as live cells are"
     cells = survey.sorted_by(found.spelling)
     loose = cells.loose(found.area)
-    margin = [side for side in found.area.sides() if cells.count(side)[LIVE] and not cells.count(side)[OTHER]]
-    return "live cells lie outside it too" if margin or len(loose.rows) > found.live else None
+    touches = any(loose.inside(side).any() and not cells.count(side)[OTHER] for side in found.area.sides())
+    return "live cells lie outside it too" if touches or len(loose.rows) > found.live else None
+
+
+def _side_with_live_paint(survey: Survey, found: Candidate, live: Fill) -> Area | None:
+    """One that has it here and there, unlike a title's band. Or all along, where a ground has no ring of it."""
+    sides = list(filter(WHOLE_SHEET.covers, found.area.sides()))
+    masks = [
+        np.array([fill == live for fill in paint.fills])[paint.codes].ravel() for paint in map(survey.paint, sides)
+    ]
+    spotted = [side for side, mask in zip(sides, masks, strict=True) if np.count_nonzero(np.diff(mask)) > 4]
+    solid = [side for side, mask in zip(sides, masks, strict=True) if mask.all() and found.frames == {Frame.GROUND}]
+    return next(iter(spotted + (solid if len(solid) < len(sides) else [])), None)
+
+
+def values_on_paint(survey: Survey, found: Candidate) -> str | None:
+    is_painted = isinstance(found.spelling, PaintSpelling) and not survey.hints.painted
+    held = survey.cells.window(found.area).bounds() if is_painted else None
+    return held and f"it is painted, but has values in {held}"
 
 
 # Weaker signs, which other evidence can outweigh.
@@ -86,12 +106,17 @@ def too_few_cells(survey: Survey, found: Candidate) -> str | None:
     if found.dead or not found.live or found.source is Source.WHOLE_GRID or found.live > found.area.size / 9:
         return None
     if not isinstance(found.spelling, PaintSpelling) and found.spelling.is_digits:
-        is_all_there_is = found.area == CLASSIC and len(survey.cells.rows) <= found.live + MOST_TYPOS
-        if is_all_there_is or found.live >= 2 * FEWEST_IN_A_DRAWING:
+        others = len(survey.cells.rows) - found.live
+        is_all_there_is = others <= MOST_TYPOS and (others == found.strays or _has_any_title(survey))
+        if (found.area == CLASSIC and is_all_there_is) or found.live >= 2 * FEWEST_IN_A_DRAWING:
             return None
     live = found.live_cells(survey)
     touching = np.count_nonzero(beside(live, live, _NEIGHBOURS))
     return "hardly any of its live cells touch" if touching < FEWEST_IN_A_DRAWING else None
+
+
+def _has_any_title(survey: Survey) -> bool:
+    return any(margins.TITLE.search(str(value)) for value in survey.values(WHOLE_SHEET))
 
 
 def solid_lines(survey: Survey, found: Candidate) -> str | None:
@@ -106,7 +131,3 @@ def solid_lines(survey: Survey, found: Candidate) -> str | None:
     is_solid = bounds and bounds.size == found.live and min(bounds.top, bounds.left) == 1
     is_margin = bounds and min(bounds.bottom, bounds.right) == 1
     return f"{bounds} is only a run of one value at the sheet's edge" if is_solid or is_margin else None
-
-
-def _fills(paint: Paint) -> set[Fill]:
-    return {fill for fill, count in zip(paint.fills, paint.counts(), strict=True) if count}

@@ -40,6 +40,9 @@ DOUBTS: tuple[Sign, ...] = (
     doubts.cells_left_out,
     doubts.formulas_touch_it,
     doubts.hidden_lines,
+    doubts.values_on_paint,
+    data_signs.numbers_with_a_heading,
+    data_signs.title_of_data,
     doubts.drawing_runs_outside,
 )
 # One of these is a doubt too, and with two the cells are no board.

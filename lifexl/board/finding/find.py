@@ -114,6 +114,8 @@ def _is_empty(survey: Survey) -> bool:
 def _confirming(survey: Survey, each: Judged) -> list[Option]:
     sheet, found = survey.sheet, each.candidate
     options = [Option("range", str(found.area))]
+    if isinstance(found.spelling, PaintSpelling) and survey.values(found.area):
+        options.append(Option("painted", True))
     if len(sheet.book.sheets()) > 1:
         options.insert(0, Option("sheet", sheet.name))
     return options

@@ -1,21 +1,25 @@
 """Candidates whose edges are drawn or named: by a conditional format, lines, fills or a defined name."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.board.finding import margins
-from lifexl.board.finding.survey import Survey
+from lifexl.board.finding.survey import Survey, first_cells
+from lifexl.board.spelling.marks import ONE, ZERO
 from lifexl.board.stored import names
 from lifexl.life.engine import MAX_CELLS, MAX_SIDE
-from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area
+from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
 from lifexl.sheet.groups import groups
 from lifexl.sheet.layout import HEAVY, NO_FILL, THIN, Lines, Paint
-from lifexl.sheet.values import Codes
+from lifexl.sheet.values import Codes, Formula
 
+_CELL = re.compile(r"(?<![\w$])[A-Z]{1,3}[0-9]+(?![\w(])")  # a reference that moves with its formula
 _SMALLEST_SIDE = 4  # of a frame of lines or fills
 _MOST_AREAS, _MOST_FILLS, _MOST_NAMES = 30, 6, 200
 _RULED = 0.9  # the share of its inner lines that a ruled board has
@@ -31,6 +35,7 @@ class Frame(IntEnum):
     GROUND = 3
     OUTLINE = 4
     RING = 5
+    TWIN = 6  # a block of formulas reads these cells
     CONDITIONAL_FORMAT = 9
 
 
@@ -39,6 +44,10 @@ def frames(survey: Survey, taken: list[Area]) -> dict[Area, set[Frame]]:
     found: dict[Area, set[Frame]] = defaultdict(set)
     for area in _conditional_ranges(survey):
         found[area].add(Frame.CONDITIONAL_FORMAT)
+    for area in _read_by_formulas(survey):
+        found[area].add(Frame.TWIN)
+    for area in _inside_walls(survey):
+        found[area].add(Frame.RING)
     for area in _named_ranges(survey):
         found[area].add(Frame.NAME)
     styled = [area for area in survey.styled_areas if _could_hold_board(area, _SMALLEST_SIDE)]
@@ -46,7 +55,17 @@ def frames(survey: Survey, taken: list[Area]) -> dict[Area, set[Frame]]:
     for area in sorted(styled, key=lambda area: -area.size)[:_MOST_AREAS]:
         for inner, frame in (*_drawn(survey.layout.lines(area), area), *_filled(survey.paint(area), area)):
             found[inner].add(frame)
+    drawn = [area for area, kinds in found.items() if kinds & {Frame.RULED, Frame.OUTLINE}]
+    for area in [area for area, kinds in found.items() if kinds == {Frame.CONDITIONAL_FORMAT}]:
+        if box := next((box for box in drawn if _spills_over(survey, area, box)), None):
+            found[box] |= found.pop(area)
     return {area: kinds for area, kinds in found.items() if _could_hold_board(area, 1)}
+
+
+def _spills_over(survey: Survey, coloured: Area, box: Area) -> bool:
+    """Whether a conditional format only reaches a little past the lines that are drawn round all its cells."""
+    is_close = coloured.covers(box) and 2 * box.size > coloured.size
+    return is_close and bool(survey.cells.window(coloured).inside(box).all())
 
 
 def _could_hold_board(area: Area, side: int) -> bool:
@@ -59,7 +78,47 @@ def _conditional_ranges(survey: Survey) -> set[Area]:
     for pieces in {tuple(rule.areas) for rule in survey.rules if rule.areas}:
         whole = pieces[0].joined(*pieces)  # cutting and pasting leaves a range in pieces
         areas.update([whole] if sum(piece.size for piece in pieces) >= 0.9 * whole.size else pieces)
+    copies: dict[str, set[Area]] = defaultdict(set)  # or leaves a copy of the rule on each piece
+    for rule in survey.rules:
+        copies[_CELL.sub("", rule.formula)].update(rule.areas)
+    for tiles in filter(_are_one_range, copies.values()):
+        whole = Area.joined(*tiles)
+        areas = {whole, *(area for area in areas if not whole.covers(area))}
     return set(sorted(areas, key=lambda area: -area.size)[:_MOST_NAMES])
+
+
+def _are_one_range(tiles: set[Area]) -> bool:
+    """Whether they fill a rectangle. Two of one shape are a board and its buffer."""
+    is_pair = len(tiles) == 2 and len({tile.shape for tile in tiles}) == 1
+    return len(tiles) > 1 and not is_pair and sum(tile.size for tile in tiles) == Area.joined(*tiles).size
+
+
+def _read_by_formulas(survey: Survey) -> Iterator[Area]:
+    """The typed cells of which a block of formulas works out the next generation, from the 3 by 3 round each."""
+    formulas = survey.cells.where(survey.is_formula[survey.cells.codes])
+    for block, count in islice(groups(formulas.rows, formulas.columns), _MOST_AREAS):
+        inner = formulas.window(block.inside())
+        if count < block.size or not len(inner.rows):
+            continue
+        # Of formulas that share their text, only the first has it.
+        for row, column, value in (*first_cells(inner), *first_cells(formulas.window(block))):
+            text = value.text if isinstance(value, Formula) and "!" not in value.text else ""
+            read = Area.parse_all(" ".join(_CELL.findall(text)))
+            if read and (around := Area.joined(*read)).shape == (3, 3):
+                area = Area.at(block.top + around.top + 1 - row, block.left + around.left + 1 - column, *block.shape)
+                if WHOLE_SHEET.covers(area) and not formulas.inside(area).any():
+                    yield area
+                break
+
+
+def _inside_walls(survey: Survey) -> Iterator[Area]:
+    """The cells inside a ring of one mark."""
+    for mark, count in survey.tally(WHOLE_SHEET).counts.most_common(3):
+        if count > 4 * _SMALLEST_SIDE and mark not in (ZERO, ONE):
+            cells = survey.cells.where(survey.tokens.equal(mark)[survey.cells.codes])
+            box = cells.bounds()
+            if box and count == box.size - box.inside().size and not cells.inside(box.inside()).any():
+                yield box.inside()
 
 
 def _named_ranges(survey: Survey) -> list[Area]:

@@ -16,7 +16,8 @@ SPEAKS_OF_LIFE = re.compile(
     re.I,
 )
 
-_TITLE = re.compile(rf"{SPEAKS_OF_LIFE.pattern}|\b(life|board|grid|gen|generation|start|seed|pattern|glider)\b", re.I)
+TITLE = re.compile(rf"{SPEAKS_OF_LIFE.pattern}|\b(life|board|grid|gen|generation|start|seed|pattern|glider)\b", re.I)
+_COUNTING = re.compile(r"(ROW|COLUMN)\(\)(-\d+)?|[A-Z]+\d+\+1", re.I)
 _TOTAL = re.compile(r"\s*(total\w*|sum|summe|somme|suma|soma|count)\s*:?\s*", re.I)
 _LARGEST_FIRST_NUMBER = 1000  # so that years and dates are headings, and not numbering
 _NEARLY_FULL = 0.9
@@ -51,6 +52,8 @@ def line_name(line: Area) -> str:
 
 
 def is_numbering(values: list[Value], line: Area) -> bool:
+    if len(values) > 2 and all(map(_counts_on, values[1:])):
+        return True
     numbers = [number(value) for value in values]
     if numbers and (numbers[0] is None or (len(numbers) > 3 and numbers[0] == 0 == numbers[1])):
         del numbers[0]  # the corner
@@ -58,6 +61,11 @@ def is_numbering(values: list[Value], line: Area) -> bool:
         return line.bottom == 1 or line.right == 1
     steps = {None if a is None or b is None else b - a for a, b in pairwise(numbers)}
     return len(numbers) > 2 and steps in ({1}, {-1})
+
+
+def _counts_on(value: Value) -> bool:
+    """Whether it is a formula that numbers lines, and has no stored result to go by."""
+    return isinstance(value, Formula) and value.result is None and bool(_COUNTING.fullmatch(value.text))
 
 
 def is_plain_numbering(values: list[Value], line: Area) -> bool:
@@ -80,6 +88,7 @@ def is_totals(survey: Survey, line: Area, block: Area) -> bool:
 def without_data_lines(survey: Survey, area: Area) -> tuple[Area, list[str]]:
     """`area` less the outer lines that read like the board but seem to be data, and what is odd about each."""
     reasons: list[str] = []
+    whole = area
     while len(reasons) < _MOST_CUTS:
         lines = [(line, rest) for line, rest in outer_lines(area) if min(rest.shape) >= SMALLEST_SIDE]
         odd = next(
@@ -88,7 +97,7 @@ def without_data_lines(survey: Survey, area: Area) -> tuple[Area, list[str]]:
         if odd is None:
             break
         line, area, why = odd
-        reasons.append(f"{line_name(line)} touches it and {why}")
+        reasons.append(f"{line_name(line)} touches it and {why} (all together they are {whole})")
     return area, reasons
 
 
@@ -126,7 +135,7 @@ def _starts_earlier(survey: Survey, line: Area) -> bool:
     cell = _before(line)
     for walked in range(_MOST_CUTS):
         if label := _label(survey, cell):
-            return walked > 0 and not _TITLE.search(label)
+            return walked > 0 and not TITLE.search(label)
         if not survey.values(cell):
             break
         cell = Area.at(cell.top - down, cell.left - across)
@@ -136,7 +145,7 @@ def _starts_earlier(survey: Survey, line: Area) -> bool:
 def _has_own_label(survey: Survey, line: Area, rest: Area, is_suspect: bool) -> bool:
     """Text at the board's top left corner is its title, unless something else sets that line apart."""
     label = _label(survey, _before(line))
-    if not label or _TITLE.search(label):
+    if not label or TITLE.search(label):
         return False
     following = rest._replace(bottom=rest.top) if line.height == 1 else rest._replace(right=rest.left)
     is_short = len(survey.values(line)) < len(survey.values(following))

@@ -11,7 +11,8 @@ from lifexl.board.spelling.marks import SPACE, number, token
 from lifexl.board.spelling.reading import FEW, named_marks
 from lifexl.board.spelling.values import BLANK, DEAD, LIVE, OTHER, Tally, ValueSpelling, spelling_of
 from lifexl.sheet.area import Area
-from lifexl.sheet.layout import ConditionalFormat, Paint
+from lifexl.sheet.groups import groups
+from lifexl.sheet.layout import NO_FILL, ConditionalFormat, Paint
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Cells, Formula, Value
 
@@ -64,6 +65,9 @@ class Survey:
         found[[code for code, value in self.tokens.not_numbers.items() if isinstance(value, Formula)]] = True
         return found
 
+    def is_all_formulas(self, area: Area) -> bool:
+        return bool(self.is_formula.any() and self.is_formula[self.cells.window(area).codes].sum() == area.size)
+
     @cached_property
     def rules(self) -> list[ConditionalFormat]:
         return self.layout.conditional_formats()
@@ -71,10 +75,17 @@ class Survey:
     @cached_property
     def styled_areas(self) -> list[Area]:
         areas = self.layout.styled_areas()
-        if self._repainted:
-            board = self._repainted[0]
-            return [board.joined(*filter(board.overlap, areas)), *(area for area in areas if not board.overlap(area))]
-        return areas
+        if not self._repainted:
+            return areas
+        board = self._repainted[0]
+        around = board.joined(*filter(board.overlap, areas))
+        paint, (above, left) = self.paint(around), self.layout.lines(around)
+        if above.any() or left.any():
+            changed = [around]
+        else:  # all that shows is paint, and cells that die may lose theirs
+            rows, columns = np.nonzero(np.array([fill != NO_FILL for fill in paint.fills])[paint.codes])
+            changed = [area for area, _ in groups(rows + around.top, columns + around.left)]
+        return [*changed, *(area for area in areas if not board.overlap(area))]
 
     def paint(self, area: Area) -> Paint:
         paint = self.layout.paint(area)

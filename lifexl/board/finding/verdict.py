@@ -77,9 +77,10 @@ def judge_sheet(survey: Survey) -> list[Judged]:
     found = [] if survey.hints.painted else [blocks(survey, spelling) for spelling in spellings_in_use(survey)]
     judged = _judge_blocks(survey, {area for each in found for area in each.clear})
     sure = [each.candidate.area for each in judged if each.verdict is Verdict.SURE]
-    if sure and (survey.layout.is_slow or any(area.covers(CLASSIC.corner) for area in sure)):
+    typed = [area for area in sure if not survey.is_all_formulas(area)]
+    if typed and (survey.layout.is_slow or any(area.covers(CLASSIC.corner) for area in typed)):
         return judged
-    judged = _with_frames(survey, judged, sure)
+    judged = _without_twins(survey, _with_frames(survey, judged, sure))
     if sure or any(each.is_drawing and each.candidate.live and not _is_partial(each) for each in judged):
         return judged
     if small := {area for each in found for area in each.small}:
@@ -113,6 +114,13 @@ def _with_frames(survey: Survey, judged_blocks: list[Judged], sure: list[Area]) 
     return judged
 
 
+def _without_twins(survey: Survey, judged: list[Judged]) -> list[Judged]:
+    """Formulas in the shape of a typed drawing work out its next generation."""
+    formulas = [each for each in judged if survey.is_all_formulas(each.candidate.area)]
+    shapes = {each.candidate.area.shape for each in judged if each.candidate.live and each not in formulas}
+    return [each for each in judged if not (each in formulas and each.candidate.area.shape in shapes)]
+
+
 def _is_partial(each: Judged) -> bool:
     return doubts.drawing_runs_outside.__name__ in each.doubts
 
@@ -125,12 +133,18 @@ def best(judged: list[Judged]) -> list[Judged]:
     # A drawing with a doubt is not passed over for a sure one that is much smaller, such as a sample.
     rivals = _apart([each for each in judged if each.verdict is top or each.is_drawing])
     rivals = [each for each in rivals if each.is_drawing] or rivals
+    rivals = list(filter(_is_in_use, rivals)) or rivals
     rivals.sort(key=lambda each: -each.candidate.area.size)
     rivals = [each for each in rivals if each.candidate.area.covers(CLASSIC.corner)] or rivals
     rivals = [each for each in rivals if _DWARFS * each.candidate.area.size > rivals[0].candidate.area.size]
     for is_likelier in (_has_live_cells, _has_values):
         rivals = list(filter(is_likelier, rivals)) or rivals
     return rivals
+
+
+def _is_in_use(each: Judged) -> bool:
+    """An empty box or patch of colour may be only a place for buttons."""
+    return each.candidate.live + each.candidate.dead > 0
 
 
 def _has_live_cells(each: Judged) -> bool:

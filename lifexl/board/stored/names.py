@@ -103,9 +103,10 @@ def recorded_board(sheet: Sheet) -> Area | None:
     return places(sheet).get(BOARD)
 
 
-def users_ranges(sheet: Sheet) -> list[Area]:
-    """The cells on `sheet` that the user has named."""
-    targets = (resolve(sheet.book, name) for name in _index(sheet.book, "").users_by_sheet[sheet.name])
+def users_ranges(sheet: Sheet, prefix: str = "") -> list[Area]:
+    """The cells on `sheet` that the user has named, with a name that begins with `prefix`."""
+    named = _index(sheet.book, prefix).users_by_sheet[sheet.name]
+    targets = (resolve(sheet.book, name) for name in named if name.name.lower().startswith(prefix))
     return [target[1] for target in targets if target and target[0] is sheet]
 
 
