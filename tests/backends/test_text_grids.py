@@ -87,3 +87,10 @@ def test_a_long_blank_end_is_no_part_of_a_picture(tmp_path, end):
     (path := tmp_path / "grid.txt").write_bytes(before.encode())
     lifexl.step(path)
     assert path.read_bytes() == after.encode()
+
+
+@pytest.mark.parametrize(("dead", "live"), [("0.0", "1.0"), ("0.000e+00", "1.000e+00"), ("0,0", "1,0")])
+def test_numbers_are_written_as_the_grid_writes_them(tmp_path, dead, live):
+    (path := tmp_path / "grid.csv").write_text(f"{dead};{live};{dead}\n" * 3)
+    lifexl.step(path)
+    assert path.read_text().split() == [";".join([cell] * 3) for cell in (dead, live, dead)]

@@ -4,8 +4,9 @@ Fields that are not written keep their very characters, and written ones their q
 """
 
 import re
+from collections import Counter
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain
 
 import numpy as np
@@ -18,6 +19,8 @@ from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block, Cells, Constant, Value
+
+_SAMPLED_ROWS = 1000
 
 
 class DelimitedSheet(Sheet):
@@ -79,6 +82,13 @@ class DelimitedSheet(Sheet):
             fields[area.left - 1 : area.right] = map(rewritten, fields[area.left - 1 : area.right], codes.tolist())
             record.fields = fields
 
+    @cached_property
+    def _numerals(self) -> dict[Value, str]:
+        """How the grid writes each number, such as 1.0 for 1. The commonest way wins."""
+        fields = Counter(chain.from_iterable(record.fields for record in self._records[:_SAMPLED_ROWS]))
+        found = ((_value(field), field.strip().strip('"')) for field, _ in reversed(fields.most_common()))
+        return {value: text for value, text in found if isinstance(value, float)}
+
     def _field(self, old: str, value: Value) -> str:
         if _value(old) == value and isinstance(_value(old), bool) == isinstance(value, bool):
             return old
@@ -91,6 +101,8 @@ class DelimitedSheet(Sheet):
                     subject=self.book.title,
                 )
             return text or " "
+        if isinstance(_value(old), float) and type(value) in (int, float):
+            text = self._numerals.get(value, text)
         if isinstance(value, bool):
             text = text.lower() if old.islower() else text if old.istitle() else text.upper()
         if not text and self._separator == SPACES:
