@@ -96,6 +96,7 @@ def _name_key(name: str) -> str:
 
 
 RULES_BY_KEY = {_name_key(name): rule for name, rule in NAMED_RULES.items()}
+_ISOTROPIC_BY_KEY = {"TLIFE": "B3/S2-I34Q"}  # apart, since formulas cannot read it
 
 
 def rule_name(rule: Rule | str) -> str:
@@ -108,7 +109,7 @@ def parse_rule(text: str | Rule) -> Rule:
     if isinstance(text, Rule):
         return text
     plain = "".join(unicodedata.normalize("NFKC", str(text)).upper().split())
-    plain = RULES_BY_KEY.get(_name_key(plain), plain)
+    plain = RULES_BY_KEY.get(_name_key(plain), _ISOTROPIC_BY_KEY.get(plain, plain))
     shown = repr(str(text)[:60])
     advice = "Write a rule like B3/S23: born with 3 neighbours, survives with 2 or 3"
     for spelling in _SPELLINGS:

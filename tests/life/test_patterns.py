@@ -253,3 +253,16 @@ def test_only_the_board_comes_along_from_other_formats(path, office, suffix):
     assert books.values(path, "B2:H7") == set_life(cells, 2).tolist()
     assert picture(lifexl.new(path, pattern=old, force=True).cells) == picture(cells)
     assert old.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("xq4_153/b36s23", "B36/S23"),
+        ("https://catagolue.example/object/xq4_153/b3s2-i34q", "B3/S2-i34q"),
+        ("x = 3, y = 3, rule = tlife\nbo$2bo$3o!", "B3/S2-i34q"),
+    ],
+)
+def test_rules_as_catalogues_give_them(text, rule):
+    result = lifexl.show(text)
+    assert (result.rule, result.population) == (rule, 5)

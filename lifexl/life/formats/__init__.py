@@ -9,7 +9,8 @@ from lifexl.life.pattern import Pattern
 __all__ = ["BadPattern", "is_pattern_text", "read_pattern"]
 
 _LINE_END = r"\n|(?<!\r)\r++\n|\r"
-_APGCODE = r"x[spq][0-9]{1,9}_[0-9a-z]+"
+# Catagolue's address for an object ends in its code and its rule.
+_APGCODE = r"(?:https?://\S+/object/)?(x[spq][0-9]{1,9}_[0-9a-z]+)(?:/(b[-\w]*s[-\w]*)/?)?"
 _SIZE = r"\bx\s*=\s*\d+\s*+,?\s*+y\s*=\s*\d+"
 _RUNS = r"[\d\sbo$.A-Xp-z]"
 # What forums put around a pattern.
@@ -38,10 +39,10 @@ def read_pattern(text: str, name: str) -> Pattern | None:
         return life_1.read_coordinates(lines, name)
     if re.match(r"#life\s*1\.05", first, re.I):
         return life_1.read_blocks(lines, name)
-    if len(body) == 1 and re.fullmatch(_APGCODE, body[0]):
+    if len(body) == 1 and (code := re.fullmatch(_APGCODE, body[0])):
         from lifexl.life.formats import apgcode
 
-        return apgcode.read(body[0], name)
+        return apgcode.read(code[1], name, code[2])
     if body and re.match(r"x\s*=", body[0], re.I):
         return rle.read(_from_the_header(lines) if re.match(_SIZE, body[0]) else lines, name)
     if first.startswith("!") or (body and all(plaintext.is_row(line) for line in body)):

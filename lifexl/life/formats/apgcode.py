@@ -14,6 +14,7 @@ from lifexl.life.engine import MAX_SIDE, Grid
 from lifexl.life.formats import common
 from lifexl.life.formats.common import BadPattern
 from lifexl.life.pattern import Pattern, cropped
+from lifexl.life.world import PartialWorld
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 _STRIP = 5
@@ -22,7 +23,7 @@ _GAP_CODES = {1: "0"} | {length: code for code, length in _GAPS.items()}
 _LONGEST_GAP = max(_GAP_CODES)
 
 
-def read(code: str, name: str) -> Pattern:
+def read(code: str, name: str, rule: str | None = None) -> Pattern:
     kind, count, drawing = code[1], *code[2:].split("_")
     strips: list[list[int]] = [[]]
     for token in (match[0] for match in re.finditer("y.?|.", drawing)):
@@ -40,7 +41,7 @@ def read(code: str, name: str) -> Pattern:
     cells = (columns[:, None] >> np.arange(_STRIP, dtype=np.uint8)[:, None] & 1).reshape(-1, width)
     if kind == "s" and int(count) != cells.sum():
         raise BadPattern(f"promises {int(count)} cells and draws {cells.sum()}. Copy the whole apgcode")
-    return Pattern(cropped(cells.astype(np.uint8))[0], name)
+    return Pattern(cropped(cells.astype(np.uint8))[0], name, PartialWorld(common.read_rule(rule) if rule else None))
 
 
 def write(prefix: str, forms: Iterable[Grid]) -> str:
