@@ -308,14 +308,14 @@ def stamp(
 
     With `grow`, a board that is too small for it is made larger.
     """
-    from lifexl.ops.resize import stamp_growing
+    from lifexl.ops import stamp as stamping
 
     found = load_pattern(pattern, Where()).whole()
     found = replace(found, cells=turned(found.cells, rotate, flip))
     return change(
         target,
         _request(Where(sheet, range, live, dead, painted)),
-        lambda board: (stamp_growing if grow else edit.stamp)(board, found, at),
+        lambda board: (stamping.stamp_growing if grow else stamping.stamp)(board, found, at),
         output,
         force,
     )

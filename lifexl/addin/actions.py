@@ -71,13 +71,14 @@ def _toggle(session: Session) -> Result:
 def _stamp(session: Session, pattern: Pattern, is_cropped: bool = False) -> Result:
     """At the selection, or in the middle if that is off the board."""
     from lifexl.ops.resize import resize
+    from lifexl.ops.stamp import room_for, stamp
 
     board = session.open_to_change()
     corners = [area.corner for area in Area.parse_all(session.press.selection)[:1] if board.area.covers(area.corner)]
     at = str(corners[0]) if corners else None
     if at and is_cropped:
         pattern = replace(pattern, cells=cropped(pattern.cells)[0])
-    shape = board.area.shape if board.world.is_open else edit.shape_for(board, pattern, at)
+    shape, place = (board.area.shape, at) if board.world.is_open else room_for(board, pattern, at)
     if shape != board.area.shape:
         session.confirm(
             board,
@@ -86,7 +87,7 @@ def _stamp(session: Session, pattern: Pattern, is_cropped: bool = False) -> Resu
         )
         resized = session.reshape(board, lambda board: resize(board, shape, session.keys))
         board = session.open(resized.range)
-    return session.change(board, lambda board: edit.stamp(board, pattern, at))
+    return session.change(board, lambda board: stamp(board, pattern, place))
 
 
 def _paste(session: Session) -> Result:

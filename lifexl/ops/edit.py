@@ -11,7 +11,6 @@ from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.errors import UsageError
 from lifexl.life.engine import Progress
-from lifexl.life.pattern import Pattern
 from lifexl.life.rules import OPEN
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import changes
@@ -20,7 +19,6 @@ from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block
 
-_ROOM = 4  # dead cells between a pattern and a new edge
 _MISREAD = "could not be found again with the same edges, or with the same cells alive,"
 
 
@@ -127,79 +125,15 @@ def fill(
     board: Board, how: str, density: float | None = None, seed: int | None = None, area: str | None = None
 ) -> Result:
     board = editable(board, [area] if area else [])
-    target = board.area if area is None else _on_board(board, area)
+    target = board.area if area is None else on_board(board, area)
     return put(board, changes.filled(board.state, how, density, seed, target.within(board.area)))
 
 
 def toggle(board: Board, addresses: Iterable[str]) -> Result:
     """Flip cells and ranges of cells. One that is named twice is flipped once."""
     board = editable(board, addresses := list(addresses))
-    areas = [_on_board(board, part) for text in addresses for part in str(text).replace(",", " ").split() or [text]]
+    areas = [on_board(board, part) for text in addresses for part in str(text).replace(",", " ").split() or [text]]
     return put(board, changes.toggled(board.state, [area.within(board.area) for area in areas]))
-
-
-def stamp(board: Board, pattern: Pattern, at: str | None = None) -> Result:
-    """Replace the cells under `pattern`, whose top left corner goes `at`; by default it is centred.
-
-    Where the workbook keeps the open plane, the pattern may reach outside the window.
-    """
-    board = editable(board, [at] if at else [])
-    state, notes = stamped(board, pattern, at)
-    return put(replace(board, notes=(*board.notes, *notes)), state)
-
-
-def _stamp_area(board: Board, pattern: Pattern, at: str | None) -> Area:
-    """The cells that `pattern` would cover, on the board or off it."""
-    area = board.area
-    height, width = pattern.whole().within(*area.shape).shape
-    if at is None:
-        return Area.at(area.top + (area.height - height) // 2, area.left + (area.width - width) // 2, height, width)
-    return Area.at(*_on_board(board, at)[:2], height, width)
-
-
-def shape_for(board: Board, pattern: Pattern, at: str | None) -> tuple[int, int]:
-    """The board's own shape if `pattern` fits it, and else one with room round the pattern."""
-    place = _stamp_area(board, pattern, at)
-    if board.area.covers(place):
-        return board.area.shape
-    reach = Area(board.area.top, board.area.left, place.bottom, place.right) if at else place
-    margin = _ROOM if at else 2 * _ROOM
-    height, width = (
-        has if needs <= has else needs + margin for has, needs in zip(board.area.shape, reach.shape, strict=True)
-    )
-    return height, width
-
-
-def stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, list[str]]:
-    """The board's state with `pattern` on it, and notes."""
-    area, pattern = board.area, pattern.whole()
-    target = _stamp_area(board, pattern, at)
-    can_overhang = board.world.is_open and board.record is not None
-    if not area.covers(target) and not can_overhang:
-        needed = Area(area.top, area.left, target.bottom, target.right) if at else target
-        size = f"{needed.width}x{needed.height}"
-        raise board.refusal(
-            f"is {area.width}x{area.height}, and the {target.width}x{target.height} pattern does not fit"
-            + (f" at {target.corner}: there it needs a board of {size}." if at else f": it needs {size}."),
-            *(["Place it elsewhere"] if target.height <= area.height and target.width <= area.width else []),
-            _more_room(board, shape_for(board, pattern, at)),
-        )
-    notes = list(pattern.notes)
-    if pattern.world.rule not in (None, board.world.rule):
-        notes.append(
-            f"{pattern.name} is meant for the rule {pattern.world.rule}, and this board's is {board.world.rule}"
-        )
-    figure = pattern.within(*area.shape)
-    return changes.stamped(board.state, figure, target.top - area.top, target.left - area.left), notes
-
-
-def _more_room(board: Board, shape: tuple[int, int]) -> Remedy:
-    from lifexl.ops.start import StartBoard
-    from lifexl.templates.stored import larger_copy
-
-    if not isinstance(board, StartBoard):
-        return Remedy("let the board grow with ", Option("grow", True))
-    return larger_copy(board, board.panel.template, f"{shape[1]}x{shape[0]}")
 
 
 def record_board(board: Board) -> Result:
@@ -209,7 +143,7 @@ def record_board(board: Board) -> Result:
     return status(board)
 
 
-def _on_board(board: Board, address: str) -> Area:
+def on_board(board: Board, address: str) -> Area:
     area = Area.parse(str(address))
     if area is None:
         raise UsageError(f"{address!r} is not a cell or a range.", "Write it like C5 or C5:F9")

@@ -9,15 +9,16 @@ from lifexl.board.board import Board, check_obstacles
 from lifexl.board.finding.place import Where
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.paint import PaintSpelling
+from lifexl.board.spelling.reading import FEW
 from lifexl.board.spelling.values import DIGITS
 from lifexl.board.stored import names
 from lifexl.board.stored.record import Record, has_record
-from lifexl.errors import BoardError, UsageError
+from lifexl.errors import BoardError, UsageError, first_few
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
 from lifexl.ops.apply_style import apply_style
 from lifexl.ops.outside import live_cells
-from lifexl.ops.panel_place import cells_in_use, own_cells, place_panel
+from lifexl.ops.panel_place import cells_in_use, formulas_reading, own_cells, place_panel
 from lifexl.ops.reframing import clear, reframed, vacated
 from lifexl.ops.result import Result
 from lifexl.sheet.area import LAST_ROW, Area
@@ -62,6 +63,7 @@ def format_board(
     lines = panels.lines(theme, keys)
     panel = Panel(theme, lines, place_panel(board, in_use, len(lines), None if former else old_area))
     notes += check_obstacles(sheet.obstacles(panel.area), f"{sheet.book.title}: the panel at {panel.area}", board.force)
+    notes += _left_behind(record, panel, in_use)
     block = panel.block(area, state, board.world, record.thresholds())
 
     appearance = appearance_for(
@@ -130,6 +132,14 @@ def _what_is_lost(board: Board, record: Record, theme: Theme, is_resized: bool) 
     if (record.hidden.loses_ages(board.area.shape) and not is_resized) or (had_ages and not theme.keeps_ages):
         notes.append("the cells' ages are dropped")
     return notes
+
+
+def _left_behind(record: Record, panel: Panel, in_use: Cells) -> list[str]:
+    """A note on the user's formulas that read a cell of the panel which has now moved."""
+    moved = [cell for name, cell in record.panel.places.items() if panel.cells.get(name) != cell]
+    found = formulas_reading(record.sheet, Area.joined(*moved), in_use) if moved else []
+    cause = f"the panel's cells have moved, but not the addresses in {first_few(found[:FEW], len(found))}"
+    return [Note(cause, f"use their names there, such as {names.POPULATION}, which follow them")] if found else []
 
 
 def _respell(board: Board) -> list[str]:

@@ -63,7 +63,7 @@ def first_board(request: Request, source: object, density: float | None, seed: i
             )
         cells = np.zeros(shape, np.uint8) if density is None else random_cells(shape, density, seed)
         return Start(State(cells), request.world.completed())
-    pattern = load_pattern(source, request.where)
+    pattern = load_pattern(source, request.where, from_start=theme.runs_by_itself)
     world = request.world.over(pattern.world).completed()
     state = first_state(pattern, world, request.shape)
     classic = library.lookup(pattern.name)

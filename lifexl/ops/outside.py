@@ -2,6 +2,7 @@
 
 from lifexl.board.board import Board
 from lifexl.board.state import State
+from lifexl.board.stored.record import has_record
 from lifexl.life.rules import OPEN
 from lifexl.messages import Command, Note, Option, Remedy
 
@@ -29,6 +30,8 @@ def live_cells(count: int) -> str:
 def keep_plane(board: Board) -> Remedy:
     """How to make `board` one that keeps the open plane."""
     wrap = Option("wrap", OPEN)
+    if board.record is None and has_record(board.sheet):
+        return Remedy("To keep the whole plane, use the recorded board, without ", Option("range"))
     if board.sheet.extent is None:
         return Remedy("To keep the whole plane, use ", Command("format", (), (wrap,)))
     return Remedy("To keep the whole plane, make a workbook with ", Command("new", (), (Option("pattern"), wrap)))

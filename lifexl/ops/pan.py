@@ -34,6 +34,8 @@ def parse_shift(by: object) -> Shift:
 
 def pan(board: Board, by: Shift | None) -> Result:
     """Move the window `by` so much or, with None, to the live cells."""
+    if board.read_only:
+        raise board.read_only
     if not board.world.is_open:
         raise board.refusal("has edges, so there is nothing outside it to pan to.", keep_plane(board))
     if not board.record:

@@ -1,16 +1,18 @@
 """Where on a sheet the panel goes: clear of the user's cells, charts and hidden columns."""
 
+import re
 from functools import cache
 
 import numpy as np
 
 from lifexl.board.board import Board
 from lifexl.board.stored.panel_cells import is_message
-from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area
+from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area, label, references
 from lifexl.sheet.protocol import LOCKED, Sheet
-from lifexl.sheet.values import Cells
+from lifexl.sheet.values import Cells, Formula, Value
 from lifexl.templates import panel as panels
 
+_OWN_SHEET = re.compile(r"(?<![\w!$:])\$?[A-Z]{1,3}\$?\d+(?::\$?[A-Z]{1,3}\$?\d+)?(?![\w(])")
 _COLUMNS_AT_ONCE = 64  # a live sheet is slow to ask about each
 
 
@@ -21,7 +23,8 @@ def own_cells(sheet: Sheet, old_panel: Area) -> list[Area]:
     labels, lone = panels.own_labels(), panels.lone_labels()
     lines = list(enumerate(sheet.read(old_panel).rows(), old_panel.top))
     rows = [(row, line[0]) for row, line in lines if line[0] in labels]
-    values = [Area.at(row, old_panel.right) for row, label in rows if label not in lone]
+    typed_on = {row for row, line in lines if line[0] in panels.swatch_labels() and line[-1] is not None}
+    values = [Area.at(row, old_panel.right) for row, text in rows if text not in lone and row not in typed_on]
     values += [Area.at(row, old_panel.right) for row, line in lines if is_message(line[-1])]
     return [Area.at(row, old_panel.left) for row, _ in rows] + values
 
@@ -33,6 +36,25 @@ def cells_in_use(sheet: Sheet, own: list[Area]) -> Cells:
     for area in own[1:]:
         cells = cells.where(~cells.inside(area))
     return cells
+
+
+def formulas_reading(sheet: Sheet, cells: Area, in_use: Cells) -> list[str]:
+    """The user's formulas that name some of `cells` by address. `in_use` are the user's cells on their sheet."""
+
+    def reads(value: Value, is_beside: bool) -> bool:
+        if not isinstance(value, Formula):
+            return False
+        text = value.text
+        named = [area for title, area in references(text) if title.casefold() == sheet.name.casefold()]
+        return any(map(cells.covers, named + (Area.parse_all(" ".join(_OWN_SHEET.findall(text))) if is_beside else [])))
+
+    found = []
+    for other in [sheet] if sheet.layout.is_slow else sheet.book.sheets():
+        held = in_use if other is sheet else other.survey()
+        held = held.where(np.array([reads(value, other is sheet) for value in held.values], bool)[held.codes])
+        places = zip(held.rows.tolist(), held.columns.tolist(), strict=True)
+        found += [label(other.name, Area.at(row, column)) for row, column in places]
+    return found
 
 
 def place_panel(board: Board, in_use: Cells, height: int, old: Area | None) -> Area:

@@ -27,6 +27,12 @@ def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
         raise board.refusal("is painted.", Remedy("Turn it into 0s and 1s first, with ", Command("format")))
     if not WHOLE_SHEET.covers(area):
         raise board.refusal("would reach past the end of the sheet.", "Choose a smaller size")
+    if board.sheet.extent and not board.sheet.extent.covers(area):
+        options = Option("pattern", board.sheet.book.title), Option("size", f"{area.width}x{area.height}")
+        raise board.refusal(
+            "is a text grid, which keeps its size.",
+            Remedy("Make a workbook of it with ", Command("new", ("NEW.xlsx",), options)),
+        )
     check_fits(area, board.subject)
     found, (state, notes) = _without_panel(board, area), _state_at(board, area)
     added = np.ones(area.shape, bool)

@@ -66,23 +66,27 @@ def reading(target: Any, request: Request) -> Iterator[Board]:
         yield board_in_source(source, request, force=False)
 
 
-def load_pattern(target: Any, where: Where) -> Pattern:
-    """A built-in pattern, a pattern file, an array, or the whole board of a workbook or grid."""
+def load_pattern(target: Any, where: Where, from_start: bool = False) -> Pattern:
+    """A built-in pattern, a pattern file, an array, or the whole board of a workbook or grid.
+
+    With `from_start`, a workbook that runs by itself gives its start, and not the generation on show.
+    """
     if isinstance(target, list | np.ndarray):
         return Pattern(as_grid(target))
     if not is_path(target):
-        return _as_pattern(board_on_sheet(target, Request(where), force=False))
+        return _as_pattern(board_on_sheet(target, Request(where), force=False), from_start)
     with explaining_damage(target):
         source = typed_source(target) or open_source(as_path(target), as_grid=where != Where())
         if isinstance(source.content, Pattern):
             return source.content
-        return _as_pattern(board_in_source(source, Request(where), force=False))
+        return _as_pattern(board_in_source(source, Request(where), force=False), from_start)
 
 
-def _as_pattern(board: Board) -> Pattern:
+def _as_pattern(board: Board, from_start: bool) -> Pattern:
     world = PartialWorld(board.world.rule if board.record else None, board.world.wrap)
     outside = board.state.outside if board.world.is_open else None
-    return Pattern(board.state.cells, board.sheet.book.title, world, outside=outside)
+    start = board.state.start if from_start and board.read_only else None
+    return Pattern(board.state.cells if start is None else start, board.sheet.book.title, world, outside=outside)
 
 
 def first_state(pattern: Pattern, world: World, shape: tuple[int, int] | None) -> State:

@@ -71,6 +71,11 @@ def own_labels() -> set[str]:
     return labels | {*map(str, EARLIER_LABELS), *_EARLIER_HEADINGS}
 
 
+def swatch_labels() -> set[str]:
+    """Those of `own_labels` that have only a colour beside them."""
+    return {label for theme in THEMES for label, _ in theme.legend()}
+
+
 def lone_labels() -> set[str]:
     """Those of `own_labels` that have nothing of ours beside them."""
     labels = {line.label for theme in THEMES for line in lines(theme) if not (line.name or line.text)}

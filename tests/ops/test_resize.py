@@ -108,3 +108,47 @@ def test_a_stamp_grows_the_board_only_if_it_must(back_end, run):
     assert (result.range, result.generation, result.notes) == ("B2:AX22", 7, ("the board has grown to 49x21",))
     assert result.cells[8:17, 9:45].sum() == 36
     assert lifexl.show(target).range == result.range
+
+
+@pytest.mark.parametrize("size", ["10x10", "30x30"])
+@pytest.mark.parametrize(("gun", "gens"), [("gosper-glider-gun", 600), ("simkin-glider-gun", 600)])
+def test_a_gun_outlives_the_board_that_grew_for_it(path, size, gun, gens):
+    lifexl.new(path, size=size)
+    result = lifexl.stamp(path, gun, grow=True)
+    assert (len(result.notes), (result.cells > set_life(result.cells, gens)).any()) == (1, False)
+
+
+@pytest.mark.parametrize(("at", "is_broken"), [("B2", True), ("C3", False)])
+def test_a_note_says_when_the_edges_will_break_a_built_in_pattern(path, at, is_broken):
+    lifexl.new(path)
+    result = lifexl.stamp(path, "pulsar", at=at)
+    assert (picture(set_life(result.cells, 3)) != picture(result.cells)) == is_broken
+    assert any("will break up the pulsar" in note for note in result.notes) == is_broken
+
+
+def test_a_value_typed_on_the_legend_is_the_users(path):
+    lifexl.new(path, size="10x10", template="age")
+    swatch = next(row[13] for row in openpyxl.load_workbook(path).active.rows if row[12].value == "Young").coordinate
+    with pytest.raises(lifexl.BoardError, match=f"{swatch} holds 'mine'"):
+        lifexl.resize(books.typed(path, **{swatch: "mine"}), "20x20")
+    lifexl.resize(path, "10x20")
+    assert books.values(path, f"{swatch}:{swatch}") == [["mine"]]
+
+
+def test_formulas_that_read_the_panel_by_address_are_named_when_it_moves(path):
+    lifexl.new(path, size="10x10", pattern="glider")
+    cell = books.named(path, "LifePopulation").coordinate
+    book = openpyxl.load_workbook(books.typed(path, A30=f"={cell}*2", A31="=LifePopulation", A32="=SUM(B2:K11)"))
+    book.create_sheet("Log").append([f"=Life!{cell}", f"={cell}"])
+    book.save(path)
+    assert not any("addresses" in note for note in lifexl.resize(path, "10x12").notes)
+    assert any("addresses in Life!A30, Log!A1;" in note for note in lifexl.resize(path, "20x20").notes)
+
+
+def test_a_text_grid_is_not_enlarged_and_the_advice_works(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "grid.csv").write_text("0,1,0\n" * 3)
+    with pytest.raises(lifexl.BoardError, match="keeps its size") as refusal:
+        lifexl.resize("grid.csv", "6x5")
+    (remedy,) = refusal.value.message.remedies
+    assert lifexl.new("NEW.xlsx", **remedy.options).range == "B2:G6"

@@ -160,16 +160,17 @@ def test_a_pattern_that_is_too_large_gets_advice_that_works(path, monkeypatch):
         lifexl.stamp(path, "gosper-glider-gun")
     (remedy,) = refusal.value.message.remedies
     lifexl.new(*remedy.commands[0].arguments, **remedy.options)
-    assert (remedy.options["template"], lifexl.stamp("NEW.xlsx", "gosper-glider-gun").range) == ("age", "B2:AS11")
+    assert (remedy.options["template"], lifexl.stamp("NEW.xlsx", "gosper-glider-gun").range) == ("age", "B2:AS18")
 
 
-def test_it_is_read_and_edited_after_openpyxl_has_dropped_its_results(path):
+def test_it_is_read_copied_and_edited_after_openpyxl_has_dropped_its_results(path):
     start = lifexl.new(path, pattern="glider", size="10x10", formulas=True, gens=8).cells
     book = openpyxl.load_workbook(path)
     ((title, cell),) = book.defined_names["LifeGeneration"].destinations
     book[title][cell] = 5
     book.save(path)
     assert picture(lifexl.show(path).cells) == picture(set_life(start, 5))
+    assert picture(lifexl.new(path.with_name("copy.xlsx"), pattern=path, formulas=True, gens=1).cells) == picture(start)
     assert lifexl.toggle(path, "B2").population == 6
 
 
