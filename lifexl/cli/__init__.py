@@ -1,6 +1,7 @@
 """The command line: parse, call, print."""
 
 import errno
+import gc
 import io
 import os
 import sys
@@ -12,6 +13,8 @@ from lifexl import __version__
 from lifexl.cli import addin, changing, looking
 from lifexl.cli.output import explain
 from lifexl.errors import LifeError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @click.group(
@@ -30,7 +33,11 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # Imports make many objects and no garbage. Looking for it among them, then and at exit, is a tenth of a small step.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    status = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(status)
 
 
 def run(arguments: list[str]) -> int:

@@ -54,6 +54,8 @@ def line_name(line: Area) -> str:
 def is_numbering(values: list[Value], line: Area) -> bool:
     if len(values) > 2 and all(map(_counts_on, values[1:])):
         return True
+    if len(values) > 3 and number(values[2]) == number(values[3]):  # which settles most lines at once
+        return False
     numbers = [number(value) for value in values]
     if numbers and (numbers[0] is None or (len(numbers) > 3 and numbers[0] == 0 == numbers[1])):
         del numbers[0]  # the corner
@@ -111,7 +113,7 @@ def _oddity(survey: Survey, line: Area, rest: Area, is_suspect: bool) -> str | N
         return "is hidden"
     if layout.is_percentages(line) and not layout.is_percentages(inner):
         return "is formatted as percentages"
-    own, usual = ({_type(value) for value in survey.values(cells)} for cells in (line, inner))
+    own, usual = (set(map(_type, survey.distinct_values(cells))) for cells in (line, inner))
     if len(own) == len(usual) == 1 and own != usual and len(survey.values(line)) == line.size:
         return f"holds {own.pop()}, where the rest holds {usual.pop()}"
     is_ragged = len(survey.values(inner)) == inner.size and len(survey.values(line)) < _NEARLY_FULL * line.size

@@ -58,6 +58,10 @@ class Survey:
         codes = self.cells.window(area).codes
         return [self.cells.values[code] for code in codes[~self._is_space[codes]].tolist()]
 
+    def distinct_values(self, area: Area) -> list[Value]:
+        codes = self.cells.window(area).codes
+        return [self.cells.values[code] for code in set(codes[~self._is_space[codes]].tolist())]
+
     @cached_property
     def is_formula(self) -> NDArray[np.bool_]:
         """By code."""

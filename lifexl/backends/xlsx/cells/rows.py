@@ -15,6 +15,7 @@ from lifexl.sheet.area import column_letters
 from lifexl.sheet.values import Codes
 
 CHUNK_BYTES = 1 << 20
+_MOST_JOINT_BYTES = 1_000_000
 NO_COLUMNS, NO_SHAPES = np.zeros(0, np.int16), np.zeros(0, np.int32)
 
 # The bytes round a row's cells, in the order in which a Row has them.
@@ -65,16 +66,24 @@ def render(rows: Iterable[Row | bytes], shapes: Shapes, last_column: int) -> Ite
         [b"", *(f'<{shapes.prefix}c r="{column_letters(c)}'.encode() for c in range(1, last_column + 1))], object
     )
     endings = np.fromiter(shapes.texts, object, len(shapes.texts))
+    # With few shapes, all that lies between one row number and the next can be looked up as one piece.
+    has_few = sum(map(len, shapes.texts)) * len(openings) <= _MOST_JOINT_BYTES
+    joints = np.add.outer(endings, openings) if has_few else None
+
+    def cells(row: Row) -> bytes:
+        number = b'%d"' % row.number
+        if joints is not None and len(row.columns):
+            between = joints[row.shapes[:-1], row.columns[1:]].tolist()
+            return number.join([openings[row.columns[0]], *between, endings[row.shapes[-1]]])
+        pieces = [number] * (3 * len(row.columns))
+        pieces[0::3] = openings.take(row.columns).tolist()
+        pieces[2::3] = endings.take(row.shapes).tolist()
+        return b"".join(pieces)
+
     chunk: list[bytes] = []
     size = 0
     for row in rows:
-        if isinstance(row, bytes):
-            chunk.append(row)
-        else:
-            pieces = [b'%d"' % row.number] * (3 * len(row.columns))
-            pieces[0::3] = openings.take(row.columns).tolist()
-            pieces[2::3] = endings.take(row.shapes).tolist()
-            chunk.append(b"".join([row.before, row.tag, row.gap, b"".join(pieces), row.after]))
+        chunk.append(row if isinstance(row, bytes) else b"".join([row.before, row.tag, row.gap, cells(row), row.after]))
         size += len(chunk[-1])
         if size >= CHUNK_BYTES:
             yield b"".join(chunk)
