@@ -84,8 +84,8 @@ def ruled(border: Border, zone: Area, ruling: Ruling) -> Border:
         old = getattr(border, name)
         if old is None or old.style is None or (old.color and str(old.color.rgb)[-6:] in ruling.own_lines):
             is_edge = getattr(zone, name) == getattr(ruling.board, name)
-            side = Side("medium", f"FF{ruling.frame}") if is_edge else Side("thin", f"FF{ruling.grid}")
-            setattr(border, name, side)
+            inner = Side("thin", f"FF{ruling.grid}") if ruling.grid else Side()
+            setattr(border, name, Side("medium", f"FF{ruling.frame}") if is_edge else inner)
     return border
 
 

@@ -77,10 +77,10 @@ class Validation(NamedTuple):
 
 
 class Ruling(NamedTuple):
-    """The style of the board's own cells: the colours of the lines between them and round them."""
+    """The style of the board's own cells: the colours of the lines between them, if any, and round them."""
 
     board: Area
-    grid: str
+    grid: str | None
     frame: str
     # Lines in these colours come from an earlier template, and may be replaced. Others are the user's.
     own_lines: frozenset[str]

@@ -9,6 +9,8 @@ from lifexl.templates.catalogue import THEMES
 from lifexl.templates.panel import COLUMN_PIXELS, TEXT_SIZE, Panel
 from lifexl.templates.theme import CELL_PIXELS, Theme
 
+# On a larger board the cells are tiny, and drawing the lines between them takes most of each frame's time.
+_MOST_RULED = 5000
 _EARLIER_LINES = {"0B0F16"}  # in workbooks that earlier versions made
 _OWN_LINES = frozenset(colour for theme in THEMES for colour in (theme.grid, theme.frame)) | _EARLIER_LINES
 _OWN_BACKGROUNDS = frozenset(theme.background for theme in THEMES if theme.background)
@@ -19,7 +21,9 @@ def appearance_for(theme: Theme, board: Area, panel: Panel | None, whole_sheet: 
     shown = board.joined(panel.area) if panel else board
     background = Style(theme.background, theme.ink, size=TEXT_SIZE) if theme.background else None
     return Appearance(
-        ruling=Ruling(board, theme.grid, theme.frame, _OWN_LINES, theme.has_checkboxes),
+        ruling=Ruling(
+            board, theme.grid if board.size <= _MOST_RULED else None, theme.frame, _OWN_LINES, theme.has_checkboxes
+        ),
         cell_pixels=theme.cell_pixels,
         value_format=theme.value_format,
         highlights=tuple(theme.highlights(board, panel.cells if panel else {})),

@@ -152,3 +152,11 @@ def test_a_text_grid_is_not_enlarged_and_the_advice_works(tmp_path, monkeypatch)
         lifexl.resize("grid.csv", "6x5")
     (remedy,) = refusal.value.message.remedies
     assert lifexl.new("NEW.xlsx", **remedy.options).range == "B2:G6"
+
+
+@pytest.mark.sampled_on_windows("file", "worksheet")
+def test_a_board_that_grows_large_keeps_only_its_frame(back_end):
+    lifexl.resize(made(back_end), "80x70")
+    sheet = openpyxl.load_workbook(back_end.save()).active
+    lines = [sheet[cell].border.left for cell in ("B5", "D5", "AZ50")]
+    assert [line and line.style for line in lines] == ["medium", None, None]

@@ -115,7 +115,8 @@ class Borders:
     def set(self, which, *, line_style, weight, color):
         uno = import_uno()
         border, line = (uno.createUnoStruct(f"com.sun.star.table.{name}") for name in ("TableBorder2", "BorderLine2"))
-        line.Color, line.LineWidth = _colour(color), {"thin": 26, "medium": 62}[weight]
+        if line_style == "continuous":
+            line.Color, line.LineWidth = _colour(color), {"thin": 26, "medium": 62}[weight]
         for side in which:
             setattr(border, f"{_SIDES[side]}Line", line)
             setattr(border, f"Is{_SIDES[side]}LineValid", True)

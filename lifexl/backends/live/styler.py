@@ -72,7 +72,10 @@ class LiveStyler(Styler):
             cells.horizontal_alignment = "center"
             for side in sides:
                 weight, colour = ("thin", ruling.grid) if side in inner else ("medium", ruling.frame)
-                cells.borders.set(side, line_style="continuous", weight=weight, color=f"#{colour}")
+                if colour:
+                    cells.borders.set(side, line_style="continuous", weight=weight, color=f"#{colour}")
+                else:
+                    cells.borders.set(side, line_style=None)
 
         self._change(change)
 
