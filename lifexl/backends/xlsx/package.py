@@ -17,6 +17,7 @@ MAX_PART_BYTES = 2_000_000_000
 _LARGE_PART_BYTES, _MAX_RATIO = 100_000_000, 250
 _THREADS = 3
 _PIECE_BYTES = 1 << 20
+_DEFLATED_PIECE_BYTES = 1 << 12  # so small that each inflates into memory that the last one has freed
 _UTF8_NAME = 0x800
 _LOCAL = struct.Struct("<4s5H3L2H")
 _CENTRAL = struct.Struct("<4s6H3L5H2L")
@@ -154,8 +155,8 @@ def _quickest_zlib() -> Any:
 
 def _inflate(data: bytes | memoryview, library: Any) -> Iterator[bytes]:
     inflater = library.decompressobj(-zlib.MAX_WBITS)
-    for start in range(0, len(data), 1 << 15):
-        yield inflater.decompress(data[start : start + (1 << 15)])
+    for start in range(0, len(data), _DEFLATED_PIECE_BYTES):
+        yield inflater.decompress(data[start : start + _DEFLATED_PIECE_BYTES])
 
 
 def _deflate(chunks: Iterable[bytes]) -> _Stored:
