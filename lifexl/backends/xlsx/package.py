@@ -10,12 +10,12 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from lifexl.backends.xlsx.threads import mapped
 from lifexl.errors import FileError
 
 MAX_PART_BYTES = 2_000_000_000
 # Cells compress about 15 to 1. Far more than that, in a large part, is no real workbook.
 _LARGE_PART_BYTES, _MAX_RATIO = 100_000_000, 250
-_THREADS = 3
 _PIECE_BYTES = 1 << 20
 _DEFLATED_PIECE_BYTES = 1 << 12  # so small that each inflates into memory that the last one has freed
 _UTF8_NAME = 0x800
@@ -161,28 +161,17 @@ def _inflate(data: bytes | memoryview, library: Any) -> Iterator[bytes]:
 
 def _deflate(chunks: Iterable[bytes]) -> _Stored:
     """Chunks are compressed independently, on other threads while the next is being made."""
-
-    def compress(chunk: bytes, library: Any, level: int) -> bytes:
-        deflater = library.compressobj(level, wbits=-zlib.MAX_WBITS)
-        return b"".join([deflater.compress(chunk), deflater.flush(zlib.Z_SYNC_FLUSH)])
-
     chunks = iter(chunks)
     first = list(islice(chunks, 2))
-    crc = size = 0
-    if len(first) < 2:
-        whole = b"".join(first)
-        crc, size, pieces = zlib.crc32(whole), len(whole), [compress(whole, zlib, 6)]
-    else:
-        from concurrent.futures import ThreadPoolExecutor
+    library, level = (zlib, 6) if len(first) < 2 else (_quickest_zlib(), 1)
 
-        library = _quickest_zlib()
-        with ThreadPoolExecutor(_THREADS) as pool:
-            jobs = []
-            for chunk in chain(first, chunks):
-                jobs.append(pool.submit(compress, chunk, library, 1))
-                crc, size = library.crc32(chunk, crc), size + len(chunk)
-                if len(jobs) > 2 * _THREADS:
-                    jobs[-2 * _THREADS].result()  # so that waiting chunks do not fill the memory
-            pieces = [job.result() for job in jobs]
+    def compress(chunk: bytes) -> tuple[bytes, bytes]:
+        deflater = library.compressobj(level, wbits=-zlib.MAX_WBITS)
+        return chunk, b"".join([deflater.compress(chunk), deflater.flush(zlib.Z_SYNC_FLUSH)])
+
+    crc, size, pieces = 0, 0, []
+    for chunk, piece in mapped(compress, chain(first, chunks)):
+        crc, size = library.crc32(chunk, crc), size + len(chunk)
+        pieces.append(piece)
     last_block = b"\3\0"
     return _Stored(zipfile.ZIP_DEFLATED, crc, size, b"".join([*pieces, last_block]))

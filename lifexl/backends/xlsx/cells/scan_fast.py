@@ -6,7 +6,7 @@ text that only looks like a cell, in a comment say, cannot be taken for one.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from operator import itemgetter, methodcaller
 from typing import Any
@@ -19,6 +19,7 @@ from lifexl.backends.xlsx.cells.rows import CHUNK_BYTES, NO_COLUMNS, NO_SHAPES, 
 from lifexl.backends.xlsx.cells.shapes import Shapes
 from lifexl.backends.xlsx.markup import check
 from lifexl.backends.xlsx.package import Damaged
+from lifexl.backends.xlsx.threads import mapped
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW
 from lifexl.sheet.values import Codes, distinct_numbers
 
@@ -43,7 +44,8 @@ def scan(xml: bytes, start: int, shapes: Shapes) -> Scanned:
         spans = np.stack([_array(numbers), cell_starts, _array(offsets[1:]) - len(closing)], axis=1)
         has_cells = (cell_starts > 0) & (cell_starts < spans[:, 2])
         batches = np.split(spans[has_cells], np.flatnonzero(np.diff(cell_starts[has_cells] // CHUNK_BYTES)) + 1)
-        found = [_read_cells(xml, batch, shapes) for batch in batches if len(batch)]
+        read = mapped(lambda batch: _read_cells(xml, batch, shapes), filter(len, batches))
+        found = [(counts, columns, look_up()) for counts, columns, look_up in read]
     except Damaged:
         raise Irregular from None
 
@@ -76,7 +78,7 @@ def _match_rows(xml: bytes, start: int, prefix: str) -> list[re.Match[bytes]]:
     return rows
 
 
-def _read_cells(xml: bytes, spans: Codes, shapes: Shapes) -> tuple[Codes, Codes, Codes]:
+def _read_cells(xml: bytes, spans: Codes, shapes: Shapes) -> tuple[Codes, Codes, Callable[[], Codes]]:
     """How many cells each row has, and each cell's column and shape. A span is a row's number, start and stop."""
     base = spans[0, 1]
     text = b"".join([memoryview(xml)[base : spans[-1, 2]], bytes(_LONGEST_SHAPE + 64 + len(shapes.prefix))])
@@ -123,8 +125,11 @@ def _read_columns(words: NDArray[Any], at: Codes) -> tuple[Codes, Codes]:
     return columns, at + 1 + two + three
 
 
-def _read_shapes(text: bytes, words: NDArray[Any], starts: Codes, ends: Codes, shapes: Shapes) -> Codes:
-    """Group the cells by a hash of their shapes, then confirm each against the first of its group."""
+def _read_shapes(text: bytes, words: NDArray[Any], starts: Codes, ends: Codes, shapes: Shapes) -> Callable[[], Codes]:
+    """Group the cells by a hash of their shapes, then confirm each against the first of its group.
+
+    `shapes` is left alone until the result is called, so that all before that can run on another thread.
+    """
     lengths = ends - starts
     alone = lengths > _LONGEST_SHAPE
     lengths[alone] = 0
@@ -144,18 +149,20 @@ def _read_shapes(text: bytes, words: NDArray[Any], starts: Codes, ends: Codes, s
         spans = zip(starts[cells].tolist(), ends[cells].tolist(), strict=True)
         return shapes.numbers([text[start:end] for start, end in spans])
 
+    def completed(found: Codes, alone: NDArray[np.bool_]) -> Codes:
+        found[alone] = numbers(np.flatnonzero(alone))
+        return found
+
+    def as_data() -> Codes:
+        characters = np.stack(pieces[1:], axis=1).astype("<u8", copy=False).view(np.uint8)
+        return completed(found := plain_numbers.add(characters, lengths, shapes), found == 0)
+
     distinct = distinct_numbers(hashes)
     if len(distinct) > max(_MANY_SHAPES, _MOSTLY_DIFFERENT * len(starts)):  # so that grouping would gain nothing
-        found = plain_numbers.add(
-            np.stack(pieces[1:], axis=1).astype("<u8", copy=False).view(np.uint8), lengths, shapes
-        )
-        alone = found == 0
-    else:
-        groups = distinct.searchsorted(hashes)
-        models = np.empty(len(distinct), np.intp)
-        models[groups] = np.arange(len(groups))
-        for piece in pieces:
-            alone |= piece != piece[models].take(groups)
-        found = np.array(numbers(models), np.int32).take(groups)
-    found[alone] = numbers(np.flatnonzero(alone))
-    return found
+        return as_data
+    groups = distinct.searchsorted(hashes)
+    models = np.empty(len(distinct), np.intp)
+    models[groups] = np.arange(len(groups))
+    for piece in pieces:
+        alone |= piece != piece[models].take(groups)
+    return lambda: completed(np.array(numbers(models), np.int32).take(groups), alone)

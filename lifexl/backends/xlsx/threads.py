@@ -1,0 +1,30 @@
+"""Using the other cores, for work in numpy or zlib, which let go of Python's lock."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from typing import TypeVar
+
+_THREADS = 2
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+def mapped(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
+    """Like `map`. It keeps only a few items ahead, so that waiting ones do not fill the memory."""
+    items = iter(items)
+    first = list(islice(items, 2))
+    if len(first) < 2:
+        yield from map(function, first)
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        jobs: deque[Future[_Result]] = deque()
+        for item in chain(first, items):
+            jobs.append(pool.submit(function, item))
+            if len(jobs) > 2 * _THREADS:
+                yield jobs.popleft().result()
+        while jobs:
+            yield jobs.popleft().result()
