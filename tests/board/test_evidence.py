@@ -68,6 +68,8 @@ SHEETS = {
     "twin_of_formulas": lambda: each_cell(board(LETTERS), "P4:Y11", value="=1+1"),
     "square_cells": lambda: squares(board(LETTERS)),
     "title": lambda: board(LETTERS, A1="Le jeu de la vie"),
+    "irregular_paint": lambda: ruled(painted(soup(12, 12), "D4", sheet=layouts.blank()), "D4:O15"),
+    "two_marks_with_no_edges": lambda: written(grid("#/."), "F15", ("dead", "alive")),
     "percentages": lambda: each_cell(board(), BOARD, number_format="0%"),
     "narrow": lambda: written(soup(20, 2), "D4", DIGITS),
     "small_and_unusual": lambda: written(soup(4, 4), "D4", (3, 5)),
@@ -251,8 +253,9 @@ def continued_table():
         lambda: changed(board(), lambda s: s.defined_names.add(DefinedName("solver_adj", attr_text="Life!$D$4:$M$11"))),
         lambda: written(grid("#"), "C4", ONES, written(grid("#"), "A1", (None, "Version"))),
         continued_table,
+        lambda: written(grid("#/./#/#/./."), "C3", (False, True)),
     ],
-    ids=["merged", "far", "few rows", "gap", "lettered rows", "formulas", "solver", "one 1", "continued"],
+    ids=["merged", "far", "few rows", "gap", "lettered rows", "formulas", "solver", "one 1", "continued", "list"],
 )
 def test_data_whose_labels_are_easy_to_miss_is_not_changed(sheet, path):
     sheet().parent.save(path)
@@ -290,10 +293,15 @@ def walled(wall):
         lambda: next_generation(written(TWENTY, "D4", ONES), "AA4:AT23", -23),
         lambda: numbered("y\\x"),
         lambda: numbered("My board"),
+        lambda: numbered("No."),
+        lambda: labelled(numbered("row"), "D3", "ABCDEFGHIJKLMNOPQRST", across=1),
+        lambda: labelled(coloured(written(TWENTY, "D4", ONES), "D4:W23"), "D3", ["Student: Priya"]),
+        lambda: labelled(written(TWENTY, "D4", DIGITS), "X4", TWENTY.sum(axis=1).tolist(), down=1),
+        lambda: labelled(ruled(painted(TWENTY, "D4", sheet=layouts.blank()), "D4:W23"), "Z8", ["alive", "dead"], 1),
         lambda: each_cell(written(TWENTY, "D4", DIGITS), "C4:C23", value="=ROW()-3"),
         lambda: labelled(written(TWENTY, "D4", DIGITS), "D3", ["Start", "Stop", "Step", "Clear"], across=5),
     ],
-    ids=["empty panel", "split rule", "wide rule", "wall of 0s", "wall", "twin", "axes", "title", "ROW", "buttons"],
+    ids="panel split wide zeros wall twin axes title no letters name totals legend row buttons".split(),
 )
 def test_boards_whose_edges_are_easy_to_mistake(sheet, path):
     sheet().parent.save(path)
@@ -312,3 +320,20 @@ def test_paint_with_no_frame_asks_for_a_range_before_its_edges_would_shrink(path
     with pytest.raises(lifexl.BoardError, match="range='A1:AE31'"):
         for _ in range(5):
             assert lifexl.step(path).range == "A1:AE31"
+
+
+def test_column_letters_run_on_past_z(path):
+    cells, letters = soup(30, 30), [openpyxl.utils.get_column_letter(n) for n in range(1, 31)]
+    sheet = labelled(labelled(written(cells, "B2", DIGITS), "A2", range(1, 31), down=1), "B1", letters, across=1)
+    assert lifexl.step(sheet).cells.tolist() == set_life(cells).tolist()
+
+
+def test_typed_totals_of_which_one_side_is_all_0s_and_1s(tmp_path):
+    (path := tmp_path / "grid.csv").write_text("0,0,0,0,0,0\n0,1,1,1,0,3\n0,0,0,0,0,0\n0,0,0,0,0,0\n0,1,1,1,0,\n")
+    assert lifexl.show(path).range == "A1:E4"
+
+
+def test_a_doubtful_ground_is_not_taken_for_scattered_paint(path):
+    painted(grid(GLIDER, (30, 30), (4, 4)), "E7", "FF0000", "202020", layouts.blank()).parent.save(path)
+    with pytest.raises(lifexl.BoardError, match="range='E7:AH36'"):
+        lifexl.step(path)

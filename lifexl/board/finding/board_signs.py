@@ -15,6 +15,7 @@ from lifexl.sheet.groups import groups
 from lifexl.sheet.values import Formula, shown
 
 _LITTLE_ELSE = 10  # cells
+_KINDS_OF_LINE = 8
 
 
 def dead_cells_written_out(survey: Survey, found: Candidate) -> str | None:
@@ -76,6 +77,15 @@ def lines(survey: Survey, found: Candidate) -> str | None:
 
 def one_fill(survey: Survey, found: Candidate) -> str | None:
     return "it has a ground or a ring of one colour" if found.frames & {Frame.GROUND, Frame.RING} else None
+
+
+def irregular_paint(survey: Survey, found: Candidate) -> str | None:
+    """Bands, bars and boxes repeat their rows or their columns, and a soup does not."""
+    if found.source is not Source.FRAME or not isinstance(found.spelling, PaintSpelling):
+        return None
+    cells = found.spelling.cells
+    kinds = [len({line.tobytes() for line in lines}) for lines in (cells, cells.T)]
+    return "its paint is irregular" if min(kinds) >= _KINDS_OF_LINE else None
 
 
 def ring_of_values(survey: Survey, found: Candidate) -> str | None:

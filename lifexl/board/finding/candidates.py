@@ -55,6 +55,12 @@ class Candidate:
             return set()
         return {marks.token(self.spelling.live), marks.token(self.spelling.dead), marks.ZERO}
 
+    def marked_cells(self, survey: Survey) -> Cells:
+        """Those that hold its live or its dead mark."""
+        assert isinstance(self.spelling, ValueSpelling)
+        cells = survey.sorted_by(self.spelling)
+        return cells.cells.where(cells.kinds != OTHER).window(self.area)
+
     def live_cells(self, survey: Survey) -> Cells:
         if isinstance(self.spelling, PaintSpelling):
             rows, columns = np.nonzero(self.spelling.cells)

@@ -17,7 +17,7 @@ _NEAR, _FAR = (2, 3), (40, 6)  # how far labels are looked for, above and to the
 _NEARLY_ALL = 0.9
 _FEWEST_SPACED, _FEWEST_FAR = 3, 5
 _HEADING = re.compile(r"\S{1,15}( \S{1,8})?")
-_AXIS = re.compile(r"\b([xyijrc]|rows?|col(umn)?s?|cells?|zeile|ligne|fila|riga)\b", re.I)
+_AXIS = re.compile(r"\b([xyijrc]|rows?|col(umn)?s?|cells?|zeile|ligne|fila|riga)\b|^(#|n[or]?\.?)$", re.I)
 _SPEAKS_OF_DATA = re.compile(
     r"\b(attendance|register|roster|rota|shifts|schedule|timetable|calendar|planner|gantt|tracker|checklist|survey"
     r"|responses|questionnaire|(seating|floor|project) plan|crossword|sudoku|battleships?|knitting|cross.stitch"
@@ -76,12 +76,17 @@ def _has_spaced_labels(survey: Survey, found: Candidate, line: Area, side: int) 
     return set(places) == set((live.columns if side == _ABOVE else live.rows).tolist())
 
 
+def _names_an_axis(text: str) -> bool:
+    """Whether it may stand in the corner of a board's numbering."""
+    return bool(_AXIS.search(text.strip()) or margins.TITLE.search(text))
+
+
 def _is_chessboard(survey: Survey, area: Area) -> bool:
     above, left = area.sides()[:2]
     return (
         margins.is_plain_numbering(survey.values(left), left)
         and margins.is_lettering(survey.values(above))
-        and not survey.values(Area.at(above.top, left.left))
+        and all(_names_an_axis(str(value)) for value in survey.values(Area.at(above.top, left.left)))
     )
 
 
@@ -100,10 +105,10 @@ def numbers_with_a_heading(survey: Survey, found: Candidate) -> str | None:
     left = found.area.sides()[_LEFT]
     corner = Area.at(left.top - 1, left.left)
     text = next(map(shown, survey.values(corner)), None)
-    if not isinstance(text, str) or not _HEADING.fullmatch(text.strip()) or margins.TITLE.search(text):
+    if not isinstance(text, str) or not _HEADING.fullmatch(text.strip()) or _names_an_axis(text):
         return None
     is_numbered = margins.is_numbering(survey.values(survey.cells.window(left).bounds() or left), left)
-    if not is_numbered or _AXIS.search(text) or _is_classic_block(found) or title(survey, found):
+    if not is_numbered or _is_classic_block(found) or title(survey, found):
         return None
     return f"its rows are numbered under the heading {text.strip()!r}"
 

@@ -77,6 +77,14 @@ def _side_with_live_paint(survey: Survey, found: Candidate, live: Fill) -> Area 
     return next(iter(spotted + (solid if len(solid) < len(sides) else [])), None)
 
 
+def two_marks_with_no_edges(survey: Survey, found: Candidate) -> str | None:
+    """A legend, or a list of `alive` and `dead`. A board that has a mark for dead cells has it all over."""
+    if found.source is not Source.SCATTERED or isinstance(found.spelling, PaintSpelling):
+        return None
+    has_dead_mark = found.spelling.dead is not None and not found.spelling.is_digits
+    return "its two marks are a few among blank cells" if has_dead_mark and survey.hints.dead is None else None
+
+
 def values_on_paint(survey: Survey, found: Candidate) -> str | None:
     is_painted = isinstance(found.spelling, PaintSpelling) and not survey.hints.painted
     held = survey.cells.window(found.area).bounds() if is_painted else None
@@ -91,7 +99,10 @@ def percentages(survey: Survey, found: Candidate) -> str | None:
 
 
 def narrow(survey: Survey, found: Candidate) -> str | None:
-    return "it is under three cells wide" if min(found.area.shape) < margins.SMALLEST_SIDE else None
+    """With no edges to go by, a list of 0s and 1s is as wide as its cells."""
+    is_list = found.source is Source.SCATTERED and found.dead > 1 and not isinstance(found.spelling, PaintSpelling)
+    area = (is_list and found.marked_cells(survey).bounds()) or found.area
+    return "it is under three cells wide" if min(area.shape) < margins.SMALLEST_SIDE else None
 
 
 def small_and_unusual(survey: Survey, found: Candidate) -> str | None:

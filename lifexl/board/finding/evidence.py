@@ -26,6 +26,7 @@ FOR: tuple[Sign, ...] = (
     board_signs.twin_of_formulas,
     board_signs.square_cells,
     board_signs.title,
+    board_signs.irregular_paint,
 )
 # Each of these cancels one sign for a board.
 AGAINST: tuple[Sign, ...] = (
@@ -40,6 +41,7 @@ DOUBTS: tuple[Sign, ...] = (
     doubts.cells_left_out,
     doubts.formulas_touch_it,
     doubts.hidden_lines,
+    doubts.two_marks_with_no_edges,
     doubts.values_on_paint,
     data_signs.numbers_with_a_heading,
     data_signs.title_of_data,

@@ -1,11 +1,12 @@
 """The lines along a board's edge that are no part of it: numbering, totals, and somebody's data."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from itertools import pairwise
 
 from lifexl.board.finding.survey import CLASSIC, Survey, is_sum
-from lifexl.board.spelling.marks import could_be_mark, number, token
+from lifexl.board.spelling.marks import ONE, could_be_mark, number, token
 from lifexl.sheet.area import Area, column_letters
 from lifexl.sheet.values import Formula, Value, shown
 
@@ -83,8 +84,30 @@ def is_totals(survey: Survey, line: Area, block: Area) -> bool:
     values = survey.values(line)
     if any(map(is_sum, values)) and all(isinstance(value, Formula) for value in values):
         return not any(isinstance(value, Formula) for value in survey.values(_middle(block)))
-    is_last = line.corner != block.corner
-    return is_last and any(_TOTAL.fullmatch(str(value)) for value in survey.values(_before(line)))
+    if line.corner == block.corner:
+        return False
+    if any(_TOTAL.fullmatch(str(value)) for value in survey.values(_before(line))):
+        return True
+    # Totals that are all 0 or 1 could be cells of the board, unless the other side has its totals too.
+    if _has_larger_numbers(survey, line):
+        return _adds_up(survey, line, block)
+    without = next((rest for outer, rest in outer_lines(block) if outer == line), block)
+    other = without.sides()[3 if line.height == 1 else 2]
+    return _has_larger_numbers(survey, other) and all(_adds_up(survey, each, without) for each in (line, other))
+
+
+def _has_larger_numbers(survey: Survey, line: Area) -> bool:
+    return any((number(value) or 0) > 1 for value in survey.distinct_values(line))
+
+
+def _adds_up(survey: Survey, line: Area, block: Area) -> bool:
+    """Whether `line` holds typed numbers that count the 1s of each of the block's rows, or columns."""
+    held, cells = survey.cells.window(line), survey.cells.window(block)
+    ones = cells.where(survey.tokens.equal(ONE)[cells.codes] & ~cells.inside(line))
+    places, counted = (held.columns, ones.columns) if line.height == 1 else (held.rows, ones.rows)
+    counts = Counter(counted.tolist())
+    totals = [number(held.values[code]) for code in held.codes.tolist()]
+    return len(totals) >= SMALLEST_SIDE and totals == [counts[place] for place in places.tolist()]
 
 
 def without_data_lines(survey: Survey, area: Area) -> tuple[Area, list[str]]:
@@ -149,8 +172,11 @@ def _has_own_label(survey: Survey, line: Area, rest: Area, is_suspect: bool) -> 
     label = _label(survey, _before(line))
     if not label or TITLE.search(label):
         return False
+    is_first_of_a_grid = survey.sheet.extent and line.width == 1 and line.left < rest.left  # whose data is all headed
+    if is_first_of_a_grid or is_lettering(survey.values(line.joined(rest).sides()[0])):
+        return False
     following = rest._replace(bottom=rest.top) if line.height == 1 else rest._replace(right=rest.left)
-    is_short = len(survey.values(line)) < len(survey.values(following))
+    is_short = len(survey.values(line)) < len(survey.values(following)) == following.size
     if line.top > rest.top or line.left > rest.left or is_suspect or is_short or _label(survey, _before(following)):
         return True
     return line.corner != CLASSIC.corner and (

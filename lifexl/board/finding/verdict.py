@@ -85,12 +85,20 @@ def judge_sheet(survey: Survey) -> list[Judged]:
         return judged
     if small := {area for each in found for area in each.small}:
         return judged + _judge_blocks(survey, small)
-    # Cells that have been judged as a block or as data do not get a second chance as scattered ones.
-    claimed = [each.candidate for each in judged if each.data or each.candidate.source is Source.BLOCK]
     for loose in candidates.scattered(survey):
-        if not any(other.area.overlap(loose.area) and 2 * other.live > loose.live for other in claimed):
+        if not any(_has_claimed(each, loose) for each in judged):
             judged.append(judge(survey, loose))
     return judged
+
+
+def _has_claimed(each: Judged, loose: Candidate) -> bool:
+    """Cells that have been judged as a block, as data or as a painted ground get no second chance as scattered ones."""
+    found = each.candidate
+    if not found.area.overlap(loose.area):
+        return False
+    if found.live and found.frames & {Frame.GROUND, Frame.RING} and not _has_values(each) and not _is_partial(each):
+        return isinstance(loose.spelling, PaintSpelling)
+    return bool(each.data or found.source is Source.BLOCK) and 2 * found.live > loose.live
 
 
 def _judge_blocks(survey: Survey, areas: set[Area]) -> list[Judged]:
@@ -134,6 +142,7 @@ def best(judged: list[Judged]) -> list[Judged]:
     rivals = _apart([each for each in judged if each.verdict is top or each.is_drawing])
     rivals = [each for each in rivals if each.is_drawing] or rivals
     rivals = list(filter(_is_in_use, rivals)) or rivals
+    rivals = [each for each in rivals if doubts.two_marks_with_no_edges.__name__ not in each.doubts] or rivals
     rivals.sort(key=lambda each: -each.candidate.area.size)
     rivals = [each for each in rivals if each.candidate.area.covers(CLASSIC.corner)] or rivals
     rivals = [each for each in rivals if _DWARFS * each.candidate.area.size > rivals[0].candidate.area.size]
