@@ -194,6 +194,7 @@ def _copy_attributes(source: Path, target: Path) -> None:
     """Tags, access lists, and the mark of a download, which is what makes Excel block its macros."""
     with suppress(OSError, AttributeError):
         if sys.platform == "win32":
+            _copy_access_list(source, target)
             mark = Path(f"{source}:Zone.Identifier").read_bytes()
             Path(f"{target}:Zone.Identifier").write_bytes(mark)
         elif sys.platform == "darwin":
@@ -204,6 +205,17 @@ def _copy_attributes(source: Path, target: Path) -> None:
         else:
             for name in os.listxattr(source):
                 os.setxattr(target, name, os.getxattr(source, name))
+
+
+def _copy_access_list(source: Path, target: Path) -> None:
+    """On Windows a new file has its folder's, which may let in more people."""
+    if sys.platform == "win32":
+        import ctypes
+
+        security, access_list = ctypes.windll.advapi32, 4
+        descriptor, needed = ctypes.create_string_buffer(1 << 17), ctypes.c_ulong()
+        if security.GetFileSecurityW(str(source), access_list, descriptor, len(descriptor), ctypes.byref(needed)):
+            security.SetFileSecurityW(str(target), access_list, descriptor)
 
 
 def _reason(error: Exception) -> str:
