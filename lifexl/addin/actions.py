@@ -127,7 +127,9 @@ def _select(session: Session) -> str:
         raise UsageError("Select the whole board first, as one block of cells.")
     board = session.open(str(areas[0]), may_move=True)
     if not has_record(board.sheet):
-        return f"{edit.record_board(board).range} is now this sheet's board"
+        result = edit.record_board(board)
+        session.turn_to(board)
+        return f"{result.range} is now this sheet's board"
     former = board.area if board.wanted else None
     if board.wanted:
         board.check()

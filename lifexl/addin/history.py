@@ -57,7 +57,7 @@ class Latest(NamedTuple):
 class Opening(NamedTuple):
     """Tells one workbook from another at the same path. Either part is empty if it is not known.
 
-    `token` is from the add-in's VBA, and lasts until the workbook is closed. `file` changes with each save.
+    `token` is from the add-in's VBA, and lasts until the sheet is closed. `file` changes with each save.
     """
 
     token: str = ""

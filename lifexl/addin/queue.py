@@ -22,7 +22,7 @@ _posted = count()
 
 
 class Press(NamedTuple):
-    """`opening` is the same for each press in a workbook until it is closed. Older add-ins leave it out."""
+    """`opening` is the same for each press on a sheet until it is closed. Older add-ins leave it out."""
 
     command: str
     argument: str = ""

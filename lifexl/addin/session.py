@@ -23,6 +23,8 @@ from lifexl.life.engine import Progress
 from lifexl.messages import PLAIN
 from lifexl.ops import edit
 from lifexl.ops.result import Result
+from lifexl.sheet.area import Area
+from lifexl.sheet.values import shown
 from lifexl.templates.theme import Theme
 
 _NO_WAY_BACK = "there is nothing to go back to"
@@ -89,8 +91,17 @@ class Session:
         return replace(board, doubt=None)
 
     def _latest(self, board: Board) -> Latest | None:
+        """If the history is of this board: it lies where it did, or has moved with its cells as they were."""
         latest = self.history.latest()
-        return latest if latest and latest.area == str(board.area) else None
+        if latest is None or latest.area == str(board.area):
+            return latest
+        has_shape = any(area.shape == board.area.shape for area in Area.parse_all(latest.area))
+        return latest if has_shape and latest.digest == digest(board.state.cells) else None
+
+    def turn_to(self, board: Board) -> None:
+        """Back must not write another board's past into this one."""
+        if not self._latest(board):
+            self.history.forget()
 
     def confirm(self, board: Board, question: str) -> None:
         if question in self.agreed:
@@ -101,29 +112,41 @@ class Session:
         _live(board).check_unedited()  # the question waited for any edit to end
 
     def _permit(self, board: Board) -> None:
+        self._permit_counting(board)
+        if board.formulas:
+            is_array = _live(board).has_array_formulas(board.area)
+            back = (
+                "Back brings back only their values, as they fill several cells"
+                if is_array
+                else "Back brings them back"
+            )
+            question = f"Replace them with plain values? {back}."
+            self.confirm(board, f"The board {board.label} holds formulas ({board.formulas}).\n\n{question}")
+        self.turn_to(board)
+
+    def _permit_counting(self, board: Board) -> None:
         board.check()
         for obstacle in board.record.formula_obstacles([names.GENERATION]) if board.record else ():
             self.confirm(board, f"The board {board.label} {obstacle.cause}.\n\nGo ahead?")
-        if board.formulas:
-            self.confirm(
-                board,
-                f"The board {board.label} holds formulas ({board.formulas}).\n\n"
-                "Replace them with plain values? Back brings them back.",
-            )
 
     def change(
-        self, board: Board, operation: Callable[[Board], Result], undone_by: Iterable[Snapshot] | None = None
+        self,
+        board: Board,
+        operation: Callable[[Board], Result],
+        can_go_back: bool = True,
+        then: Iterable[Snapshot] = (),
     ) -> Result:
+        """`then` are the states on the way, for an operation that stands for several presses."""
         self._permit(board)
-        before = board.state
+        before, snapshot = board.state, _snapshot(board)
         try:
             result = operation(board)
         except Exception:
             if _live(board).book.is_changed:  # Excel refused half way
-                self.history.note(str(board.area), before, [Snapshot(before, board.found)])
+                self.history.note(str(board.area), before, [snapshot])
             raise
         after = State(result.cells, result.generation, None, before.start if result.generation else result.cells)
-        self.history.note(str(board.area), after, [Snapshot(before, board.found)] if undone_by is None else undone_by)
+        self.history.note(str(board.area), after, [snapshot, *then] if can_go_back else ())
         if result.notes == board.notes:
             self.sheet.keep(board)
         return result
@@ -132,7 +155,7 @@ class Session:
         from lifexl.ops.format import format_board
 
         can_go_back = not board.is_painted and board.how is not How.EMPTY
-        result = self.change(board, lambda board: format_board(board, theme, self.keys), None if can_go_back else ())
+        result = self.change(board, lambda board: format_board(board, theme, self.keys), can_go_back)
         self.sheet.forget()  # formatting changes the answers that were remembered
         return result
 
@@ -141,6 +164,8 @@ class Session:
         self._permit(board)
         result = operation(board)
         self.sheet.forget()
+        if (latest := self.history.latest()) and latest.area != result.range:
+            self.history.forget()
         self.history.note(result.range, State(result.cells, result.generation, None, board.state.start))
         return result
 
@@ -150,23 +175,24 @@ class Session:
 
         def each_press() -> Iterator[Snapshot]:
             state = board.state
-            yield Snapshot(state, board.found)
             for done in range(1, presses):
                 state = state.advanced(gens, board.world)
                 if presses - done <= MOST_CHANGES:
                     yield Snapshot(state, board.spelled(state.cells))
 
-        return self.change(board, lambda board: edit.step(board, presses * gens, progress), each_press())
+        return self.change(board, lambda board: edit.step(board, presses * gens, progress), then=each_press())
 
     def frame(self, is_first: bool) -> tuple[Result, str | None]:
         """One generation of an animation, and why it should stop, if it should.
 
-        Back undoes a run of frames as one change. An edit by the user begins a new run.
+        Back undoes a run of frames as one change. An edit by the user, or a save, begins a new run.
         """
         board = self.open_to_change(is_running=not is_first)
         latest = self._latest(board)
         is_edited = bool(board.formulas) or latest is None or latest.digest != digest(board.state.cells)
-        result = self.change(board, lambda board: edit.step(board, 1), None if is_first or is_edited else ())
+        result = self.change(
+            board, lambda board: edit.step(board, 1), is_first or is_edited or self.history.is_newly_saved()
+        )
         if _has_moved(board, result) and (result.population or 0 in board.world.rule.born):
             return result, None
         return result, "the board has gone still" if result.population else "the board has died out"
@@ -186,7 +212,7 @@ class Session:
         if board.area.shape != snapshot.block.codes.shape:
             raise board.refusal("has changed size since the last change, so Back cannot undo that.")
         board = replace(board, doubt=None)  # it has been changed before
-        board.check()
+        self._permit_counting(board)
         if latest.digest != digest(board.state.cells) or latest.area != str(board.area):
             question = f"{board.label} was edited after Life last changed it.\n\nGo back, and lose those edits?"
             self.confirm(board, question)
@@ -199,6 +225,14 @@ class Session:
         if not board.is_guessed or not replace(board, found=snapshot.block).has_blanks:
             self.sheet.keep(board)  # so that Back can be held down too
         return replace(result, notes=board.notes)
+
+
+def _snapshot(board: Board) -> Snapshot:
+    """An array formula, written back cell by cell, would give other values."""
+    found = board.found
+    if board.formulas and _live(board).has_array_formulas(board.area):
+        found = found._replace(values=list(map(shown, found.values)))
+    return Snapshot(board.state, found)
 
 
 def _has_moved(before: Board, after: Result) -> bool:

@@ -43,6 +43,12 @@ class SheetHistory:
     def drop_last_change(self) -> None:
         self._history.drop_last_change(self._key)
 
+    def forget(self) -> None:
+        self._history.forget(self._key)
+
+    def is_newly_saved(self) -> bool:
+        return self._history.opening(self._key).file not in ("", self._opening.file)
+
     def note(self, area: str, state: State, undone_by: Iterable[Snapshot] = ()) -> None:
         latest = Latest(area, self._excel, state.generation, digest(state.cells), state.start)
         self._history.note(self._key, latest, self._opening, undone_by)
@@ -56,25 +62,36 @@ class SheetHistory:
                 return
         elif latest and (is_as_left or self._looks_edited(latest, before, is_saved)):
             return
-        if former := self._former_key(cells):
+        if former := self._former_key(cells, is_known=latest is not None):
             self._history.copy(former, self._key)
         elif latest and not self._return_to_saved(latest, before, cells) and not is_as_left:
-            self._history.forget(self._key)
+            self.forget()
+        if self._opening.token and (kept := self.latest()):  # so that an edit from now on is known as one
+            self._history.note(self._key, kept, self._opening)
 
     def _looks_edited(self, latest: Latest, before: Opening, is_saved: Callable[[], bool]) -> bool:
         """With no token to go by: other cells are the user's edit if nothing was saved or opened meanwhile."""
         return latest.excel == self._excel and before.file in ("", self._opening.file) and not is_saved()
 
-    def _former_key(self, cells: Grid) -> str | None:
-        """This sheet's key before a Save As. With no token, the new file must be younger, and hold the same cells."""
+    def _former_key(self, cells: Grid, is_known: bool) -> str | None:
+        """This sheet's key before a Save As, or before it was renamed."""
         token = self._opening.token
-        for key in self._history.keys_used_before(math.inf if token else self._saved_at):
-            if key != self._key and key.split("\n")[1:2] == [self._press.sheet]:
-                if token and self._history.opening(key).token == token:
-                    return key
-                latest = None if token else self._history.latest(key)
-                if latest and (latest.excel, latest.digest) == (self._excel, digest(cells)):
-                    return key
+        for key in self._history.keys_used_before(math.inf) if token else ():
+            if key != self._key and self._history.opening(key).token == token:
+                return key
+        if token and (is_known or not cells.any()):
+            return None
+        # No token tells, as after it was closed. The file must then be younger, and hold the same cells.
+        for key in self._history.keys_used_before(self._saved_at):
+            latest = (
+                self._history.latest(key) if key != self._key and key.split("\n")[1:2] == [self._press.sheet] else None
+            )
+            if (
+                latest
+                and latest.digest == digest(cells)
+                and (latest.generation if token else latest.excel == self._excel)
+            ):
+                return key
         return None
 
     def _return_to_saved(self, latest: Latest, before: Opening, cells: Grid) -> bool:

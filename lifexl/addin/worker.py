@@ -138,8 +138,9 @@ class Worker:
         return is_repeat and bool(self.presses.popleft())
 
     def _check_for_cancel(self) -> None:
-        if self.presses and self.presses[0].command == "run":
-            self.presses.popleft()
+        waiting = self.presses.copy()  # the listener may add one meanwhile
+        if stop := next((place for place, press in enumerate(waiting, 1) if press.command == "run"), None):
+            del self.presses[stop - 1]
             raise Cancelled
         if self._must_end.is_set():
             raise Cancelled

@@ -134,10 +134,10 @@ def test_a_pattern_that_does_not_fit_offers_a_larger_board(user, path, has_templ
     user.open(None)
     user.excel.says_yes = False
     user.press("stamp:gosper-glider-gun", selection="$Z$99")
-    assert ("Make the board 44x12?" in user.dialogs[0], lifexl.show(user.sheet).range) == (True, BOARD)
+    assert ("Make the board 44x17?" in user.dialogs[0], lifexl.show(user.sheet).range) == (True, BOARD)
     user.excel.says_yes = True
     user.press("stamp:gosper-glider-gun", selection="$Z$99")
-    assert str(lifexl.show(user.sheet)).startswith("Life!B2:AS13  generation 0  36 alive")
+    assert str(lifexl.show(user.sheet)).startswith("Life!B2:AS18  generation 0  36 alive")
     user.press("back")
     assert lifexl.show(user.sheet).population == 0
 

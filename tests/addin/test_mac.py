@@ -96,3 +96,12 @@ def test_the_number_of_apple_events(user, excel, driver, template):
     calls = call_counts.count(user, excel.take_calls, template)
     assert len(calls.warm_step) <= call_counts.MOST_FOR_A_STEP, calls.warm_step
     assert len(calls.frame) <= call_counts.MOST_FOR_A_FRAME, calls.frame
+
+
+def test_back_gives_the_values_of_a_formula_that_spilled_as_the_question_says(user, excel):
+    user.open(books.workbook(CELLS))
+    excel.do('Range("B2:M13").ClearContents')
+    excel.do('Range("B2").Formula2 = "=MOD(SEQUENCE(12,12,0,1)*SEQUENCE(12,12,0,1),3)"')
+    spilled = user.cells()
+    user.press("select", "step", "back", selection="$B$2:$M$13")
+    assert (user.cells(), ["only their values" in message for message in user.dialogs]) == (spilled, [True])

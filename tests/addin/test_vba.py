@@ -130,6 +130,18 @@ def test_a_press_tells_one_opening_of_a_workbook_from_the_next(start, path):
     assert first == renamed != reopened != ""
 
 
+def test_a_press_tells_a_sheet_from_another_that_takes_its_name(start, path):
+    excel = start()
+    excel.open_book(books.saved(path))
+    excel.press("^+n")
+    excel.do('ActiveSheet.Name = "Old"')
+    excel.press("^+n")
+    excel.do('Worksheets.Add.Name = "Life"')
+    excel.press("^+n")
+    first, renamed, other = excel.queue.collect()
+    assert (first.sheet, first.opening) == (other.sheet, renamed.opening) != (other.sheet, other.opening)
+
+
 @pytest.mark.parametrize("start", ["win32"], indirect=True)
 def test_the_open_xml_sdk_finds_no_error_in_the_addin(start, tmp_path):
     assert not validator.errors(tmp_path / "lifexl.xlam")

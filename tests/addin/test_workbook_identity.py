@@ -116,3 +116,26 @@ def test_an_edit_keeps_the_generation_and_the_start(user):
     assert "generation 6 " in user.status
     user.press("reset")
     assert user.cells() == picture(CELLS)
+
+
+def test_the_history_goes_along_with_save_as_when_the_workbook_is_then_closed(user):
+    user.open(books.workbook(CELLS))
+    user.press("steps:5")
+    user.save_as("second.xlsx")
+    reopen(user)
+    user.press("reset")
+    assert user.cells() == picture(CELLS)
+
+
+def test_a_save_during_start_is_returned_to(user, driver):
+    user.open(books.workbook(CELLS))
+    driver.press("run")
+    driver.frame()
+    user.save_as("book.xlsx")
+    driver.frame()
+    driver.press("run")
+    reopen(user)
+    driver.press("step")
+    assert "generation 2 " in user.status
+    driver.press("reset")
+    assert user.cells() == picture(CELLS)

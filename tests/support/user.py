@@ -19,6 +19,7 @@ class User:
     def __init__(self, excel, folder):
         self.excel, self.folder, self.queue = excel, folder, PressQueue(folder / "home")
         self.thread, self.openings, self.has_old_addin = None, 0, False
+        self.sheet_name = "Life"
 
     def open(self, book, name="book.xlsx"):
         self.path, self.openings = self.folder / name, self.openings + 1
@@ -33,7 +34,7 @@ class User:
 
     def press_for(self, action, selection=""):
         command, _, argument = action.partition(":")
-        place = (str(self.excel.window), "lifexl.xlam", self.path.name, str(self.path), "Life")
+        place = (str(self.excel.window), "lifexl.xlam", self.path.name, str(self.path), self.sheet_name)
         return Press(command, argument, *place, selection, "" if self.has_old_addin else str(self.openings))
 
     def post(self, action, selection=""):

@@ -9,7 +9,7 @@ Private Const START_SECONDS As Double = 20
 Private mPresses As Long
 Private mLaunching As Boolean
 Private mLaunchedAt As Double
-Private mBooks As Collection, mOpenings As Collection
+Private mSheets As Collection, mOpenings As Collection
 
 Public Sub LifeRibbon(ByVal control As Object)
     On Error Resume Next
@@ -149,38 +149,39 @@ NoCells:
     SelectedCells = addresses
 End Function
 
-' Text that is the same for each press in the active workbook until it is closed, whatever it is saved as.
+' Text that is the same for each press on the active sheet until its workbook is closed, whatever either is called.
 ' By it Python tells a workbook that was opened again from one that was edited.
 Private Function Opening() As String
-    Dim i As Long, token As String
+    Dim i As Long, token As String, current As Object
 
     On Error GoTo Unknown
-    If Not (ActiveWorkbook Is ActiveWorkbook) Then Exit Function ' Outside Excel, no two objects may be the same.
-    If mBooks Is Nothing Then
-        Set mBooks = New Collection
+    Set current = ActiveWorkbook.ActiveSheet
+    If Not (current Is ActiveWorkbook.ActiveSheet) Then Exit Function ' Outside Excel, no two objects may be the same.
+    If mSheets Is Nothing Then
+        Set mSheets = New Collection
         Set mOpenings = New Collection
     End If
-    For i = mBooks.Count To 1 Step -1
-        If mBooks(i) Is ActiveWorkbook Then
+    For i = mSheets.Count To 1 Step -1
+        If mSheets(i) Is current Then
             token = mOpenings(i)
-        ElseIf IsClosed(mBooks(i)) Then
-            mBooks.Remove i
+        ElseIf IsClosed(mSheets(i)) Then
+            mSheets.Remove i
             mOpenings.Remove i
         End If
     Next i
     If token = "" Then
         token = CStr(CLng(Date)) & "-" & CStr(CLng(Timer * 100)) & "-" & CStr(mPresses)
-        mBooks.Add ActiveWorkbook
+        mSheets.Add current
         mOpenings.Add token
     End If
     Opening = token
 Unknown:
 End Function
 
-Private Function IsClosed(ByVal book As Object) As Boolean
+Private Function IsClosed(ByVal known As Object) As Boolean
     IsClosed = True
     On Error GoTo Closed
-    IsClosed = (book.Name = "")
+    IsClosed = (known.Name = "")
 Closed:
 End Function
 

@@ -114,7 +114,7 @@ class LiveBook(Book):
     def add_hidden_sheet(self, name: str) -> Sheet:
         sheets, active = self._sheets, self.call(lambda: self.xl.sheets.active)
         last = next((sheet for sheet in reversed(sheets) if not sheet.is_hidden()), sheets[-1])
-        old_names = {sheet.name for sheet in sheets}
+        old_names = self.call(lambda: {sheet.name for sheet in self.xl.sheets})  # the user may have added one since
 
         def new_sheets() -> list[Any]:
             return [sheet for sheet in self.xl.sheets if sheet.name not in old_names]

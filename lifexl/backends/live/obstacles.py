@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from lifexl.backends.live import native
-from lifexl.backends.live.known_cells import holds_formulas
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.protocol import LOCKED, Obstacle, structure_obstacle, table_parts
 
@@ -17,8 +16,7 @@ def find(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
     # Each of these is False if it holds for no cell, and None or missing if it holds for some.
     if ask(lambda: cells.merge_cells, False) is not False:
         found.append(structure_obstacle("merged cells"))
-    has_array = holds_formulas(sheet.read(area)) and ask(lambda: cells.has_array, False) is not False
-    if has_array and _array_crosses(sheet, area):
+    if sheet.has_array_formulas(area) and _array_crosses(sheet, area):
         found.append(structure_obstacle("part of an array formula"))
     if sheet.is_protected and ask(lambda: native.get(cells, native.LOCKED), True) is not False:
         found.append(LOCKED._replace(if_forced=None))

@@ -8,19 +8,20 @@ import time
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import cached_property, wraps
+from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
 from lifexl.backends.live import calls, mac_values, native, obstacles
-from lifexl.backends.live.known_cells import KnownCells, holds_formulas
+from lifexl.backends.live.known_cells import KnownCells, differences, holds_formulas
 from lifexl.backends.live.layout import LiveLayout
 from lifexl.backends.live.values import entry_for, flat, read_value
 from lifexl.errors import BoardError
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Obstacle, Sheet
-from lifexl.sheet.values import Block, Cells
+from lifexl.sheet.values import Block, Cells, Formula
 
 if TYPE_CHECKING:
     from lifexl.backends.live.book import LiveBook
@@ -125,7 +126,10 @@ class LiveSheet(Sheet):
         entries = np.array([entry_for(value) for value in block.values], object)
         for band in part.bands(_CELLS_PER_CALL):
             rows = entries[block.codes[band.within(area)]].tolist()
-            self._set(band, rows[0][0] if band.size == 1 else rows)
+            if area.size == 1 and self.book.is_changed:
+                self._set_unless_typed_in(area, rows[0][0])
+            else:
+                self._set(band, rows[0][0] if band.size == 1 else rows)
         self._known.overwrite(area, block)
         self._used = self._used and self._used.joined(part)
 
@@ -133,6 +137,17 @@ class LiveSheet(Sheet):
         """The Range is not kept, since each frame of an animation may write another."""
         cells = self._ranges[area] if area in self._ranges else self.book.call(lambda: self.xl.range(str(area)))
         self.book.change_cells(lambda: setattr(cells, "raw_value", data))
+
+    def _set_unless_typed_in(self, cell: Area, entry: Any) -> None:
+        """For a counter, which is written after its board. If Excel is busy, the user may be typing into it."""
+        old, attempts = self._known.get(cell), count()
+
+        def change() -> None:
+            if not next(attempts) or old is None or not differences(old, self._fetch(cell)).any():
+                target = self._ranges[cell] if cell in self._ranges else self.xl.range(str(cell))
+                target.raw_value = entry
+
+        self.book.change(change)
 
     @property
     def has_been_read(self) -> bool:
@@ -178,6 +193,14 @@ class LiveSheet(Sheet):
         if area not in self._obstacles:
             self._obstacles[area] = obstacles.find(self, area)
         return list(self._obstacles[area])
+
+    def has_array_formulas(self, area: Area) -> bool:
+        """Whether any of these cells is filled by an array formula, or spilled into."""
+        block = self.read(area)
+        formulas = [value for code in block.used_codes() if isinstance(value := block.values[code], Formula)]
+        if not formulas or any(not formula.text for formula in formulas):
+            return bool(formulas)
+        return self.book.ask(lambda: self.range(area).has_array, False) is not False
 
     @remembered
     def structures(self) -> list[tuple[str, Area]]:
