@@ -36,7 +36,8 @@ def main() -> NoReturn:
     # Imports make many objects and no garbage. Looking for it among them, then and at exit, is a tenth of a small step.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = run(sys.argv[1:])
-    gc.freeze()
+    if "xlwings" not in sys.modules:  # whose garbage holds objects of Excel's, and so would keep it alive
+        gc.freeze()
     sys.exit(status)
 
 
