@@ -117,6 +117,7 @@ def new(
     size: Size | None = None,
     template: str = "classic",
     formulas: bool = False,
+    macros: bool = False,
     pattern: "Target | ArrayLike | None" = None,
     random: float | None = None,
     seed: int | None = None,
@@ -133,23 +134,27 @@ def new(
 ) -> Result:
     """Make a workbook that is empty, holds `pattern`, or is filled at the density `random`.
 
-    The board starts `gens` generations on. With `formulas`, or the template of that name, the workbook runs by itself,
-    and `gens` is its horizon.
+    The board starts `gens` generations on. With `macros` it has buttons and keys of its own, and `path` ends in .xlsm.
+    With `formulas`, or the template of that name, formulas work out the board, and `gens` is the last generation.
     `sheet` to `painted` say what the board is when `pattern` is a workbook.
     """
     from lifexl.ops.new import create, first_board
     from lifexl.templates.catalogue import theme_named
+    from lifexl.templates.kinds import chosen_kind
 
     theme, request = theme_named(template), _request(Where(sheet, range, live, dead, painted), rule, wrap, size)
-    theme = theme.with_formulas() if formulas else theme
-    start = first_board(request, pattern, random, seed, theme)
-    return create(as_path(path), theme, start, None if gens is None else check_gens(gens), force, _checked(progress))
+    kind = chosen_kind(theme, formulas, macros)
+    start = first_board(request, pattern, random, seed, kind)
+    return create(
+        as_path(path), theme, kind, start, None if gens is None else check_gens(gens), force, _checked(progress)
+    )
 
 
 def format(
     target: Target,
     template: str | None = None,
     *,
+    macros: bool = False,
     rule: str | None = None,
     wrap: str | None = None,
     sheet: str | None = None,
@@ -160,15 +165,18 @@ def format(
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Give the board a template's look and store its settings. What is not given stays as it is."""
-    from lifexl.ops.format import format_board
+    """Give the board a template's look and store its settings. What is not given stays as it is.
+
+    With `macros` the workbook gains buttons and keys of its own. It must then be a file, and be saved as .xlsm.
+    """
+    from lifexl.ops.format_target import format_target
     from lifexl.templates.catalogue import theme_named
 
     theme, request = (
         None if template is None else theme_named(template),
         _request(Where(sheet, range, live, dead, painted), rule, wrap),
     )
-    return change(target, replace(request, may_move=True), lambda board: format_board(board, theme), output, force)
+    return format_target(target, replace(request, may_move=True), theme, macros, output, force)
 
 
 def resize(

@@ -33,7 +33,7 @@ def run(session: Session, progress: Progress) -> object:
     actions: dict[str, Callable[[], object]] = {
         "steps": lambda: session.step(1, check_gens(_whole_number(argument)), progress),
         "back": session.back,
-        "reset": lambda: session.change(session.open_to_change(), edit.reset),
+        "reset": lambda: session.change(session.open_to_step(), edit.reset),
         "random": lambda: session.change(session.open_to_change(), lambda board: edit.fill(board, "random")),
         "clear": lambda: session.change(session.open_to_change(), lambda board: edit.fill(board, "dead")),
         "toggle": lambda: _toggle(session),

@@ -25,6 +25,7 @@ from lifexl.ops import edit
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import shown
+from lifexl.templates.kinds import Kind, kind_of
 from lifexl.templates.theme import Theme
 
 _NO_WAY_BACK = "there is nothing to go back to"
@@ -76,6 +77,10 @@ class Session:
             return board
         self.colour(board, None)
         return self.open()
+
+    def open_to_step(self, is_running: bool = False) -> Board:
+        """For the commands that a workbook of formulas takes too."""
+        return edit.steppable(self.open_to_change(is_running))
 
     def accepted(self, board: Board) -> Board:
         """A doubtful board is selected and asked about, once for each sheet."""
@@ -171,7 +176,9 @@ class Session:
 
     def step(self, presses: int, gens: int, progress: Progress | None = None) -> Result:
         """Merged presses are written once, but Back still undoes them one by one."""
-        board = self.open_to_change()
+        board = self.open_to_step()
+        if board.last_generation is not None:  # a held key goes as far as it can
+            presses = max(1, min(presses, board.last_generation - board.state.generation))
 
         def each_press() -> Iterator[Snapshot]:
             state = board.state
@@ -187,12 +194,17 @@ class Session:
 
         Back undoes a run of frames as one change. An edit by the user, or a save, begins a new run.
         """
-        board = self.open_to_change(is_running=not is_first)
+        board = self.open_to_step(is_running=not is_first)
         latest = self._latest(board)
+        is_counted_on = not is_first and latest is not None and latest.generation != board.state.generation
+        if is_counted_on and kind_of(board.sheet) is Kind.MACROS:
+            return edit.status(board), "the workbook's own macros have taken over"
         is_edited = bool(board.formulas) or latest is None or latest.digest != digest(board.state.cells)
         result = self.change(
             board, lambda board: edit.step(board, 1), is_first or is_edited or self.history.is_newly_saved()
         )
+        if result.generation == board.last_generation:
+            return result, "the workbook's formulas end here"
         if _has_moved(board, result) and (result.population or 0 in board.world.rule.born):
             return result, None
         return result, "the board has gone still" if result.population else "the board has died out"
@@ -211,9 +223,13 @@ class Session:
             board = self.open(latest.area)
         if board.area.shape != snapshot.block.codes.shape:
             raise board.refusal("has changed size since the last change, so Back cannot undo that.")
-        board = replace(board, doubt=None)  # it has been changed before
+        board = edit.steppable(replace(board, doubt=None))  # it has been changed before
         self._permit_counting(board)
-        if latest.digest != digest(board.state.cells) or latest.area != str(board.area):
+        is_edited = latest.digest != digest(board.state.cells) or latest.area != str(board.area)
+        if board.read_only and board.state.start is not None:  # only its Generation goes back, so no edit is lost
+            generation = min(snapshot.state.generation, board.last_generation or 0)
+            snapshot = snapshot._replace(state=State(board.state.start).advanced(generation, board.world))
+        elif is_edited:
             question = f"{board.label} was edited after Life last changed it.\n\nGo back, and lose those edits?"
             self.confirm(board, question)
         elif board.formulas:

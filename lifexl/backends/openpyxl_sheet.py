@@ -43,6 +43,9 @@ class OpenpyxlBook(Book):
     def has_tab(self, name: str) -> bool:
         return name.casefold() in map(str.casefold, self._workbook.sheetnames)
 
+    def may_have_macros(self) -> bool:
+        return self._workbook.vba_archive is not None
+
     def names(self, prefix: str = "") -> list[Name]:
         owners = [(None, self._workbook), *((sheet.title, sheet) for sheet in self._workbook.worksheets)]
         return [Name(n.name, scope, n.attr_text or "") for scope, owner in owners for n in owner.defined_names.values()]

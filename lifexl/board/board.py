@@ -46,7 +46,7 @@ class Board:
     wanted: Area | None = None
     # The edges are only there because a board needs some: the pattern was meant for an endless plane.
     stands_for_plane: bool = False
-    # Why it may never be changed, if so.
+    # Why its cells may never be written, if so.
     read_only: BoardError | None = None
 
     @property
@@ -106,6 +106,14 @@ class Board:
             cause = f"holds formulas ({self.formulas}), which would be replaced by values"
             obstacles.append(Obstacle(cause, (), f"formulas in the board ({self.formulas}) were replaced by values"))
         return check_obstacles(obstacles, self.subject, self.force)
+
+    @property
+    def last_generation(self) -> int | None:
+        """Only a workbook of formulas has one."""
+        return None
+
+    def check_reaches(self, generation: int) -> None:
+        """Refuse a generation after the last."""
 
     def options_needed(self, cells: Grid) -> list[Option]:
         """What the next run must be told, once `cells` are written, to read this same board."""

@@ -77,7 +77,7 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
 
 
 def _is_unworked(place: Place, found: Block) -> bool:
-    """Whether the board runs by itself and has lost its results, as to openpyxl. Its template then works them out."""
+    """Whether the board is made of formulas and has lost its results, as it does when openpyxl saves it."""
     values = (found.values[code] for code in found.used_codes())
     is_running = names.target(place.sheet, names.FRAMES) and names.recorded_board(place.sheet) == place.area
     return bool(is_running) and all(isinstance(value, Formula) and value.result is None for value in values)

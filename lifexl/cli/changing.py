@@ -14,7 +14,8 @@ from lifexl.errors import UsageError
 @click.argument("book")
 @click.option("--size", metavar="WxH", help="Columns x rows.  [default: 30x30, or what the pattern needs]")
 @click.option("--template", "-t", metavar="T", default="classic", show_default=True, help="See lifexl templates.")
-@click.option("--formulas", is_flag=True, help="Make a workbook that runs by itself, with no macros and no Python.")
+@click.option("--macros", is_flag=True, help="Give it buttons that need nothing installed. End BOOK in .xlsm.")
+@click.option("--formulas", is_flag=True, help="Work the board out in formulas, with no macros and no Python.")
 @click.option("--pattern", metavar="NAME|FILE|RLE", help="A built-in pattern, a file, RLE, an apgcode, or - for stdin.")
 @click.option("--random", type=options.density, metavar="DENSITY", help="Start with this share alive, such as 0.33.")
 @click.option("--seed", type=int, metavar="N", help="Makes --random repeatable.")
@@ -57,6 +58,7 @@ def step(books: tuple[str, ...], as_json: bool, show: bool, **given: Any) -> int
 @click.command()
 @click.argument("book")
 @click.option("--template", "-t", metavar="T", help="See lifexl templates.  [default: the board's, or classic]")
+@click.option("--macros", is_flag=True, help="Add buttons that need nothing installed. It is saved as .xlsm.")
 @options.world
 @options.changes
 def format(book: str, as_json: bool, **given: Any) -> None:

@@ -18,6 +18,7 @@ def apply_style(sheet: Sheet, appearance: Appearance) -> list[str]:
     styler.draw_lines(appearance.ruling)
     styler.set_background(background)
     styler.set_sizes(appearance.board, appearance.cell_pixels, appearance.column_pixels)
+    styler.set_buttons(appearance.buttons)
     notes = _set_rules(styler, appearance) + _set_validations(styler, appearance)
     if has_whole_sheet:
         is_alone = _holds_only(sheet, [appearance.board, *(area for area, _ in appearance.styles)])

@@ -48,10 +48,12 @@ def look_ahead(board: Board, gens: int, progress: Progress | None = None) -> Res
 
 
 def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
-    """One that finds nothing alive and leaves nothing alive writes no cell of the board."""
+    """Advance the board. None of its cells is written if it was empty and stays empty."""
+    board = steppable(board)
     notes = board.check()
+    board.check_reaches(board.state.generation + gens)
     state = board.state.advanced(gens, board.world, progress)
-    if not (board.state.population or state.population):
+    if not (board.state.population or state.population or board.read_only):
         if board.record:
             board.record.save(state)
         return status(board, state, [*(notes if board.record else ()), *edge_notes(board, gens)])
@@ -93,6 +95,7 @@ def put(board: Board, state: State, block: Block | None = None) -> Result:
 
 
 def reset(board: Board) -> Result:
+    board = steppable(board)
     start = board.state.start
     if start is None and board.record is None:
         raise board.refusal(
@@ -112,8 +115,17 @@ def reset(board: Board) -> Result:
     return put(board, board.state.restarted(cells))
 
 
+def steppable(board: Board) -> Board:
+    """The board itself or, in a workbook of formulas, one that sets only the Generation."""
+    if not board.read_only:
+        return board
+    from lifexl.ops.counter import counter_of
+
+    return counter_of(board)
+
+
 def editable(board: Board, addresses: Sequence[str]) -> Board:
-    """The board itself or, in a workbook that runs by itself, its start."""
+    """The board itself or, in a workbook of formulas, its start."""
     if not board.read_only:
         return board
     from lifexl.ops.start import start_of

@@ -13,7 +13,7 @@ from lifexl.board.spelling.reading import FEW
 from lifexl.board.spelling.values import DIGITS
 from lifexl.board.stored import names
 from lifexl.board.stored.record import Record, has_record
-from lifexl.errors import BoardError, UsageError, first_few
+from lifexl.errors import UsageError, first_few
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
 from lifexl.ops.apply_style import apply_style
@@ -25,6 +25,7 @@ from lifexl.sheet.area import LAST_ROW, Area
 from lifexl.sheet.values import Cells
 from lifexl.templates import panel as panels
 from lifexl.templates.appearance import appearance_for
+from lifexl.templates.kinds import Kind, cannot_run, check_world, kind_of
 from lifexl.templates.panel import Panel
 from lifexl.templates.shortcuts import DEFAULT_KEYS
 from lifexl.templates.stored import stored_theme, theme_of
@@ -37,9 +38,9 @@ def format_board(
     board: Board, theme: Theme | None, keys: Mapping[str, str] = DEFAULT_KEYS, former: Area | None = None
 ) -> Result:
     """With no `theme`, the board keeps the one that it has. `former` are its cells before it was resized."""
-    if theme and theme.runs_by_itself:
+    if theme and theme.needs_formulas:
         raise UsageError(
-            "A workbook that runs by itself is made whole.",
+            "A workbook of formulas is made whole.",
             Remedy("Use: ", Command("new", ("BOOK",), (Option("template", theme.name),))),
         )
     if board.wanted:
@@ -49,22 +50,23 @@ def format_board(
     sheet, area, notes = board.sheet, board.area, replace(board, spelling=DIGITS).check()
     record = board.record or Record(sheet)
     theme = theme or (theme_of(board) if board.is_painted else stored_theme(record.template))
-    taken = _check_names(board, theme)
+    kind = kind_of(sheet)
+    taken = _check_names(board, theme, kind)
     notes += check_obstacles(record.formula_obstacles(_SETTINGS), board.subject, board.force)
     notes += _what_is_lost(board, record, theme, is_resized=bool(former))
     state = board.state.with_ages() if theme.keeps_ages else replace(board.state, ages=None)
     state = state.with_start()
-    theme.check(board.world)
+    check_world(board.world, theme)
     plane = record.hidden.plane_for(state, board.world.is_open)
 
     old_area = record.panel.area if has_record(sheet) else None
     old_cells = own_cells(sheet, old_area) if old_area else []
     in_use = cells_in_use(sheet, [area, *old_cells, *left])
-    lines = panels.lines(theme, keys)
-    panel = Panel(theme, lines, place_panel(board, in_use, len(lines), None if former else old_area))
+    lines = panels.lines(theme, kind, keys)
+    panel = Panel(theme, lines, place_panel(board, in_use, len(lines), None if former else old_area), kind)
     notes += check_obstacles(sheet.obstacles(panel.area), f"{sheet.book.title}: the panel at {panel.area}", board.force)
     notes += _left_behind(record, panel, in_use)
-    block = panel.block(area, state, board.world, record.thresholds())
+    block = panel.block(area, state, board.world, {**record.thresholds(), names.SPEED: record.speed()})
 
     appearance = appearance_for(
         theme, area, panel, whole_sheet=len(in_use.rows) <= 10 and _near(in_use, area.joined(panel.area))
@@ -86,7 +88,7 @@ def format_board(
         if name not in taken:
             names.define(sheet, name, places.get(name))
     record.hidden.save(state, plane, theme.name)
-    notes += filter(None, [theme.caveat(board.world)])
+    notes += filter(None, [theme.caveat(board.world), cannot_run(kind, board.world)])
     if state.out_of_sight and not board.world.is_open:
         notes.append(f"the next step drops {live_cells(state.out_of_sight)} outside the window")
     notes += [f"the name {name} is your own, so the panel does without it" for name in sorted(taken & set(places))]
@@ -104,17 +106,14 @@ def _with_record(board: Board) -> Board:
     return replace(board, record=record, state=state)
 
 
-def _check_names(board: Board, theme: Theme) -> set[str]:
+def _check_names(board: Board, theme: Theme, kind: Kind) -> set[str]:
     """Refuse to replace or hide a name of the user's. Return those that are theirs and can be done without."""
     taken = names.users_names(board.sheet)
     needed = {names.BOARD, names.PANEL, names.DATA, *_SETTINGS[:2], names.GENERATION, *theme.thresholds()}
     needed |= {names.OUTSIDE} if board.world.is_open else set()
+    needed |= {names.CODE, names.SPEED, names.PLACE} if kind is Kind.MACROS else set()
     if clashing := sorted(taken & (needed | {names.AGES} if theme.keeps_ages else needed)):
-        raise BoardError(
-            f"has its own name {' and '.join(clashing)}, which lifexl needs to record the board.",
-            "Rename yours (Formulas > Name Manager), and try again",
-            subject=board.sheet.book.title,
-        )
+        raise names.clash(clashing, board.sheet.book)
     return taken
 
 

@@ -1,4 +1,4 @@
-"""Building a workbook that runs by itself. Its one sheet has the board, the panel and the start, side by side."""
+"""Building a workbook of formulas. Its one sheet has the board, the panel and the start, side by side."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -12,7 +12,6 @@ from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.hidden_sheet import HEADER, header
-from lifexl.life import library
 from lifexl.life.engine import Grid
 from lifexl.life.world import World
 from lifexl.ops.apply_style import apply_style
@@ -25,16 +24,14 @@ from lifexl.templates import formulas, screen
 from lifexl.templates import panel as panels
 from lifexl.templates.appearance import appearance_for, page_for, pixels_up_to, with_drawing
 from lifexl.templates.formulas import Frames
+from lifexl.templates.kinds import Kind
+from lifexl.templates.offered import TO_START_FROM
 from lifexl.templates.panel import OWN_DRAWING, Panel
 from lifexl.templates.theme import Line, Theme
 
 _FRAMES_SHEET = names.FRAMES
 _CHART_ROWS = (9, 14)
 _MOST_CELLS_WITH_PATTERNS = 250_000
-_OFFERED = (
-    "block beehive blinker toad beacon pulsar pentadecathlon glider lightweight-spaceship gosper-glider-gun "
-    "r-pentomino diehard acorn"
-).split()
 
 
 def formulas_workbook(
@@ -50,11 +47,11 @@ def formulas_workbook(
     frames = Frames(len(cells), cells.shape[1], horizon, theme.keeps_ages, len(patterns))
     frames.check()
     hidden = dict(frames.formulas(cells, world))
-    lines = list(panels.lines(theme))
+    lines = panels.lines(theme, Kind.FORMULAS)
     if add_questions:
         lines.append(Line("Your questions are on the next sheet.", "heading"))
     board = Area.at(2, 2, *cells.shape)
-    panel = Panel(theme, lines, Area.at(2, board.right + 2, len(lines), 2))
+    panel = Panel(theme, lines, Area.at(2, board.right + 2, len(lines), 2), Kind.FORMULAS)
     start = Area.at(2, panel.area.right + 2, *cells.shape)
     chart_rows = int(np.clip(board.bottom - panel.area.bottom, *_CHART_ROWS))
     under_panel = Area.at(panel.area.bottom + 1, panel.area.left, chart_rows, 2)
@@ -100,8 +97,8 @@ def _offered(height: int, width: int) -> dict[str, Grid]:
     if height * width > _MOST_CELLS_WITH_PATTERNS:
         return {}
     return {
-        classic.name.replace("-", " ").capitalize().replace("R p", "R-p"): screen.laid_out(classic, (height, width))
-        for classic in map(library.named, _OFFERED)
+        title: screen.laid_out(classic, (height, width))
+        for title, classic in TO_START_FROM.items()
         if len(classic.cells) + 2 <= height and classic.cells.shape[1] + 2 <= width
     }
 

@@ -20,6 +20,7 @@ from lifexl.life.world import World
 from lifexl.messages import Command, Option, Remedy
 from lifexl.ops import edit
 from lifexl.ops.changes import random_cells
+from lifexl.ops.macros import FOR_BUTTONS, check_name, name_notes
 from lifexl.ops.new_workbook import new_workbook
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
@@ -27,6 +28,7 @@ from lifexl.storage import files
 from lifexl.storage.editing import check_not_open
 from lifexl.storage.targets import Request, first_state, load_pattern
 from lifexl.templates import screen
+from lifexl.templates.kinds import Kind, check_world, chosen_kind
 from lifexl.templates.shortcuts import DEFAULT_KEYS
 from lifexl.templates.theme import Theme
 
@@ -40,7 +42,7 @@ class Start(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def first_board(request: Request, source: object, density: float | None, seed: int | None, theme: Theme) -> Start:
+def first_board(request: Request, source: object, density: float | None, seed: int | None, kind: Kind) -> Start:
     if source is not None and density is not None:
         raise UsageError(
             "A new board holds a pattern or is random, not both.",
@@ -63,33 +65,36 @@ def first_board(request: Request, source: object, density: float | None, seed: i
             )
         cells = np.zeros(shape, np.uint8) if density is None else random_cells(shape, density, seed)
         return Start(State(cells), request.world.completed())
-    pattern = load_pattern(source, request.where, from_start=theme.runs_by_itself)
+    pattern = load_pattern(source, request.where, from_start=kind is Kind.FORMULAS)
     world = request.world.over(pattern.world).completed()
     state = first_state(pattern, world, request.shape)
     classic = library.lookup(pattern.name)
     if classic and np.array_equal(classic.cells, pattern.cells) and not (pattern.world.wrap or state.out_of_sight):
-        state = replace(state, cells=screen.laid_out(classic, request.shape, beside_its_start=theme.runs_by_itself))
+        state = replace(state, cells=screen.laid_out(classic, request.shape, beside_its_start=kind is Kind.FORMULAS))
     return Start(state, world, not pattern.world.wrap, pattern.notes)
 
 
 def create_sample(path: Path, theme: Theme, keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:
     """The theme's ready-made workbook."""
     start = Start(State(library.named(theme.sample).pattern().on_board(DEFAULT_SHAPE)), World())
-    return create(path, theme, start, theme.sample_gens or None, force=True, keys=keys)
+    return create(path, theme, chosen_kind(theme), start, theme.sample_gens or None, force=True, keys=keys)
 
 
 def create(
     path: Path,
     theme: Theme,
+    kind: Kind,
     start: Start,
     gens: int | None,
     force: bool,
     progress: Progress | None = None,
     keys: Mapping[str, str] = DEFAULT_KEYS,
 ) -> Result:
-    theme.check(start.world)
+    check_world(start.world, theme, kind)
+    if kind is Kind.MACROS:
+        check_name(path, f"Call it {path.with_suffix('.xlsm').name}")
     with _new_file(path, force) as notes:
-        if theme.runs_by_itself:
+        if kind is Kind.FORMULAS:
             from lifexl.ops.formulas_workbook import formulas_workbook
             from lifexl.templates.formulas import DEFAULT_HORIZON
 
@@ -97,10 +102,12 @@ def create(
             book = formulas_workbook(path, start.state.cells, theme, start.world, horizon)
             result = edit.status(open_board(book, Where()))
         else:
-            book, board = new_workbook(path, start.state, theme, start.world, keys)
+            book, board = new_workbook(path, start.state, theme, start.world, keys, kind)
             board = replace(board, stands_for_plane=start.stands_for_plane)
             result = edit.step(board, gens, progress) if gens else edit.status(board)
         files.save(path, book.finish()[0])
+    remedy = "formulas need none, so .xlsx will do" if kind is Kind.FORMULAS else FOR_BUTTONS
+    notes += name_notes(path, book, remedy)
     return replace(result, notes=(*start.notes, *result.notes, *notes))
 
 

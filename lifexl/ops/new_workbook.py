@@ -18,12 +18,14 @@ from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.life.world import PartialWorld, World
 from lifexl.ops.format import format_board
+from lifexl.ops.macros import add_macros
 from lifexl.sheet.appearance import Appearance
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.storage.targets import Request, board_in_book
 from lifexl.templates import panel
 from lifexl.templates.catalogue import THEMES
+from lifexl.templates.kinds import Kind
 from lifexl.templates.shortcuts import DEFAULT_KEYS
 from lifexl.templates.theme import CELL_PIXELS, Theme
 
@@ -63,12 +65,19 @@ def as_file(workbook: openpyxl.Workbook, path: Path) -> FileBook:
 
 
 def new_workbook(
-    path: Path, state: State, theme: Theme, world: World, keys: Mapping[str, str] = DEFAULT_KEYS
+    path: Path,
+    state: State,
+    theme: Theme,
+    world: World,
+    keys: Mapping[str, str] = DEFAULT_KEYS,
+    kind: Kind = Kind.PLAIN,
 ) -> tuple[FileBook, Board]:
     """Of `state` it takes the cells and their outside, as generation 0."""
     cells = state.cells
-    book, area = as_file(empty_workbook(len(panel.lines(theme)) + 1), path), Area.at(2, 2, *cells.shape)
+    book, area = as_file(empty_workbook(len(panel.lines(theme, kind)) + 1), path), Area.at(2, 2, *cells.shape)
     book.active().write(area, DIGITS.block(cells))
+    if kind is Kind.MACROS:
+        add_macros(book.active(), path)
     board = open_board(book, Where(range=str(area)), world=PartialWorld(world.rule, world.wrap))
     format_board(replace(board, state=State(cells, outside=state.outside)), theme, keys)
     return book, board_in_book(book, Request(Where()), force=False)

@@ -59,7 +59,7 @@ def formulas_reading(sheet: Sheet, cells: Area, in_use: Cells) -> list[str]:
 
 def place_panel(board: Board, in_use: Cells, height: int, old: Area | None) -> Area:
     """Where the panel was, if there is room. Else the first columns to the right that hold nothing."""
-    sheet, area = board.sheet, board.area
+    sheet, area, drawings = board.sheet, board.area, board.sheet.layout.drawings()
 
     @cache
     def widths(run: int) -> list[float]:
@@ -72,6 +72,8 @@ def place_panel(board: Board, in_use: Cells, height: int, old: Area | None) -> A
     def is_free(place: Area) -> bool:
         if place.bottom > LAST_ROW or place.overlap(area.grown()) or in_use.inside(place).any():
             return False
+        if any(map(place.overlap, drawings)):
+            return False
         if any(is_hidden(column) for column in range(max(1, place.left - 1), place.right + 1)):
             return False
         return all(obstacle.cause == LOCKED.cause for obstacle in sheet.obstacles(place))
@@ -80,7 +82,7 @@ def place_panel(board: Board, in_use: Cells, height: int, old: Area | None) -> A
         return place
     used = set(np.unique(in_use.columns).tolist())
     top = min(area.top, LAST_ROW - height + 1)
-    for drawing in sheet.layout.drawings():
+    for drawing in drawings:
         if drawing.overlap(Area.at(top, 1, height, LAST_COLUMN)):
             used.update(range(max(1, drawing.left), min(LAST_COLUMN, drawing.right) + 1))
     for left in (*range(area.right + 2, LAST_COLUMN), *range(area.left - 3, 1, -1)):

@@ -1,21 +1,20 @@
-"""Editing the start of a workbook that runs by itself, in place of the board that its formulas work out."""
+"""Editing the start of a workbook of formulas, in place of the board that its formulas work out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from lifexl.backends.xlsx.worksheet import FileSheet
 from lifexl.board.board import Board, check_obstacles
 from lifexl.board.finding.place import How
 from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.board.stored import names
-from lifexl.board.stored.record import Record, results
+from lifexl.board.stored.record import Record
 from lifexl.life.world import UNSAID
+from lifexl.ops.formula_results import store_results
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Obstacle
-from lifexl.sheet.values import Block, Formula
-from lifexl.templates.formulas import Frames
+from lifexl.sheet.values import Block
 from lifexl.templates.panel import OWN_DRAWING
 from lifexl.templates.running import Running
 
@@ -50,30 +49,7 @@ class StartBoard(Board):
             running.pick[0].write(running.pick[1], Block.of([[OWN_DRAWING]]))
         if cell := self.panel.places.get(names.GENERATION):
             self.panel.sheet.write(cell, Block.of([[0]]))
-        if isinstance(self.sheet, FileSheet) and self.world.rule.is_totalistic and not self.world.is_open:
-            self._store_results(state)
-
-    def _store_results(self, state: State) -> None:
-        """LibreOffice and previews show the results that a file holds, so those must be right."""
-        running, (sheet, board) = self.running, self.running.board
-        if not running.patterns:
-            return
-        keeps_ages = names.is_visible(sheet, names.AGES)
-        frames = Frames(*board.shape, running.horizon, keeps_ages, running.patterns[1].height // board.height)
-        shown = sheet.read(board)
-        is_intact = all(isinstance(shown.values[code], Formula) for code in shown.used_codes())
-        if not is_intact or (frames.stack, frames.patterns.corner) != (running.frames[1], running.patterns[1].corner):
-            return
-        for area, block in frames.formulas(state.cells, self.world):
-            running.frames[0].write(area, block)
-        sheet.write(board, frames.shown_board(state.cells))
-        for name, result in results(state, self.world.rule).items():
-            if name in self.panel.places:
-                sheet.set_result(self.panel.places[name], result)
-        for (owner, area), caption in zip((running.board, running.start), frames.captions(), strict=True):
-            above = Area.at(max(1, area.top - 1), area.left)
-            if getattr(owner.read(above).at(0, 0), "text", None) == caption.text:
-                owner.set_result(above, caption.result)
+        store_results(running, self.panel, self.world, state.cells, state)
 
 
 def start_of(board: Board, addresses: Sequence[str] = ()) -> Board:

@@ -18,12 +18,19 @@ PAGE_TITLE = "Game of Life, made with lifexl"
 
 # With a number, the name in which an open sheet keeps the formula of one of our conditional formats.
 RULE_NAME = "LifeColour"
+# The pixels left free above a button, and to its left.
+BUTTON_GAP = 3
 
 
 def is_rule_name(text: str) -> bool:
     """LibreOffice puts the sheet's name before it."""
     name = text.rpartition("!")[2]
     return name.startswith(RULE_NAME) and name.removeprefix(RULE_NAME).isdecimal()
+
+
+def is_button_name(text: str) -> bool:
+    """Whether a shape of this name is one of our buttons."""
+    return text in {f"Life{verb}Button" for verb in ("Step", "Run", "Back", "Reset", "Random", "Clear")}
 
 
 def are_own_rules(formulas: Iterable[str]) -> list[bool]:
@@ -76,6 +83,20 @@ class Validation(NamedTuple):
     source: str | None = None
 
 
+class Button(NamedTuple):
+    """A shape over `area` that runs a macro. The `hint` is a second, smaller line."""
+
+    area: Area
+    macro: str
+    caption: str
+    hint: str
+    fill: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.macro}Button"
+
+
 class Ruling(NamedTuple):
     """The style of the board's own cells: the colours of the lines between them, if any, and round them."""
 
@@ -122,6 +143,7 @@ class Appearance:
     # The sheet holds little else, so its gridlines and page set-up may be changed too.
     whole_sheet: bool
     background: Background = NO_BACKGROUND
+    buttons: tuple[Button, ...] = ()
     # These two are for a sheet that holds nothing else. The zoom is the largest at which all is on the first screen.
     page: Page | None = None
     zoom: int = 100

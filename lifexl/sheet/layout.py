@@ -69,7 +69,7 @@ class Layout:
         return [DEFAULT_ROW_PIXELS] * area.height
 
     def drawings(self) -> list[Area]:
-        """The cells under each chart, picture or shape."""
+        """The cells under each chart, picture or shape, other than our own buttons."""
         return []
 
     def conditional_formats(self) -> list[ConditionalFormat]:

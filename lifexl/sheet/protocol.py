@@ -114,6 +114,10 @@ class Book(ABC):
         """Whether any sheet, even a chart sheet, has that name."""
         return self.sheet(name) is not None
 
+    def may_have_macros(self) -> bool:
+        """False if the workbook is known to have none."""
+        return False
+
     def names(self, prefix: str = "") -> list[Name]:
         """The defined names. Where each is slow to get, those that lack `prefix` may be left out."""
         return []

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lifexl.sheet.appearance import Background, Highlight, Page, Ruling, Style, Validation
+from lifexl.sheet.appearance import Background, Button, Highlight, Page, Ruling, Style, Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import ConditionalFormat
 
@@ -67,6 +67,10 @@ class Styler(ABC):
 
     def set_background(self, background: Background) -> None:
         """Style the empty cells that have no style of the user's."""
+        return
+
+    def set_buttons(self, buttons: Sequence[Button]) -> None:
+        """Put our buttons in these places, and remove the rest of them. openpyxl keeps no shapes, so it has none."""
         return
 
     def hide_gridlines(self) -> None:

@@ -69,7 +69,7 @@ def reading(target: Any, request: Request) -> Iterator[Board]:
 def load_pattern(target: Any, where: Where, from_start: bool = False) -> Pattern:
     """A built-in pattern, a pattern file, an array, or the whole board of a workbook or grid.
 
-    With `from_start`, a workbook that runs by itself gives its start, and not the generation on show.
+    With `from_start`, a workbook of formulas gives its start, and not the generation on show.
     """
     if isinstance(target, list | np.ndarray):
         return Pattern(as_grid(target))

@@ -27,11 +27,12 @@ def appearance_for(theme: Theme, board: Area, panel: Panel | None, whole_sheet: 
         cell_pixels=theme.cell_pixels,
         value_format=theme.value_format,
         highlights=tuple(theme.highlights(board, panel.cells if panel else {})),
-        validations=(theme.cell_check(board), *(panel.validations() if panel else ())),
+        validations=(theme.cell_check(board), *(panel.validations(board) if panel else ())),
         styles=tuple(panel.styles()) if panel else (),
         column_pixels={column: pixels for column, pixels in widths.items() if not board.left <= column <= board.right},
         whole_sheet=whole_sheet,
         background=Background(background, _OWN_BACKGROUNDS),
+        buttons=tuple(panel.buttons()) if panel else (),
         page=page_for(board, theme),
         zoom=screen.zoom(*pixels_up_to(shown, theme, has_panel=panel is not None)),
     )

@@ -65,7 +65,7 @@ THEMES = (
         "Life in formulas alone, with no macros and no Python. For new workbooks only.",
         live="5B21B6",
         frame="3B0764",
-        runs_by_itself=True,
+        needs_formulas=True,
         sample="r-pentomino",
     ),
 )

@@ -34,6 +34,7 @@ _FIRST_ROW = 3
 _NOTHING_CHANGES = "0" * 9 + "1" * 9
 
 _DRAW = "The start: type 1 to draw, 0 to rub out."
+_NO_DRAWING = f"To draw here, start from {OWN_DRAWING}."
 
 
 @dataclass(frozen=True)
@@ -89,20 +90,25 @@ class Frames:
             codes[: len(patterns), 0] = range(2, len(patterns) + 2)
         return Block(codes, [None, 1, *patterns])
 
-    def captions(self) -> tuple[Formula, Formula]:
+    def captions(self, generation: int = 0, picked: int = 0) -> tuple[Formula, Formula]:
         """For the board and the start."""
         board = f'"Generation "&{SHOWN}&" of {self.horizon}"'
         is_drawn = f'OR({names.PATTERN}="",{names.PATTERN}="{OWN_DRAWING}")'
-        start = f'IF({is_drawn},"{_DRAW}","To draw here, start from {OWN_DRAWING}.")'
-        return Formula(board, f"Generation 0 of {self.horizon}"), Formula(start, _DRAW)
+        start = f'IF({is_drawn},"{_DRAW}","{_NO_DRAWING}")'
+        return Formula(board, f"Generation {generation} of {self.horizon}"), Formula(
+            start, _NO_DRAWING if picked else _DRAW
+        )
 
-    def shown_board(self, start: Grid) -> Block:
-        return self._from_shown_frame("MIN(1,{})", start)
+    def shown_board(self, cells: Grid) -> Block:
+        return self._from_shown_frame("MIN(1,{})", cells)
 
-    def formulas(self, start: Grid, world: World) -> Iterator[tuple[Area, Block]]:
-        """All those of the hidden sheet, with their results when generation 0 of the drawing `start` is on show."""
+    def formulas(self, start: Grid, world: World, generation: int = 0, picked: int = 0) -> Iterator[tuple[Area, Block]]:
+        """All those of the hidden sheet, with their results while `generation` is on show.
+
+        `start` is the drawing, or the pattern with the number `picked`.
+        """
         frames = list(islice(self._frames(start, world), self.horizon + 1))
-        yield _RULE_TABLE.joined(_ZERO), self._switches(world)
+        yield _RULE_TABLE.joined(_ZERO), self._switches(world, generation, picked)
         yield self.stack, self._stacked(frames, world.wrap)
         sums = (
             Formula(f'COUNTIF({self._middle(g)},">0")+{_ZERO.absolute}', int(np.count_nonzero(f)))
@@ -110,9 +116,12 @@ class Frames:
         )
         yield self.table, Block.of(enumerate(sums))
         count, ahead = self.horizon + 1, range(1, self.next_generations.height + 1)
-        yield self.next_generations, Block.of([Formula(f"MOD({SHOWN}+{n},{count})", n % count)] for n in ahead)
+        yield (
+            self.next_generations,
+            Block.of([Formula(f"MOD({SHOWN}+{n},{count})", (generation + n) % count)] for n in ahead),
+        )
         if self.keeps_ages:
-            yield self.ages, self._from_shown_frame("MAX(0,{}-1)", np.zeros_like(start))
+            yield self.ages, self._from_shown_frame("MAX(0,{}-1)", np.maximum(0, frames[generation] - 1))
 
     def _frames(self, start: Grid, world: World) -> Iterator[Ages]:
         held = np.zeros(start.shape, np.int64)
@@ -124,14 +133,14 @@ class Frames:
         """A generation's cells, or the same area moved by one cell."""
         return Area.at(_FIRST_ROW + generation * (self.height + 2) + 1 + down, 2 + across, self.height, self.width)
 
-    def _from_shown_frame(self, formula: str, results: Grid) -> Block:
+    def _from_shown_frame(self, formula: str, results: Grid | Ages) -> Block:
         top = f"{SHOWN}*{self.height + 2}"
         return Block.of(
             [Formula(formula.format(f"INDEX({names.FRAMES},{top}+{r},{c})"), result) for c, result in enumerate(row, 2)]
             for r, row in enumerate(results.tolist(), 2)
         )
 
-    def _switches(self, world: World) -> Block:
+    def _switches(self, world: World, generation: int, picked: int) -> Block:
         """The cells that read the panel. The first is the next state of a dead cell with 0 to 8 live neighbours,
         and then of a live one.
         """
@@ -145,13 +154,13 @@ class Frames:
             Formula(f"IF({reading.joins(names.WRAP, axis)},1,0)", int(on))
             for axis, on in zip("xy", wrapped_axes(world.wrap), strict=True)
         ]
-        shown = Formula(f"MAX(0,MIN({self.horizon},INT(N({names.GENERATION}))))", 0)
+        shown = Formula(f"MAX(0,MIN({self.horizon},INT(N({names.GENERATION}))))", generation)
         listed = self.patterns._replace(right=self.patterns.left).absolute
-        picked = Formula(f'IFERROR(MATCH({names.PATTERN}&"",{listed},0),0)', 0)
+        pick = Formula(f'IFERROR(MATCH({names.PATTERN}&"",{listed},0),0)', picked)
         # LibreOffice passes no change on through an array formula that it has not yet worked out, so the chart would
         # stay stale beyond the generations that had been on show. Each population adds this, to hear of changes itself.
         inputs = f"LEN({_RULE_TABLE.absolute})+{_WRAP_X.absolute}+{_WRAP_Y.absolute}+SUM({self._middle(0).absolute})"
-        return Block.of([[table, *wraps, shown, picked, Formula(f"0*({inputs})", 0)]])
+        return Block.of([[table, *wraps, shown, pick, Formula(f"0*({inputs})", 0)]])
 
     def _first(self, row: int, column: int) -> str:
         picked = _PICKED.absolute

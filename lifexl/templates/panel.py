@@ -11,11 +11,13 @@ from lifexl.board.stored.record import exact, results
 from lifexl.board.stored.words import HAS_SHAPES, NOT_A_RULE, NOT_EDGES, UNREAD
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS, NAMED_RULES, WRAPS, rule_name
 from lifexl.life.world import World
-from lifexl.sheet.appearance import Style, Validation
+from lifexl.sheet.appearance import Button, Style, Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Formula, Value
 from lifexl.templates import reading
 from lifexl.templates.catalogue import THEMES
+from lifexl.templates.kinds import Kind
+from lifexl.templates.offered import PROMPT, TO_PLACE
 from lifexl.templates.shortcuts import DEFAULT_KEYS
 from lifexl.templates.theme import Line, Theme
 
@@ -24,40 +26,71 @@ TEXT_SIZE = 11
 OWN_DRAWING = "My drawing"
 RULE_CHOICES = tuple(dict.fromkeys(map(rule_name, NAMED_RULES.values())))
 
-_FORMATS = {names.SHARE: "0%", names.RULE: "@", names.GENERATION: "0"}  # as text, or 23/3 becomes a date
+_SMALL_TEXT_SIZE = 9
+_SPEEDS, _USUAL_SPEED = (1, 2, 5, 10, 15, 30, 60), 15  # in generations a second
+# Each pair shares some rows, one button in each column. A button is named by its command.
+_BUTTONS = (("run", "step"), ("back", "reset"), ("random", "clear"))
+_BUTTON_ROWS = 2
+_START_FILL, _BUTTON_FILL = "15803D", "475569"
+# The rule is text, or 23/3 would become a date.
+_FORMATS = {names.SHARE: "0%", names.RULE: "@", names.GENERATION: "0"}
 _KEY_LABELS = {"step": "Step", "run": "Start or stop", "back": "Back", "toggle": "Toggle selection"}
 _EARLIER_HEADINGS = ("Add-in shortcuts",)
 _WARNING, _WARNING_ON_DARK, _OUTLINE = "B91C1C", "FCA5A5", "64748B"
 
 
-def lines(theme: Theme, keys: Mapping[str, str] = DEFAULT_KEYS) -> list[Line]:
-    """Only a cell that is meant to be changed is an input. With the add-in, Generation only counts."""
+def lines(theme: Theme, kind: Kind = Kind.PLAIN, keys: Mapping[str, str] = DEFAULT_KEYS) -> list[Line]:
+    """Only a cell that is meant to be changed is an input. Except in a workbook of formulas, Generation only counts."""
 
     def figures(*cells: str) -> list[Line]:
         return [Line(LABELS[name], "figure", name) for name in cells]
 
-    if theme.runs_by_itself:
+    def inputs(*cells: str) -> list[Line]:
+        return [Line(LABELS[name], "input", name) for name in cells]
+
+    settings, drawing, last = inputs(names.RULE, names.WRAP), [], []
+    if kind is Kind.FORMULAS:
         first = [
             Line("Start from", "input", names.PATTERN),
-            Line(LABELS[names.GENERATION], "input", names.GENERATION),
+            *inputs(names.GENERATION),
             Line("To move on, pick the top number in its list."),
         ]
-        last = []
+    elif kind is Kind.MACROS:
+        first = [
+            *[Line(role="button")] * (len(_BUTTONS) * _BUTTON_ROWS),
+            Line("The buttons need macros: choose Enable Content.", "small"),
+            Line("Blocked? Right-click the file > Properties > Unblock.", "small"),
+            *figures(names.GENERATION),
+        ]
+        settings += inputs(names.SPEED)
+        drawing = [
+            Line("Draw", "heading"),
+            Line("Flip a cell", text="Double-click it"),
+            Line("Flip the selection", text=DEFAULT_KEYS["toggle"]),
+            *inputs(names.PLACE),
+            Line("It goes at the cell that you last clicked.", "small"),
+        ]
     else:
         first = [Line("Counters", "heading"), *figures(names.GENERATION)]
-        shortcuts = [Line(label, text=keys.get(command)) for command, label in _KEY_LABELS.items()]
-        drawing = [Line("How to play", "heading"), Line(theme.how_to_draw)]
-        last = [*drawing, Line("Shortcuts, which need the lifexl add-in", "heading"), *shortcuts]
+        last = [
+            Line("How to play", "heading"),
+            Line(theme.how_to_draw),
+            Line("To get it moving, in a terminal", "heading"),
+            Line("One step", text="lifexl step BOOK"),
+            Line("Add buttons", text="lifexl format BOOK --macros"),
+            Line("Shortcuts, which need the lifexl add-in", "heading"),
+            *(Line(label, text=keys.get(command)) for command, label in _KEY_LABELS.items()),
+        ]
     legend = [Line(label, "swatch", text=colour) for label, colour in theme.legend()]
     return [
         Line("Game of Life", "title"),
         *first,
         *figures(names.POPULATION, names.SHARE),
         Line("Settings", "heading"),
-        Line(LABELS[names.RULE], "input", names.RULE),
-        Line(LABELS[names.WRAP], "input", names.WRAP),
+        *settings,
         *theme.more_settings(),
         Line("", "message", names.MESSAGE),
+        *drawing,
         Line("The rule: count a cell's live neighbours", "heading"),
         *figures(names.BORN, names.SURVIVES, names.CODE),
         *([Line("Legend", "heading"), *legend] if legend else []),
@@ -65,9 +98,13 @@ def lines(theme: Theme, keys: Mapping[str, str] = DEFAULT_KEYS) -> list[Line]:
     ]
 
 
+def _every_line() -> list[Line]:
+    return [line for theme in THEMES for kind in (Kind.PLAIN, Kind.MACROS) for line in lines(theme, kind)]
+
+
 def own_labels() -> set[str]:
     """A row that starts with one of these was written by some template's panel, of this version or an earlier one."""
-    labels = {line.label for theme in THEMES for line in lines(theme)} - {""}
+    labels = {line.label for line in _every_line()} - {""}
     return labels | {*map(str, EARLIER_LABELS), *_EARLIER_HEADINGS}
 
 
@@ -78,8 +115,8 @@ def swatch_labels() -> set[str]:
 
 def lone_labels() -> set[str]:
     """Those of `own_labels` that have nothing of ours beside them."""
-    labels = {line.label for theme in THEMES for line in lines(theme) if not (line.name or line.text)}
-    return labels | set(_EARLIER_HEADINGS)
+    labels = {line.label for line in _every_line() if not (line.name or line.text)}
+    return (labels - {""}) | set(_EARLIER_HEADINGS)
 
 
 @dataclass(frozen=True)
@@ -87,6 +124,7 @@ class Panel:
     theme: Theme
     lines: list[Line]
     area: Area
+    kind: Kind = Kind.PLAIN
 
     @property
     def cells(self) -> dict[str, Area]:
@@ -95,25 +133,29 @@ class Panel:
 
     @property
     def _wraps(self) -> tuple[str, ...]:
-        return BOUNDED_WRAPS if self.theme.runs_by_itself else WRAPS
+        return BOUNDED_WRAPS if self.kind is Kind.FORMULAS else WRAPS
 
-    def block(self, board: Area, state: State, world: World, thresholds: Mapping[str, int]) -> Block:
+    def block(self, board: Area, state: State, world: World, settings: Mapping[str, Value]) -> Block:
+        """`settings` are the ages and the speed that an earlier panel had."""
         cells, live = self.cells, str(self.theme.spelling.live).upper()
         is_open = world.is_open or state.out_of_sight > 0
         formulas = {
             **counting_formulas(board.absolute, live, None if is_open else cells[names.POPULATION].absolute),
             **self._reading_formulas(),
         }
-        values: dict[str | None, Value] = {
+        values: dict[str, Value] = {
             names.PATTERN: OWN_DRAWING,
             names.GENERATION: exact(state.generation),
             names.RULE: rule_name(world.rule),
             names.WRAP: EDGE_WORDS[world.wrap],
-            **{name: thresholds.get(name, age) for name, age in self.theme.thresholds().items()},
+            names.PLACE: PROMPT,
+            names.SPEED: _USUAL_SPEED,
+            **self.theme.thresholds(),
+            **{name: value for name, value in settings.items() if value is not None},
             **{name: Formula(formulas[name], result) for name, result in results(state, world.rule).items()},
         }
         return Block.of(
-            [line.label or None, values.get(line.name, line.text if line.role == "text" else None)]
+            [line.label or None, values.get(line.name or "", line.text if line.role == "text" else None)]
             for line in self.lines
         )
 
@@ -141,6 +183,8 @@ class Panel:
                 styles.append((both, paper._replace(fill=theme.frame, ink="FFFFFF", bold=True)))
             elif line.role == "heading":
                 styles.append((both, paper._replace(fill=theme.grid, bold=True)))
+            elif line.role == "small":
+                styles.append((both, paper._replace(size=_SMALL_TEXT_SIZE)))
             elif line.role == "swatch":
                 styles.append((value, paper._replace(fill=line.text or theme.paper)))
             elif line.role == "message":  # it runs to the left, over the empty label
@@ -152,12 +196,35 @@ class Panel:
                 styles.append((value, figure._replace(unlocked=line.name == names.GENERATION)))
         return styles
 
-    def validations(self) -> list[Validation]:
+    def validations(self, board: Area) -> list[Validation]:
         """The lists only offer, so that other spellings can be typed. The message says when one cannot be read."""
         cells = self.cells
+        lists = {
+            names.RULE: RULE_CHOICES,
+            names.WRAP: tuple(EDGE_WORDS[wrap] for wrap in (WRAPS if self.kind is Kind.PLAIN else BOUNDED_WRAPS)),
+        }
+        if self.kind is Kind.MACROS:
+            fitting = (
+                title for title, classic in TO_PLACE.items() if board.covers(Area.at(*board[:2], *classic.cells.shape))
+            )
+            lists |= {names.SPEED: tuple(map(str, _SPEEDS)), names.PLACE: tuple(fitting)}
         ages = [cells[name] for name in self.theme.thresholds()]
         return [
-            Validation(cells[names.RULE], None, RULE_CHOICES),
-            Validation(cells[names.WRAP], None, tuple(EDGE_WORDS[wrap] for wrap in self._wraps)),
+            *(Validation(cells[name], None, choices) for name, choices in lists.items() if choices),
             *(Validation(cell, "Type a whole number of generations.", between=(0, 10**9)) for cell in ages),
+        ]
+
+    def buttons(self) -> list[Button]:
+        """They lie over rows of the panel that are kept empty for them."""
+        rows = [row for row, line in enumerate(self.lines, self.area.top) if line.role == "button"]
+        return [
+            Button(
+                Area.at(row, column, _BUTTON_ROWS),
+                macro=f"Life{command.capitalize()}",
+                caption="Start / Stop" if command == "run" else command.capitalize(),
+                hint=DEFAULT_KEYS.get(command, ""),
+                fill=_START_FILL if command == "run" else _BUTTON_FILL,
+            )
+            for row, pair in zip(rows[::_BUTTON_ROWS], _BUTTONS, strict=False)
+            for column, command in enumerate(pair, self.area.left)
         ]

@@ -1,4 +1,4 @@
-"""Reading a workbook that runs by itself. What it shows is worked out from its start, as its formulas do."""
+"""Reading a workbook of formulas. What it shows is worked out from its start, as its formulas do."""
 
 from dataclasses import dataclass
 
@@ -12,11 +12,6 @@ from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import shown
 
 Cells = tuple[Sheet, Area]
-
-
-def runs_by_itself(sheet: Sheet) -> bool:
-    is_involved = {names.BOARD, names.START, names.FRAMES} & set(names.places(sheet))
-    return bool(is_involved and names.target(sheet, names.FRAMES))
 
 
 @dataclass(frozen=True)
@@ -47,16 +42,21 @@ class Running:
     def drawing(self) -> Grid:
         return _live_cells(*self.start)
 
-    def picked(self) -> Grid | None:
-        """The pattern that is picked from the list, if one is."""
+    def picked_number(self) -> int:
+        """The place in the list of the pattern that is picked, counted from 1. It is 0 for the drawing."""
         if not (self.pick and self.patterns):
-            return None
-        (sheet, area), (height, width) = self.patterns, self.board[1].shape
+            return 0
+        sheet, area = self.patterns
         name = str(shown(self.pick[0].read(self.pick[1]).at(0, 0))).lower()
         listed = [row[0] and str(row[0]).lower() for row in sheet.read(area._replace(right=area.left)).rows()]
-        if name not in listed:
+        return listed.index(name) + 1 if name in listed else 0
+
+    def picked(self) -> Grid | None:
+        """The pattern that is picked from the list, if one is."""
+        if not (self.patterns and (number := self.picked_number())):
             return None
-        return _live_cells(sheet, Area.at(area.top + listed.index(name) * height, area.left + 1, height, width))
+        (sheet, area), (height, width) = self.patterns, self.board[1].shape
+        return _live_cells(sheet, Area.at(area.top + (number - 1) * height, area.left + 1, height, width))
 
     def first_generation(self) -> Grid:
         picked = self.picked()

@@ -13,7 +13,8 @@ from lifexl.errors import BoardError
 from lifexl.life.world import UNSAID
 from lifexl.messages import Command, Option, Remedy
 from lifexl.templates.catalogue import THEMES
-from lifexl.templates.running import Running, runs_by_itself
+from lifexl.templates.kinds import Kind, cannot_run, kind_of
+from lifexl.templates.running import Running
 from lifexl.templates.theme import Theme
 
 
@@ -33,7 +34,7 @@ def with_template(board: Board) -> Board:
     theme = theme_of(board)
     if note := theme.cannot_follow(board.world) or theme.caveat(board.world):
         board = replace(board, notes=(*board.notes, note))
-    if runs_by_itself(board.sheet):
+    if kind_of(board.sheet) is Kind.FORMULAS:
         return _running(board, theme)
     if theme.has_checkboxes and board.where.hints == Hints():  # even if they have all been cleared or typed over
         return replace(board, spelling=theme.spelling)
@@ -41,7 +42,7 @@ def with_template(board: Board) -> Board:
 
 
 def larger_copy(board: Board, template: str | None, size: str = "WxH") -> Remedy:
-    """A workbook that runs by itself cannot change its size."""
+    """A workbook of formulas cannot change its size."""
     options = (
         Option("pattern", board.sheet.book.title),
         Option("size", size),
@@ -53,7 +54,7 @@ def larger_copy(board: Board, template: str | None, size: str = "WxH") -> Remedy
 def _running(board: Board, theme: Theme) -> Board:
     """The generation that its formulas show, whether or not the file holds their results."""
     refusal = BoardError(
-        "is a workbook of formulas, which runs by itself.",
+        "is a workbook of formulas, which work out its board from its start.",
         f"Open it and type a number into the Generation cell (named {names.GENERATION}) to see that generation",
         Remedy("change its start with ", Command("stamp"), ", ", Command("toggle"), " or ", Command("fill")),
         larger_copy(board, theme.name),
@@ -66,6 +67,6 @@ def _running(board: Board, theme: Theme) -> Board:
         return board
     world = board.record.world(UNSAID).completed()
     start, gens = State(running.first_generation()), min(board.state.generation, running.horizon)
-    if reason := replace(theme, runs_by_itself=True).cannot_follow(world):
+    if reason := cannot_run(Kind.FORMULAS, world):
         return replace(board, state=start.with_start(), notes=(*board.notes, reason))
     return replace(board, state=(start.with_ages() if theme.keeps_ages else start).advanced(gens, world))

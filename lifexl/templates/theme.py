@@ -1,17 +1,15 @@
 """What a template is. Theme is the plain kind, and each other kind overrides what it does differently."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import ClassVar, Literal, NamedTuple, Self
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from lifexl.board.spelling.values import BOOLEANS, DIGITS, ValueSpelling
 from lifexl.board.state import State
-from lifexl.errors import UsageError
 from lifexl.life.engine import Grid
 from lifexl.life.world import World
-from lifexl.messages import Option, Remedy
 from lifexl.sheet.appearance import Highlight, Validation
 from lifexl.sheet.area import Area
 from lifexl.templates import colouring
@@ -23,7 +21,7 @@ class Line(NamedTuple):
     """A row of the panel. `name` is its cell's defined name. For a swatch, `text` is its colour."""
 
     label: str = ""
-    role: Literal["title", "heading", "input", "figure", "swatch", "message", "text"] = "text"
+    role: Literal["title", "heading", "input", "figure", "swatch", "message", "text", "small", "button"] = "text"
     name: str | None = None
     text: str | None = None
 
@@ -41,7 +39,7 @@ class Band(NamedTuple):
 class Theme:
     """`sample` is the pattern in the ready-made workbook, shown `sample_gens` generations on.
 
-    One that `runs_by_itself` has its board worked out by formulas: see formulas.py.
+    One that `needs_formulas` is only made as a workbook of formulas: see kinds.py.
     """
 
     name: str
@@ -57,7 +55,7 @@ class Theme:
     sample_gens: int = 0
     # The colour of the empty cells round the board, if not white. Nothing else may be filled with it.
     background: str | None = None
-    runs_by_itself: bool = False
+    needs_formulas: bool = False
 
     spelling: ClassVar[ValueSpelling] = DIGITS
     cell_pixels: ClassVar[int] = CELL_PIXELS
@@ -68,15 +66,6 @@ class Theme:
     takes_formulas: ClassVar[bool] = True
     how_to_draw: ClassVar[str] = "Type 1 to draw a cell, and 0 to rub it out."
 
-    def with_formulas(self) -> Self:
-        if not self.takes_formulas:
-            raise UsageError(
-                f"The {self.name} template does not run by itself.",
-                Remedy("Choose another ", Option("template"), ", such as classic, dark, age, heat or changes"),
-                Remedy("leave out ", Option("formulas")),
-            )
-        return replace(self, runs_by_itself=True)
-
     def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
         """The conditional formats. `panel` has the place of each named cell."""
         return colouring.by_value(board, self.dead, self.live, shows_values=False)
@@ -86,31 +75,11 @@ class Theme:
 
     def cannot_follow(self, world: World) -> str | None:
         """Why a sheet of this template would be wrong in `world`, if it would."""
-        if not self.runs_by_itself:
-            return None
-        no_plane = f"{self._subject} has only the board's cells, and cannot follow the open plane"
-        return self._counts_only(world) or (no_plane if world.is_open else None)
-
-    @property
-    def _subject(self) -> str:
-        return f"the {self.name} template{' in formulas' if self.runs_by_itself and self.name != 'formulas' else ''}"
+        return None
 
     def caveat(self, world: World) -> str | None:
         """What a sheet of this template may get wrong in a world that it can follow."""
         return None
-
-    def check(self, world: World) -> None:
-        if reason := self.cannot_follow(world):
-            without_formulas = (", without ", Option("formulas")) if self.runs_by_itself else ()
-            raise UsageError(
-                f"{reason[0].upper()}{reason[1:]}.",
-                Remedy("Choose another ", Option("template"), *without_formulas),
-                Remedy("another ", Option("wrap" if world.rule.is_totalistic else "rule")),
-            )
-
-    def _counts_only(self, world: World) -> str | None:
-        reason = f"{self._subject} only counts neighbours, and cannot follow the rule {world.rule}"
-        return None if world.rule.is_totalistic else reason
 
     def palette(self) -> list[str]:
         return [self.dead, self.live]
@@ -208,7 +177,8 @@ class ChangesTheme(Theme):
         return state.cells + state.advanced(1, world).cells * np.uint8(2)
 
     def cannot_follow(self, world: World) -> str | None:
-        return super().cannot_follow(world) or self._counts_only(world)
+        reason = f"the {self.name} template only counts neighbours, and cannot follow the rule {world.rule}"
+        return None if world.rule.is_totalistic else reason
 
     def caveat(self, world: World) -> str | None:
         blind = f"the {self.name} template cannot see outside the window, so its outermost colours may be wrong"

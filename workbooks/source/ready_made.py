@@ -13,6 +13,7 @@ from lifexl.ops.new import Start, create, create_sample
 from lifexl.storage import files
 from lifexl.templates import screen
 from lifexl.templates.catalogue import THEMES, theme_named
+from lifexl.templates.kinds import Kind
 from workbooks.source.function_workbook import function_workbook
 from workbooks.source.lessons import LESSONS, Lesson
 from workbooks.source.questions import add_questions
@@ -20,7 +21,7 @@ from workbooks.source.questions import add_questions
 
 def _gun(path: Path) -> None:
     cells = screen.laid_out(library.named("gosper-glider-gun"), (30, 54))
-    create(path, theme_named("heat"), Start(State(cells), World(wrap=OPEN)), gens=300, force=True)
+    create(path, theme_named("heat"), Kind.PLAIN, Start(State(cells), World(wrap=OPEN)), gens=300, force=True)
 
 
 def _function(path: Path) -> None:
@@ -29,7 +30,7 @@ def _function(path: Path) -> None:
 
 def _lesson(path: Path, lesson: Lesson) -> None:
     cells = screen.laid_out(library.named(lesson.pattern), lesson.shape)
-    theme = theme_named(lesson.template).with_formulas()
+    theme = theme_named(lesson.template)
     book = formulas_workbook(path, cells, theme, World(), lesson.horizon, partial(add_questions, lesson=lesson))
     files.save(path, book.finish()[0])
 

@@ -13,12 +13,11 @@ from lifexl.addin.commands import COMMANDS
 from lifexl.addin.packaging.patch_xlwings import patch_xlwings
 from lifexl.addin.packaging.ribbon import ribbon_xml
 from lifexl.backends.xlsx.package import Package
-from lifexl.backends.xlsx.parts import Parts
+from lifexl.backends.xlsx.vba_project import set_project
+from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.errors import LifeError
 from lifexl.templates.shortcuts import on_key_code
 
-# MS-OVBA's header for a project that holds source only, so that Excel compiles it afresh.
-_NO_COMPILED_CODE = bytes.fromhex("cc61ffff000100")
 _RIBBON = "http://schemas.microsoft.com/office/2006/relationships/ui/extensibility"
 
 
@@ -60,27 +59,13 @@ def modules(build: Build) -> dict[str, str]:
 
 def addin_bytes(sources: Mapping[str, str], keys: Mapping[str, str]) -> bytes:
     from pyopenvba import ExcelFile
-    from pyopenvba.cfb import CFB
 
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "lifexl.xlam")
-        with ExcelFile.create_new(path) as addin:
-            project = addin.vba_project()
-            project.delete_module("Module1")
-            for name, source in sources.items():
-                source = source.replace("\n", "\r\n")
-                if name in addin.module_names():
-                    addin.set_module(name, addin.get_module(name) + source)
-                else:
-                    project.add_module(name, source)
-            addin.save()
-        parts = Parts(Package(path.read_bytes(), path.name))
-    storage = CFB.from_bytes(parts.package.read("xl/vbaProject.bin"))
-    storage.write_stream_in_storage("VBA", "_VBA_PROJECT", _NO_COMPILED_CODE)
-    parts.package.write("xl/vbaProject.bin", [storage.to_bytes()])
-    parts.add("", "customUI/customUI{}.xml", ribbon_xml(keys), _RIBBON, "application/xml")
-    parts.flush()
-    return b"".join(parts.package.chunks())
+        ExcelFile.create_new(path := Path(folder, "lifexl.xlam")).close()
+        book = FileBook(Package(path.read_bytes(), path.name))
+    set_project(book, sources)
+    book.parts.add("", "customUI/customUI{}.xml", ribbon_xml(keys), _RIBBON, "application/xml")
+    return b"".join(book.finish()[0])
 
 
 def vba_text(name: str, text: str) -> list[str]:

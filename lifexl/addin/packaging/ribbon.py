@@ -31,7 +31,7 @@ def ribbon_xml(keys: Mapping[str, str]) -> bytes:
 
 def _fill(menu: Element, command: Command) -> None:
     if command.menu in ("templates", "looks"):
-        for theme in (theme for theme in THEMES if command.menu == "templates" or not theme.runs_by_itself):
+        for theme in (theme for theme in THEMES if command.menu == "templates" or not theme.needs_formulas):
             _button(menu, f"{command.name}:{theme.name}", theme.name.capitalize(), {"supertip": theme.about})
         return
     if command.menu == "directions":

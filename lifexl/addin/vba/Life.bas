@@ -34,6 +34,7 @@ Public Sub LifePress(ByVal action As String)
         End If
         Workbooks.Add ' Python can reach Excel only through a workbook's window.
     End If
+    If IsTakenByWorkbook(verb) Then Exit Sub
     If IsThere(LifeFolder() & "forbidden") Then ' Python cannot say this itself.
         Kill LifeFolder() & "forbidden"
         LifeTell "macOS has not allowed Life to control Excel. Turn on Microsoft Excel under " & _
@@ -89,6 +90,15 @@ End Function
 ' The macro is named with this file, so that a workbook's macro of the same name is never run.
 Public Function LifeMacro(ByVal macroName As String) As String
     LifeMacro = "'" & Replace(Application.ThisWorkbook.Name, "'", "''") & "'!" & macroName
+End Function
+
+' A workbook that has lifexl's own macros is offered each press first, so that there is only one animation.
+' Run fails unless the user has allowed that workbook's macros, and the press then goes to Python as usual.
+Private Function IsTakenByWorkbook(ByVal verb As String) As Boolean
+    On Error GoTo NotTaken
+    If ActiveWorkbook.Names("LifeMacros").RefersTo <> "=""lifexl""" Then Exit Function
+    IsTakenByWorkbook = Application.Run("'" & Replace(ActiveWorkbook.Name, "'", "''") & "'!LifeTakesPress", verb)
+NotTaken:
 End Function
 
 Private Function Post(ByVal verb As String, ByVal choice As String) As String

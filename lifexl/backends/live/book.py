@@ -64,6 +64,9 @@ class LiveBook(Book):
     def sheets(self) -> list[Sheet]:
         return list(self._sheets)
 
+    def may_have_macros(self) -> bool:
+        return True
+
     def names(self, prefix: str = "") -> list[Name]:
         def read() -> list[Name]:
             self._name_count = self._count_names()

@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.backends.live import native
+from lifexl.sheet.appearance import is_button_name
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.layout import (
     DEFAULT_COLUMN_PIXELS,
@@ -89,7 +90,8 @@ class LiveLayout(Layout):
 
     def drawings(self) -> list[Area]:
         def addresses() -> list[str]:
-            return [":".join(native.get(shape, corner) for corner in CORNERS) for shape in self._sheet.xl.shapes]
+            shapes = (shape for shape in self._sheet.xl.shapes if not is_button_name(shape.name))
+            return [":".join(native.get(shape, corner) for corner in CORNERS) for shape in shapes]
 
         return Area.parse_all(" ".join(self._ask(addresses, [""])))
 

@@ -10,7 +10,17 @@ from lifexl.backends.live import native
 from lifexl.backends.live.layout import LiveLayout
 from lifexl.backends.live.rule_names import in_r1c1
 from lifexl.errors import BoardError
-from lifexl.sheet.appearance import RULE_NAME, SIGNATURE, Highlight, Ruling, Style, Validation, is_rule_name
+from lifexl.sheet.appearance import (
+    BUTTON_GAP,
+    RULE_NAME,
+    SIGNATURE,
+    Button,
+    Highlight,
+    Ruling,
+    Style,
+    Validation,
+    is_rule_name,
+)
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import ConditionalFormat
 from lifexl.sheet.styler import Feature, Styler
@@ -19,6 +29,7 @@ if TYPE_CHECKING:
     from lifexl.backends.live.sheet import LiveSheet
 
 _PIXELS_PER_DIGIT, _PADDING = 7, 5
+_POINTS_PER_PIXEL = 0.75
 _MIXED = ("mixed_criteria", "inconsistent")
 
 
@@ -85,7 +96,7 @@ class LiveStyler(Styler):
                 self._range(Area.at(1, column)).column_width = _digits(pixels)
             self._range(board).column_width = _digits(cell_pixels)
             # A width is in digits of the workbook's font, so ask how many points it came to.
-            self._range(board).row_height = max(self._range(board.corner).width, cell_pixels * 0.75)
+            self._range(board).row_height = max(self._range(board.corner).width, cell_pixels * _POINTS_PER_PIXEL)
 
         self._change(change)
 
@@ -169,6 +180,20 @@ class LiveStyler(Styler):
             for area, kind in list(self._validated(wanted.area)):
                 if wanted.between and kind == "none":
                     self._change(partial(add, area, wanted.between))
+
+    def set_buttons(self, buttons: Sequence[Button]) -> None:
+        """Those that are there are moved. Only a file can be given new ones, or have them removed."""
+        places, gap = {button.name: button.area for button in buttons}, BUTTON_GAP * _POINTS_PER_PIXEL
+
+        def move() -> None:
+            for shape in self._sheet.xl.shapes:
+                if area := places.get(shape.name):
+                    cells = self._range(area)
+                    shape.left, shape.top = cells.left + gap, cells.top + gap
+                    shape.width, shape.height = cells.width - gap, cells.height - gap
+
+        if buttons:
+            self._change(move)
 
 
 def _digits(pixels: int) -> float:

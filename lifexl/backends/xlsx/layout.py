@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from lifexl.backends.xlsx.buttons import button_name
 from lifexl.backends.xlsx.markup import Markup, Node, whole_number
 from lifexl.sheet.area import LAST_COLUMN, Area
 from lifexl.sheet.layout import (
@@ -69,7 +70,8 @@ class FileLayout(StoredLayout):
     def drawings(self) -> list[Area]:
         parts = self._book.parts
         roots = (parts.xml(part).root for part in parts.related(self._sheet.part, "drawing"))
-        return [area for root in roots for anchor in root.descendants() if (area := _under(anchor))]
+        anchors = (anchor for root in roots for anchor in root.descendants() if not button_name(anchor))
+        return [area for anchor in anchors if (area := _under(anchor))]
 
     def conditional_formats(self) -> list[ConditionalFormat]:
         return [

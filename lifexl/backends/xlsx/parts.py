@@ -8,6 +8,7 @@ from lifexl.backends.xlsx.markup import Markup, escape, from_utf8, to_utf8
 from lifexl.backends.xlsx.package import Package
 
 CONTENT_TYPES = "[Content_Types].xml"
+_NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
 
 
 class Relationship(NamedTuple):
@@ -26,6 +27,10 @@ def _rels_name(source: str) -> str:
     return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
+def _resolved(source: str, target: str) -> str:
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(source), target)).lstrip("/")
+
+
 class Parts:
     def __init__(self, package: Package) -> None:
         self.package = package
@@ -42,8 +47,7 @@ class Parts:
             return []
         found = []
         for node in self.xml(_rels_name(source)).root.all("Relationship"):
-            target = node.attrs.get("Target", "").replace("\\", "/")
-            target = posixpath.normpath(posixpath.join("/", posixpath.dirname(source), target)).lstrip("/")
+            target = _resolved(source, node.attrs.get("Target", "").replace("\\", "/"))
             found.append(Relationship(node.attrs.get("Id", ""), node.attrs.get("Type", ""), target))
         return [link for link in found if kind in (None, link.kind)]
 
@@ -52,10 +56,11 @@ class Parts:
 
     def add(self, source: str, name_pattern: str, data: bytes, link_type: str, content_type: str) -> Relationship:
         """Add a part beside `source`. A number takes the place of `{}` in its name, if one is needed."""
-        folder = posixpath.dirname(source)
         names = (name_pattern.format(n or "") for n in count())
-        target = next(name for name in names if posixpath.join(folder, name) not in self.package)
-        name = posixpath.join(folder, target)
+        target = next(name for name in names if _resolved(source, name) not in self.package)
+        name = _resolved(source, target)
+        if _rels_name(source) not in self.package:
+            self.package.write(_rels_name(source), [_NO_RELATIONSHIPS])
         taken = {link.id for link in self.relationships(source)}
         link_id = next(f"rId{n}" for n in count(1) if f"rId{n}" not in taken)
         self.package.write(name, [data])

@@ -23,7 +23,7 @@ WORKBOOK_TYPES = {
     ".xltm": "application/vnd.ms-excel.template.macroEnabled.main+xml",
 }
 
-_ORDER = (
+WORKBOOK_ORDER = (
     "fileVersion fileSharing workbookPr workbookProtection bookViews sheets functionGroups "
     "externalReferences definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr "
     "smartTagTypes webPublishing fileRecoveryPr webPublishObjects extLst"
@@ -40,7 +40,7 @@ class FileBook(Book):
         if not links:
             raise FileError(f"{self.title} is a zip file, but no workbook. Give an .xlsx or .xlsm file.")
         self.part = links[0].target
-        self._link_base = links[0].type.rpartition("/")[0]  # differs in Strict files
+        self.link_base = links[0].type.rpartition("/")[0]  # differs in Strict files
         self.xml = self.parts.xml(self.part)
         if self.xml.root.tag != "workbook":
             raise FileError(f"{self.title} is an Office file, but no workbook. Give an .xlsx or .xlsm file.")
@@ -52,18 +52,18 @@ class FileBook(Book):
             hidden = node.attrs.get("state", "visible") != "visible"
             is_worksheet = link is not None and link.kind == "worksheet"
             self._tabs.append(FileSheet(self, name, link.target, hidden) if link and is_worksheet else None)
-        self._by_name = {sheet.name.casefold(): sheet for sheet in reversed(self._worksheets())}
+        self._by_name = {sheet.name.casefold(): sheet for sheet in reversed(self.worksheets())}
         self._names: tuple[Node, list[Name]] | None = None  # and the XML that they were read from
         if not self.sheets():
             raise FileError(
                 "has no worksheet.", "Add one in Excel", Remedy("start with: ", Command("new")), subject=self.title
             )
 
-    def _worksheets(self) -> list[FileSheet]:
+    def worksheets(self) -> list[FileSheet]:
         return [tab for tab in self._tabs if tab]
 
     def sheets(self) -> list[Sheet]:
-        return list(self._worksheets())
+        return list(self.worksheets())
 
     def sheet(self, name: str) -> Sheet | None:
         return self._by_name.get(name.casefold())
@@ -105,13 +105,13 @@ class FileBook(Book):
         return [source for formula in formulas for source in references(unescape(formula))]
 
     def is_changed(self) -> bool:
-        return self.xml.changed or any(sheet.is_changed for sheet in self._worksheets())
+        return self.xml.changed or any(sheet.is_changed for sheet in self.worksheets())
 
     def add_part(self, name_pattern: str, kind: str, root: str, content: str) -> Relationship:
         """Add a part of spreadsheet XML to the workbook."""
         namespace = self.xml.root.attrs.get(f"xmlns:{self.xml.prefix}".rstrip(":"), "")
         xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="{escape(namespace)}">{content}</{root}>'
-        link_type, content_type = f"{self._link_base}/{kind}", f"{_SPREADSHEET}.{kind}+xml"
+        link_type, content_type = f"{self.link_base}/{kind}", f"{_SPREADSHEET}.{kind}+xml"
         return self.parts.add(self.part, name_pattern, xml.encode(), link_type, content_type)
 
     def _name_nodes(self) -> list[tuple[Name, Node]]:
@@ -136,7 +136,7 @@ class FileBook(Book):
             tabs = [tab.name if tab else None for tab in self._tabs]
             where = "" if scope is None else f' localSheetId="{tabs.index(scope)}"'
             new = f'<definedName name="{escape(name)}"{where}>{escape(text)}</definedName>'
-            self.xml.add(self.xml.ensure("definedNames", _ORDER), new)
+            self.xml.add(self.xml.ensure("definedNames", WORKBOOK_ORDER), new)
 
     def add_hidden_sheet(self, name: str) -> Sheet:
         link = self.add_part("worksheets/lifexl{}.xml", "worksheet", "worksheet", "<sheetData/>")
@@ -144,7 +144,7 @@ class FileBook(Book):
         number = max(node.number("sheetId") for node in sheets.children) + 1
         self.xml.add(
             sheets,
-            f'<sheet xmlns:r="{escape(self._link_base)}" name="{escape_text(name)}" sheetId="{number}" '
+            f'<sheet xmlns:r="{escape(self.link_base)}" name="{escape_text(name)}" sheetId="{number}" '
             f'state="hidden" r:id="{link.id}"/>',
         )
         sheet = FileSheet(self, name, link.target, hidden=True)
@@ -155,9 +155,12 @@ class FileBook(Book):
     def is_signed(self) -> bool:
         return any(name.startswith("_xmlsignatures/") for name in self.parts.package.names())
 
+    def may_have_macros(self) -> bool:
+        return bool(self.parts.related(self.part, "vbaProject"))
+
     def convert(self, suffix: str) -> None:
         """Make this the kind of workbook that a name ending in `suffix` promises."""
-        if suffix in (".xlsx", ".xltx") and self.parts.related(self.part, "vbaProject"):
+        if suffix in (".xlsx", ".xltx") and self.may_have_macros():
             raise UsageError(f"{self.title} has macros, which a {suffix} file cannot hold. End the new name in .xlsm.")
         if self.parts.content_type(self.part) != WORKBOOK_TYPES[suffix]:
             self.parts.set_content_type(self.part, WORKBOOK_TYPES[suffix])
@@ -165,7 +168,7 @@ class FileBook(Book):
     def finish(self) -> tuple[list[bytes], list[str]]:
         """The file with all changes made, in chunks, and notes for the user."""
         notes = []
-        sheets = self._worksheets()
+        sheets = self.worksheets()
         if any(sheet.replaced_formulas for sheet in sheets):
             for link in self.parts.relationships(self.part, "calcChain"):
                 self.parts.remove(self.part, link)
@@ -173,7 +176,7 @@ class FileBook(Book):
         if has_new_cells and any(
             sheet.has_stale_formulas() for sheet in sorted(sheets, key=lambda sheet: not sheet.loaded)
         ):
-            calculation = self.xml.ensure("calcPr", _ORDER)
+            calculation = self.xml.ensure("calcPr", WORKBOOK_ORDER)
             if not calculation.flag("fullCalcOnLoad"):
                 self.xml.set(calculation, fullCalcOnLoad=1)
             notes.append(RECALCULATED)

@@ -6,6 +6,7 @@ They belong to the board's sheet, so they follow the sheet through a rename, a c
 from collections import defaultdict
 from weakref import WeakKeyDictionary
 
+from lifexl.errors import BoardError
 from lifexl.sheet.area import Area, reference, split_reference
 from lifexl.sheet.protocol import Book, Name, Sheet
 
@@ -15,20 +16,26 @@ POPULATION, SHARE, BORN, SURVIVES = "LifePopulation", "LifeShare", "LifeBorn", "
 YELLOW, RED = "LifeYellowAge", "LifeRedAge"
 # The rule spelled as B3/S23, and the sentence that says what is wrong with a setting.
 CODE, MESSAGE = "LifeRuleCode", "LifeMessage"
-# Only in a workbook that runs by itself: the starting pattern that is picked, and the cells of those on offer.
+# Only in a macro workbook: the speed of Start, and the list of patterns to place.
+SPEED, PLACE = "LifeSpeed", "LifePlace"
+# A name of the whole workbook, which says that its macros are lifexl's.
+MACROS = "LifeMacros"
+# Only in a workbook of formulas: the starting pattern that is picked, and the cells of those on offer.
 PATTERN, PATTERNS = "LifePattern", "LifePatterns"
-PANEL_CELLS = (GENERATION, RULE, WRAP, POPULATION, SHARE, BORN, SURVIVES, YELLOW, RED, CODE, MESSAGE)
-# Formulas that work without their names, which only serve to keep their stored results right.
-FIGURES = (POPULATION, SHARE, BORN, SURVIVES, CODE, MESSAGE)
+PANEL_CELLS = (GENERATION, RULE, WRAP, POPULATION, SHARE, BORN, SURVIVES, YELLOW, RED, CODE, MESSAGE, SPEED, PLACE)
+# A plain panel works without these names, so one that stands for a cell outside the panel is the user's own.
+OPTIONAL = (POPULATION, SHARE, BORN, SURVIVES, CODE, MESSAGE, SPEED, PLACE)
 # The hidden sheet's name, as text, and the ages on it.
 DATA, AGES = "LifeData", "LifeAges"
 # How many live cells lie outside the window, for the panel to add to those that it counts.
 OUTSIDE = "LifeOutside"
-# Only in a workbook that runs by itself, whose names belong to the whole workbook.
+# Only in a workbook of formulas, whose names belong to the whole workbook.
 START, FRAMES = "LifeStart", "LifeFrames"
 
+_MACROS_MARK = '"lifexl"'
 _ALL = {
-    name.lower(): name for name in (BOARD, PANEL, *PANEL_CELLS, DATA, AGES, OUTSIDE, START, FRAMES, PATTERN, PATTERNS)
+    name.lower(): name
+    for name in (BOARD, PANEL, *PANEL_CELLS, DATA, AGES, OUTSIDE, START, FRAMES, PATTERN, PATTERNS, MACROS)
 }
 
 
@@ -124,12 +131,33 @@ def users_names(sheet: Sheet) -> set[str]:
             return cells is not None
         if name.name == OUTSIDE:
             return name.scope is not None and name.text.lstrip("=").isdecimal()
+        if name.name == MACROS:
+            return marks_macros(sheet)
         if name.name == AGES:
             return cells[0] in data_sheets(sheet.book) if cells else is_formatted
-        is_in_panel = name.name not in FIGURES or (PANEL in here and cells and here[PANEL].covers(cells[1]))
+        is_in_panel = name.name not in OPTIONAL or (PANEL in here and cells and here[PANEL].covers(cells[1]))
         return bool(name.scope and is_formatted and is_in_panel)
 
     return {name.name for name in seen.values() if not is_ours(name)}
+
+
+def clash(taken: list[str], book: Book) -> BoardError:
+    """The refusal for names of the user's that lifexl cannot do without."""
+    return BoardError(
+        f"has its own name {' and '.join(taken)}, which lifexl needs to record the board.",
+        "Rename yours (Formulas > Name Manager), and try again",
+        subject=book.title,
+    )
+
+
+def marks_macros(sheet: Sheet) -> bool:
+    """Whether lifexl has put its macros into this sheet's workbook."""
+    found = _seen_from(sheet, shared=True).get(MACROS)
+    return found is not None and found.text.strip().removeprefix("=") == _MACROS_MARK
+
+
+def mark_macros(book: Book) -> None:
+    book.define(MACROS, None, _MACROS_MARK)
 
 
 def _title(name: Name) -> str | None:

@@ -27,6 +27,8 @@ LABELS = {
     names.SURVIVES: "Survives with",
     names.YELLOW: "Yellow from age",
     names.RED: "Red from age",
+    names.SPEED: "Speed (per second)",
+    names.PLACE: "Place a pattern",
 }
 # Labels that workbooks made by earlier versions have, and what they are now.
 EARLIER_LABELS: dict[Value, str] = {"Wrap": LABELS[names.WRAP]}
@@ -49,7 +51,7 @@ class PanelCells(NamedTuple):
 def panel_cells(sheet: Sheet, named: dict[str, Area]) -> PanelCells:
     places = {name: named[name].corner for name in (*LABELS, names.MESSAGE) if name in named}
     if area := named.get(names.PANEL):  # the user may have one of these names for something else
-        places = {name: cell for name, cell in places.items() if name not in names.FIGURES or area.covers(cell)}
+        places = {name: cell for name, cell in places.items() if name not in names.OPTIONAL or area.covers(cell)}
     values, labels = _read(sheet, places)
     message = places.pop(names.MESSAGE, None)  # it has no label, and is known by its formula
     intact = {name for name in places if EARLIER_LABELS.get(labels[name], labels[name]) == LABELS[name]}

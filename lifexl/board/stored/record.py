@@ -19,7 +19,7 @@ from lifexl.life.world import PartialWorld
 from lifexl.messages import Command, Note, Remedy
 from lifexl.sheet.area import label
 from lifexl.sheet.protocol import Obstacle, Sheet
-from lifexl.sheet.values import Block, Constant, Formula, shown
+from lifexl.sheet.values import Block, Constant, Formula, Value, shown
 
 _EXACT_DIGITS = 10**15  # Excel rounds longer numbers, so those are stored as text
 
@@ -91,6 +91,10 @@ class Record:
     def thresholds(self) -> dict[str, int]:
         present = [name for name in (names.YELLOW, names.RED) if self._panel.get(name) is not None]
         return {name: self._setting(name, _whole_number, 0) for name in present}
+
+    def speed(self) -> Value:
+        """Whatever is in that cell, since only the macros read it."""
+        return self._panel.get(names.SPEED)
 
     def lost(self) -> list[str]:
         """The labels of the settings whose cells are gone, or are now used for something else."""

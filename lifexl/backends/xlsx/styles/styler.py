@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from lifexl.backends import openpyxl_styles
+from lifexl.backends.xlsx.buttons import set_buttons
 from lifexl.backends.xlsx.layout import rule_nodes
-from lifexl.backends.xlsx.markup import Node, parse, with_attributes
+from lifexl.backends.xlsx.markup import SHEET_ORDER, Node, parse, with_attributes
 from lifexl.backends.xlsx.styles.writing import Stylesheet, to_xml
-from lifexl.sheet.appearance import SIGNATURE, Background, Highlight, Page, Ruling, Style, Validation
+from lifexl.sheet.appearance import SIGNATURE, Background, Button, Highlight, Page, Ruling, Style, Validation
 from lifexl.sheet.area import LAST_COLUMN, Area, reference
 from lifexl.sheet.layout import ConditionalFormat
 from lifexl.sheet.styler import PageSetup, Styler
@@ -20,13 +21,6 @@ from lifexl.sheet.values import Cells
 if TYPE_CHECKING:
     from lifexl.backends.xlsx.worksheet import FileSheet
 
-_ORDER = (
-    "sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection protectedRanges "
-    "scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr "
-    "conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup headerFooter "
-    "rowBreaks colBreaks customProperties cellWatches ignoredErrors smartTags drawing legacyDrawing "
-    "legacyDrawingHF drawingHF picture oleObjects controls webPublishItems tableParts extLst"
-).split()
 _VALIDATIONS = ("dataValidations", "dataValidation")
 _PRINT_AREA = "_xlnm.Print_Area"
 _PLAIN_COLUMN = '<col min="0" max="0"/>'
@@ -89,7 +83,7 @@ class FileStyler(Styler):
             spans.append(with_attributes(tag, {"min": columns[0], "max": columns[-1]}))
         frame.remove(frame.root.all("cols"))
         if spans:
-            frame.add(frame.root, frame.qualified("<cols>%b</cols>") % b"".join(spans), _ORDER)
+            frame.add(frame.root, frame.qualified("<cols>%b</cols>") % b"".join(spans), SHEET_ORDER)
 
     def set_background(self, background: Background) -> None:
         """It is the style of every column, which the cells that are not in the file take."""
@@ -168,7 +162,7 @@ class FileStyler(Styler):
         if on_top and (earliest := frame.root.first("conditionalFormatting")):
             frame.apply([(earliest.start, earliest.start, frame.qualified(xml))])  # LibreOffice goes by position
         else:
-            frame.add(frame.root, xml, _ORDER)
+            frame.add(frame.root, xml, SHEET_ORDER)
 
     def remove_own_validations(self) -> None:
         checks = self._frame.root.all(*_VALIDATIONS)
@@ -182,13 +176,16 @@ class FileStyler(Styler):
 
     def add_validations(self, validations: Sequence[Validation]) -> None:
         frame, group = self._frame, _VALIDATIONS[0]
-        frame.add(frame.ensure(group, _ORDER), "".join(to_xml(openpyxl_styles.validation(v)) for v in validations))
-        frame.set(frame.ensure(group, _ORDER), count=len(frame.root.all(*_VALIDATIONS)))
+        frame.add(frame.ensure(group, SHEET_ORDER), "".join(to_xml(openpyxl_styles.validation(v)) for v in validations))
+        frame.set(frame.ensure(group, SHEET_ORDER), count=len(frame.root.all(*_VALIDATIONS)))
         frame.remove(node for node in frame.root.all(group) if not node.children)
+
+    def set_buttons(self, buttons: Sequence[Button]) -> None:
+        set_buttons(self._sheet, buttons)
 
     def _views(self) -> list[Node]:
         if self._frame.root.first("sheetViews", "sheetView") is None:
-            self._frame.add(self._frame.ensure("sheetViews", _ORDER), '<sheetView workbookViewId="0"/>')
+            self._frame.add(self._frame.ensure("sheetViews", SHEET_ORDER), '<sheetView workbookViewId="0"/>')
         return self._frame.root.all("sheetViews", "sheetView")
 
     def hide_gridlines(self) -> None:
@@ -211,20 +208,20 @@ class FileStyler(Styler):
     def _set_fitted(self, is_fitted: bool) -> None:
         frame = self._frame
         if frame.root.first("sheetPr", "pageSetUpPr") is None:
-            frame.add(frame.ensure("sheetPr", _ORDER), "<pageSetUpPr/>")
+            frame.add(frame.ensure("sheetPr", SHEET_ORDER), "<pageSetUpPr/>")
         frame.set(frame.root.all("sheetPr", "pageSetUpPr")[0], fitToPage=int(is_fitted))
 
     def fit_to_page(self, landscape: bool) -> None:
         self._set_fitted(True)
-        if "orientation" not in (page := self._frame.ensure("pageSetup", _ORDER)).attrs:
+        if "orientation" not in (page := self._frame.ensure("pageSetup", SHEET_ORDER)).attrs:
             self._frame.set(page, orientation=openpyxl_styles.orientation(landscape))
 
     def set_page(self, page: Page) -> None:
         frame, sheet = self._frame, self._sheet
         self._set_fitted(page.scale is None)
         orientation = openpyxl_styles.orientation(page.landscape)
-        frame.set(frame.ensure("pageSetup", _ORDER), scale=page.scale, orientation=orientation)
-        frame.set(frame.ensure("printOptions", _ORDER), horizontalCentered=1)
+        frame.set(frame.ensure("pageSetup", SHEET_ORDER), scale=page.scale, orientation=orientation)
+        frame.set(frame.ensure("printOptions", SHEET_ORDER), horizontalCentered=1)
         frame.remove(frame.root.all("headerFooter"))
-        frame.add(frame.root, to_xml(openpyxl_styles.margin_text(page)), _ORDER)
+        frame.add(frame.root, to_xml(openpyxl_styles.margin_text(page)), SHEET_ORDER)
         sheet.book.define(_PRINT_AREA, sheet.name, page.area and reference(sheet.name, page.area))

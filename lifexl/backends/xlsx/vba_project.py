@@ -1,0 +1,89 @@
+"""A VBA project: building one from source, putting it into a workbook file, and reading its source back."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from lifexl.backends.xlsx.markup import SHEET_ORDER, Markup
+from lifexl.backends.xlsx.workbook import WORKBOOK_ORDER, FileBook
+
+WORKBOOK_MODULE = "ThisWorkbook"
+
+_LINK_TYPE = "http://schemas.microsoft.com/office/2006/relationships/vbaProject"
+_CONTENT_TYPE = "application/vnd.ms-office.vbaProject"
+# MS-OVBA's header for a project that holds source only, so that Excel compiles it afresh.
+_NO_COMPILED_CODE = bytes.fromhex("cc61ffff000100")
+
+
+def set_project(book: FileBook, modules: Mapping[str, str]) -> None:
+    """Give the workbook a project of these modules, in place of any that it has.
+
+    The workbook and each worksheet get a module of their own, named ThisWorkbook, Sheet1, Sheet2 and so on.
+    Source for those has no header. All source must be ASCII, because other letters would silently become `?`.
+    """
+    sheets = book.worksheets()
+    _name_code(book.xml, "workbookPr", WORKBOOK_ORDER, WORKBOOK_MODULE)
+    for number, sheet in enumerate(sheets, 1):
+        _name_code(sheet.store.frame, "sheetPr", SHEET_ORDER, f"Sheet{number}")
+    project = _built(modules, len(sheets))
+    if old := book.parts.related(book.part, "vbaProject"):
+        book.parts.package.write(old[0], [project])
+    else:
+        book.parts.add(book.part, "vbaProject{}.bin", project, _LINK_TYPE, _CONTENT_TYPE)
+
+
+def project_code(book: FileBook) -> dict[str, list[str]] | None:
+    """The `code_lines` of each module that has any. None if there is a project which cannot be read."""
+    from pyopenvba.cfb import CFB
+    from pyopenvba.exceptions import PyOpenVBAError
+    from pyopenvba.vba import parse_vba_project
+
+    parts = book.parts.related(book.part, "vbaProject")
+    try:
+        projects = [parse_vba_project(CFB.from_bytes(book.parts.package.read(part))) for part in parts]
+        return code_lines({module.name: module.source for project in projects for module in project.modules})
+    except PyOpenVBAError:
+        return None
+
+
+def code_lines(modules: Mapping[str, str]) -> dict[str, list[str]]:
+    """Each module's lines, without those that programs add or drop when they save. Empty modules are left out."""
+    lines = {
+        name: [
+            line.strip()
+            for line in source.splitlines()
+            if line.strip() and not line.startswith(("Attribute ", "Option Explicit"))
+        ]
+        for name, source in modules.items()
+    }
+    return {name: code for name, code in lines.items() if code}
+
+
+def _name_code(xml: Markup, tag: str, order: Sequence[str], name: str) -> None:
+    xml.set(xml.ensure(tag, order), codeName=name)
+
+
+def _built(modules: Mapping[str, str], sheet_count: int) -> bytes:
+    """pyOpenVBA adds a project only to a file, and so is given an empty workbook with as many sheets."""
+    import openpyxl
+    from pyopenvba import ExcelFile
+    from pyopenvba.cfb import CFB
+
+    empty = openpyxl.Workbook()
+    for _ in range(sheet_count - 1):
+        empty.create_sheet()
+    with tempfile.TemporaryDirectory() as folder:
+        empty.save(path := Path(folder, "empty.xlsm"))
+        with ExcelFile(path) as file:
+            project = file.add_vba_project()
+            for name, source in modules.items():
+                source = source.replace("\n", "\r\n")
+                if name in file.module_names():
+                    file.set_module(name, source)
+                else:
+                    project.add_module(name, source)
+            file.save()
+        with ExcelFile(path) as file:
+            storage = CFB.from_bytes(file.vba_project_bytes())
+    storage.write_stream_in_storage("VBA", "_VBA_PROJECT", _NO_COMPILED_CODE)
+    return bytes(storage.to_bytes())

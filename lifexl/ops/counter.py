@@ -1,0 +1,67 @@
+"""Moving a workbook of formulas on, or back. Only its Generation is set, and its formulas do the rest."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+from lifexl.board.board import Board, check_obstacles
+from lifexl.board.state import State
+from lifexl.board.stored import names
+from lifexl.board.stored.record import Record
+from lifexl.life.world import UNSAID
+from lifexl.messages import Command, Option, Remedy
+from lifexl.ops.formula_results import store_results
+from lifexl.sheet.values import Block
+from lifexl.templates.kinds import Kind, cannot_run
+from lifexl.templates.running import Running
+from lifexl.templates.stored import stored_theme
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CounterBoard(Board):
+    """Storing a state shows that state's generation, whatever its cells are."""
+
+    running: Running
+    panel: Record
+
+    @cached_property
+    def formulas(self) -> str:
+        return ""  # none is replaced
+
+    def check(self) -> list[str]:
+        own = self.panel.world(UNSAID).completed()
+        if reason := cannot_run(Kind.FORMULAS, own):
+            raise self.refusal(f"stands still, because {reason}.", "Pick another rule or other edges in its panel")
+        if self.world != own:
+            raise self.refusal(
+                "is worked out by formulas, which follow the rule and the edges in its panel.",
+                "Change them there",
+                Remedy("look ahead without changing it, with ", Command("show")),
+            )
+        return check_obstacles(self.panel.obstacles(), self.subject, self.force)
+
+    @property
+    def last_generation(self) -> int:
+        return self.running.horizon
+
+    def check_reaches(self, generation: int) -> None:
+        if generation > self.last_generation:
+            template = stored_theme(self.panel.template).name
+            longer = Option("pattern", self.sheet.book.title), Option("template", template), Option("formulas", True)
+            raise self.refusal(
+                f"shows generation {self.state.generation}, and its formulas end at {self.running.horizon}.",
+                Remedy("Go back to the start with ", Command("reset")),
+                Remedy("make a longer one with ", Command("new", ("NEW.xlsx",), (*longer, Option("gens", generation)))),
+            )
+
+    def store(self, state: State, block: Block | None = None) -> None:
+        self.sheet.write(self.panel.places[names.GENERATION], Block.of([[state.generation]]))
+        store_results(self.running, self.panel, self.world, self.running.first_generation(), state)
+
+
+def counter_of(board: Board) -> Board:
+    """The board to step. It stays as it is, and so refuses, unless it is the one that the formulas show."""
+    running, panel = Running.on(board.sheet), board.record
+    if not (running and panel and names.GENERATION in panel.places) or (board.sheet, board.area) != running.board:
+        return board
+    same = {field.name: getattr(board, field.name) for field in fields(Board)}
+    return CounterBoard(**same, running=running, panel=panel)

@@ -1,0 +1,52 @@
+"""Formatting what the caller names. Only a file can be given macros, and only under a name that can hold them."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from lifexl.board.board import Board
+from lifexl.errors import UsageError
+from lifexl.messages import Option, Remedy
+from lifexl.ops.format import format_board
+from lifexl.ops.macros import FOR_BUTTONS, add_macros, check_name, name_notes
+from lifexl.ops.outside import live_cells
+from lifexl.ops.result import Result
+from lifexl.ops.saving import change
+from lifexl.storage.targets import FilePath, Request, Target, as_path, is_path
+from lifexl.templates.kinds import check_world, chosen_kind
+from lifexl.templates.stored import theme_of
+from lifexl.templates.theme import Theme
+
+
+def format_target(
+    target: Target, request: Request, theme: Theme | None, macros: bool, output: "FilePath | None", force: bool
+) -> Result:
+    if not is_path(target):
+        if macros:
+            raise UsageError("Macros can only be put into a file.", "Save the workbook, and give its path")
+        return change(target, request, lambda board: format_board(board, theme), output, force)
+    out = as_path(target if output is None else output)
+    if macros:
+        better = str(out.with_suffix(".xlsm")) if out.suffix else "OUT.xlsm"
+        check_name(out, Remedy("Save it as one with ", Option("output", better)))
+
+    def operation(board: Board) -> Result:
+        board, notes = _with_macros(board, theme, out) if macros else (board, [])
+        result = format_board(board, theme)
+        return replace(result, notes=(*result.notes, *notes, *name_notes(out, board.sheet.book, FOR_BUTTONS)))
+
+    return change(target, request, operation, output, force)
+
+
+def _with_macros(board: Board, theme: Theme | None, out: Path) -> tuple[Board, list[str]]:
+    """The macros know only the board's own cells, so what is left of an open plane is dropped."""
+    if board.read_only:
+        raise board.read_only
+    theme = theme or theme_of(board)
+    check_world(board.world, theme, chosen_kind(theme, macros=True))
+    notes, state = add_macros(board.sheet, out), board.state
+    dropped = {
+        "the window": state.out_of_sight,
+        "the starting board": state.start_outside and state.start_outside.population,
+    }
+    notes += [f"{live_cells(count)} outside {what} had to be dropped" for what, count in dropped.items() if count]
+    return replace(board, state=replace(state, outside=None, start_outside=None)), notes

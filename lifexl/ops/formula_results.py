@@ -1,0 +1,38 @@
+"""Keeping the results right that a file of formulas holds, because LibreOffice and previews show them as they are."""
+
+from lifexl.backends.xlsx.worksheet import FileSheet
+from lifexl.board.state import State
+from lifexl.board.stored import names
+from lifexl.board.stored.record import Record, results
+from lifexl.life.engine import Grid
+from lifexl.life.world import World
+from lifexl.sheet.area import Area
+from lifexl.sheet.values import Formula
+from lifexl.templates.formulas import Frames
+from lifexl.templates.kinds import Kind, cannot_run
+from lifexl.templates.running import Running
+
+
+def store_results(running: Running, panel: Record, world: World, start: Grid, shown: State) -> None:
+    """`shown` is the generation on show. A workbook that is not laid out as `new` makes one is left to recalculate."""
+    sheet, board = running.board
+    if not (isinstance(sheet, FileSheet) and running.patterns) or cannot_run(Kind.FORMULAS, world):
+        return
+    keeps_ages = names.is_visible(sheet, names.AGES)
+    frames = Frames(*board.shape, running.horizon, keeps_ages, running.patterns[1].height // board.height)
+    found = sheet.read(board)
+    is_intact = all(isinstance(found.values[code], Formula) for code in found.used_codes())
+    if not is_intact or (frames.stack, frames.patterns.corner) != (running.frames[1], running.patterns[1].corner):
+        return
+    picked = running.picked_number()
+    for area, block in frames.formulas(start, world, shown.generation, picked):
+        running.frames[0].write(area, block)
+    sheet.write(board, frames.shown_board(shown.cells))
+    for name, result in results(shown, world.rule).items():
+        if name in panel.places:
+            sheet.set_result(panel.places[name], result)
+    captions = frames.captions(shown.generation, picked)
+    for (owner, area), caption in zip((running.board, running.start), captions, strict=True):
+        above = Area.at(max(1, area.top - 1), area.left)
+        if getattr(owner.read(above).at(0, 0), "text", None) == caption.text:
+            owner.set_result(above, caption.result)

@@ -1,0 +1,50 @@
+"""Putting lifexl's macros into a workbook file. Formatting then gives its board the buttons."""
+
+from pathlib import Path
+
+from lifexl.backends.xlsx.vba_project import code_lines, project_code, set_project
+from lifexl.backends.xlsx.workbook import FileBook
+from lifexl.board.stored import names
+from lifexl.errors import BoardError, UsageError
+from lifexl.messages import Command, Note, Option, Remedy
+from lifexl.sheet.protocol import Book, Sheet
+from lifexl.templates.macros import modules
+
+FOR_BUTTONS = Remedy("for buttons that need nothing installed, add ", Option("macros", True))
+
+_HOLD_MACROS = (".xlsm", ".xltm")
+
+
+def check_name(path: Path, remedy: Remedy | str) -> None:
+    """Refuse a name under which Excel would not open a workbook with macros."""
+    if path.suffix.lower() not in _HOLD_MACROS:
+        raise UsageError("cannot hold macros, because its name does not end in .xlsm.", remedy, subject=path)
+
+
+def name_notes(path: Path, book: Book, remedy: Remedy | str) -> list[str]:
+    """A note if the name promises macros, and the workbook has none."""
+    if path.suffix.lower() not in _HOLD_MACROS or book.may_have_macros():
+        return []
+    return [Note(f"{path} has no macros, despite its name", remedy)]
+
+
+def add_macros(sheet: Sheet, path: Path) -> list[str]:
+    """`path` is where the workbook will be saved. Code that is not exactly ours is never replaced. Return notes."""
+    book, ours = sheet.book, modules()
+    assert isinstance(book, FileBook)
+    found, fresh = project_code(book), _fresh_copy(sheet)
+    if found not in ({}, code_lines(ours)):
+        if names.marks_macros(sheet):
+            return [Note("its macros were edited, or made by another lifexl, and are kept as they are", fresh)]
+        raise BoardError("has macros of its own, which lifexl does not change.", fresh, subject=book.title)
+    if names.MACROS in names.users_names(sheet):
+        raise names.clash([names.MACROS], book)
+    book.convert(path.suffix.lower())
+    set_project(book, ours)
+    names.mark_macros(book)
+    return []
+
+
+def _fresh_copy(sheet: Sheet) -> Remedy:
+    options = Option("pattern", sheet.book.title), Option("macros", True)
+    return Remedy("Put its board in a new macro workbook with: ", Command("new", ("NEW.xlsm",), options))

@@ -1,0 +1,66 @@
+"""The three kinds of workbook. A kind says what moves the board on, and a template says how it looks."""
+
+from enum import Enum
+
+from lifexl.board.stored import names
+from lifexl.errors import UsageError
+from lifexl.life.world import World
+from lifexl.messages import Option, Remedy
+from lifexl.sheet.protocol import Sheet
+from lifexl.templates.theme import Theme
+
+
+class Kind(Enum):
+    """The add-in and `lifexl step` move all three on. The value of the last two is the option that makes them."""
+
+    PLAIN = "plain"
+    MACROS = "macros"  # by its own buttons and keys
+    FORMULAS = "formulas"  # by its Generation cell
+
+
+def kind_of(sheet: Sheet) -> Kind:
+    """A macro workbook that was saved as .xlsx has lost its macros, and is plain again."""
+    if {names.BOARD, names.START, names.FRAMES} & set(names.places(sheet)) and names.target(sheet, names.FRAMES):
+        return Kind.FORMULAS
+    return Kind.MACROS if names.marks_macros(sheet) and sheet.book.may_have_macros() else Kind.PLAIN
+
+
+def chosen_kind(theme: Theme, formulas: bool = False, macros: bool = False) -> Kind:
+    if macros and (formulas or theme.needs_formulas):
+        other = Remedy("leave out ", Option("formulas")) if formulas else Remedy("choose another ", Option("template"))
+        raise UsageError(
+            "A workbook of formulas has no macros, so that it also works on the web.",
+            Remedy("Leave out ", Option("macros")),
+            other,
+        )
+    if formulas and not theme.takes_formulas:
+        raise UsageError(
+            f"The {theme.name} template cannot be made of formulas.",
+            Remedy("Choose another ", Option("template"), ", such as classic, dark, age, heat or changes"),
+            Remedy("leave out ", Option("formulas")),
+        )
+    return Kind.FORMULAS if formulas or theme.needs_formulas else Kind.MACROS if macros else Kind.PLAIN
+
+
+def cannot_run(kind: Kind, world: World) -> str | None:
+    """Why the workbook's own macros or formulas cannot run `world`, if they cannot."""
+    if kind is Kind.PLAIN:
+        return None
+    if not world.rule.is_totalistic:
+        return f"a workbook of {kind.value} only counts neighbours, and cannot follow the rule {world.rule}"
+    no_plane = f"a workbook of {kind.value} has only the board's cells, and cannot follow the open plane"
+    return no_plane if world.is_open else None
+
+
+def check_world(world: World, theme: Theme, kind: Kind = Kind.PLAIN) -> None:
+    """Refuse a world that a sheet of this template and kind would get wrong."""
+    another = Remedy("choose another ", Option("wrap" if world.rule.is_totalistic else "rule"))
+    if (reason := theme.cannot_follow(world) or cannot_run(kind, world)) is None:
+        return
+    is_templates_fault = theme.cannot_follow(world) or theme.needs_formulas
+    first = (
+        Remedy("Choose another ", Option("template"))
+        if is_templates_fault
+        else Remedy("Leave out ", Option(kind.value))
+    )
+    raise UsageError(f"{reason[0].upper()}{reason[1:]}.", first, another)

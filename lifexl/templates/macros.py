@@ -1,0 +1,34 @@
+"""The VBA of a macro workbook: the source files in vba/, and a module that is written from the built-in patterns."""
+
+from importlib import resources
+from pathlib import PurePath
+
+from lifexl.life.formats import plaintext
+from lifexl.templates.offered import PROMPT, TO_PLACE
+
+
+def modules() -> dict[str, str]:
+    """Each module's source, by its name."""
+    files = (resources.files("lifexl.templates") / "vba").iterdir()
+    sources = {PurePath(file.name).stem: file.read_text("ascii") for file in files if file.name[0].isupper()}
+    return dict(sorted({**sources, "Patterns": _patterns_module()}.items()))
+
+
+def _patterns_module() -> str:
+    lines = [
+        'Attribute VB_Name = "Patterns"',
+        "' The patterns of the panel's list, with their discoverers. Add one of your own, and type its name there.",
+        "Option Explicit",
+        "Option Private Module",
+        "",
+        f'Public Const PROMPT As String = "{PROMPT}"',
+        "",
+        "' O is a live cell, a dot is a dead one, and / ends a row.",
+        "Public Function PictureOf(ByVal title As String) As String",
+        "    Select Case LCase$(title)",
+    ]
+    for title, classic in TO_PLACE.items():
+        credit = "" if classic.discoverer == "unknown" else f" ' {classic.discoverer}"
+        lines.append(f'        Case "{title.lower()}"{credit}')
+        lines.append(f'            PictureOf = "{"/".join(plaintext.drawn(classic.cells))}"')
+    return "\n".join([*lines, "    End Select", "End Function", ""])

@@ -1,0 +1,23 @@
+"""The built-in patterns that a panel's list offers, by their titles. Excel takes a list of up to 255 characters."""
+
+from lifexl.life import library
+from lifexl.life.library import Classic
+
+# What the list of a macro workbook shows until a pattern is picked.
+PROMPT = "Pick one here"
+
+
+def _titled(names: str) -> dict[str, Classic]:
+    titles = (name.replace("-", " ").capitalize().replace("R p", "R-p") for name in names.split())
+    return {title: library.named(title) for title in titles}
+
+
+# For a workbook of formulas, which keeps a whole board for each.
+TO_START_FROM = _titled(
+    "block beehive blinker toad beacon pulsar pentadecathlon glider lightweight-spaceship gosper-glider-gun "
+    "r-pentomino diehard acorn"
+)
+TO_PLACE = _titled(
+    "glider lightweight-spaceship heavyweight-spaceship copperhead gosper-glider-gun blinker toad beacon pulsar "
+    "pentadecathlon figure-eight tumbler queen-bee-shuttle r-pentomino acorn diehard block beehive eater"
+)

@@ -1,0 +1,89 @@
+Attribute VB_Name = "Commands"
+' Every button, key and click ends up in Obey, which turns whatever goes wrong into a plain message.
+Option Explicit
+Option Private Module
+
+Private Const REFUSED As Long = 1000, ESC_PRESSED As Long = 18
+
+Private mHasStatusBar As Boolean
+
+' The detail is the cells to toggle, or the name of the pattern to place.
+Public Sub Obey(ByVal verb As String, Optional ByVal detail As Variant)
+    Dim target As Object, wasRunning As Boolean
+
+    On Error GoTo Failed
+    Host.HoldInput
+    GiveBackStatusBar
+    wasRunning = Animation.IsRunning()
+    If verb = "run" Or verb = "step" Or verb = "back" Or verb = "reset" Then Animation.Halt
+    If verb = "run" And wasRunning Then Exit Sub
+
+    Set target = SheetInPlay()
+    Board.ReadFrom target
+    History.Remember
+    Select Case verb
+        Case "step"
+            Rules.Advance
+        Case "run"
+            Animation.Animate target
+            Exit Sub ' The next command remembers where the run ended.
+        Case "back"
+            History.GoBack
+        Case "reset"
+            Edits.ReturnToStart
+        Case "random"
+            Edits.FillAtRandom 1 / 3
+        Case "clear"
+            Edits.FillAtRandom 0
+        Case "toggle"
+            Edits.Toggle detail
+        Case "place"
+            Edits.PlacePattern detail
+    End Select
+    History.Remember
+    Exit Sub
+Failed:
+    Explain Err.Number, Err.Description
+End Sub
+
+' Ends the command, with a message that says why.
+Public Sub Refuse(ByVal reason As String)
+    Err.Raise REFUSED, "Life", reason
+End Sub
+
+' For news that needs no answer.
+Public Sub Mention(ByVal news As String)
+    Application.StatusBar = "Life: " & news
+    mHasStatusBar = True
+End Sub
+
+Public Sub GiveBackStatusBar()
+    If mHasStatusBar Then Application.StatusBar = False
+    mHasStatusBar = False
+End Sub
+
+Public Function HasBoard(ByVal target As Object) As Boolean
+    HasBoard = (Store.TitleFor(target) <> "")
+End Function
+
+' The sheet in front, or else the first that has a board.
+Private Function SheetInPlay() As Object
+    Dim candidate As Object
+
+    Set SheetInPlay = ThisWorkbook.ActiveSheet
+    If HasBoard(ThisWorkbook.ActiveSheet) Then Exit Function
+    For Each candidate In ThisWorkbook.Worksheets
+        Set SheetInPlay = candidate
+        If HasBoard(candidate) Then Exit Function
+    Next candidate
+    Refuse "This workbook has no board any more. Give it one with: lifexl format"
+End Function
+
+Private Sub Explain(ByVal number As Long, ByVal reason As String)
+    On Error Resume Next
+    Application.EnableCancelKey = xlDisabled
+    Animation.Halt
+    If number = ESC_PRESSED Then Exit Sub
+    If number <> REFUSED Then reason = "Life had to stop: " & reason
+    MsgBox reason, vbExclamation, "Life"
+End Sub

@@ -1,0 +1,162 @@
+Attribute VB_Name = "Store"
+' The board's hidden sheet, which keeps the starting board and the cells' ages just as lifexl itself keeps them.
+'
+' Its first row is a header. The start is in column A below that, and the ages begin at B2.
+Option Explicit
+Option Private Module
+
+Private Const SIGNATURE As Long = 0, FORMAT_VERSION As Long = 1, TEMPLATE_NAME As Long = 2
+Private Const START_ROWS As Long = 3, AGES_ADDRESS As Long = 4, PLANE_AT_START As Long = 5, PLANE_NOW As Long = 6
+
+Private mSheet As Object
+Private mHeader As Variant
+Private mStart As String
+Private mHasNewAges As Boolean ' Whether the ages have a new place, in which nothing is written yet.
+
+Public Sub Find()
+    Dim candidate As Object, title As String, contents As Variant
+
+    title = TitleFor(Board.Page)
+    Set mSheet = Nothing
+    For Each candidate In ThisWorkbook.Worksheets
+        If candidate.Name = title Then Set mSheet = candidate
+    Next candidate
+    If mSheet Is Nothing Then
+        Commands.Refuse "The hidden sheet " & title & " has been renamed or deleted. Give it its name back, " & _
+                        "or make a new one with: lifexl format"
+    End If
+    contents = Host.RowsOf(mSheet.Range("A1:G1"), False)
+    mHeader = contents(0)
+    If Header(SIGNATURE) <> "lifexl" Or Val(Header(FORMAT_VERSION)) > 2 Then
+        Commands.Refuse "The hidden sheet " & title & " is not as these macros expect. Repair it with: lifexl format"
+    End If
+    If Val(Header(PLANE_AT_START)) + Val(Header(PLANE_NOW)) > 0 Then
+        Commands.Refuse "This board is a window on an endless plane, which the macros cannot run, so use the " & _
+                        "lifexl add-in or cut the board out with: lifexl format --macros --wrap none"
+    End If
+End Sub
+
+Public Function HasCheckboxes() As Boolean
+    HasCheckboxes = (Header(TEMPLATE_NAME) = "checkbox")
+End Function
+
+Public Function StoredStart() As String
+    Dim contents As Variant, entry As Variant, pictures() As String, r As Long
+
+    mStart = ""
+    If Val(Header(START_ROWS)) >= 1 Then
+        contents = Host.RowsOf(mSheet.Range("A2").Resize(Val(Header(START_ROWS)), 1), False)
+        ReDim pictures(0 To UBound(contents))
+        For r = 0 To UBound(contents)
+            entry = contents(r)
+            pictures(r) = CStr(entry(0))
+        Next r
+        mStart = Join(pictures, "/")
+    End If
+    StoredStart = mStart
+End Function
+
+' The cells that hold the ages. Nothing if there are none, or if they are from a board of another size.
+Public Function AgesInUse() As Object
+    Set AgesInUse = Nothing
+    If Header(AGES_ADDRESS) = AgesArea().Address(False, False) Then Set AgesInUse = AgesArea()
+End Function
+
+' Empty if the board keeps no ages. They start again from 0 once the board has changed its size.
+Public Function StoredAges() As Variant
+    Dim result As Variant, contents As Variant, entry As Variant, r As Long, c As Long
+
+    If Header(AGES_ADDRESS) = "" Then Exit Function
+    result = Board.DeadGrid()
+    If Not (AgesInUse() Is Nothing) Then
+        contents = Host.RowsOf(AgesArea(), False)
+        For r = 1 To Board.RowCount
+            c = 0
+            For Each entry In contents(r - 1)
+                c = c + 1
+                If VarType(entry) = vbDouble Then result(r, c) = entry
+            Next entry
+        Next r
+    End If
+    StoredAges = result
+End Function
+
+' Makes room for what Keep will write.
+Public Sub Prepare()
+    Dim isCopy As Boolean, reference As String
+
+    If mSheet.ProtectContents Then Commands.Refuse "The hidden sheet " & mSheet.Name & " is protected. Unprotect it."
+    isCopy = IsShared()
+    If isCopy Then AddOwnSheet
+    mHasNewAges = False
+    If IsEmpty(Board.Ages) Then Exit Sub
+    mHasNewAges = isCopy Or (AgesInUse() Is Nothing)
+    If Not mHasNewAges Then Exit Sub
+
+    mSheet.Range(Header(AGES_ADDRESS)).ClearContents
+    mHeader(AGES_ADDRESS) = AgesArea().Address(False, False)
+    mSheet.Cells(1, AGES_ADDRESS + 1).Value = mHeader(AGES_ADDRESS)
+    reference = "='" & Replace(mSheet.Name, "'", "''") & "'!" & AgesArea().Address
+    If isCopy Or Panel.Definition(Board.Page, "LifeAges") <> "" Then
+        Host.Define Board.Page, "LifeAges", reference
+    Else
+        Host.Define ThisWorkbook, "LifeAges", reference
+    End If
+End Sub
+
+Public Sub Keep(ByRef newAges As Variant, ByVal newStart As String)
+    Dim pictures As Variant, values() As Variant, r As Long
+
+    If Not IsEmpty(newAges) Then Board.WriteChanges AgesArea(), Board.Ages, newAges, mHasNewAges, False
+    If newStart = mStart Or newStart = "" Then Exit Sub
+    pictures = Split(newStart, "/")
+    ReDim values(0 To UBound(pictures), 0 To 0)
+    For r = 0 To UBound(pictures)
+        values(r, 0) = pictures(r)
+    Next r
+    Host.PutValues mSheet.Range("A2").Resize(UBound(pictures) + 1, 1), values
+    mSheet.Cells(1, START_ROWS + 1).Value = UBound(pictures) + 1
+    mStart = newStart
+End Sub
+
+' The name of a board's hidden sheet. It stays the same when the board's own sheet is renamed.
+Public Function TitleFor(ByVal target As Object) As String
+    TitleFor = Replace(Mid$(Panel.Definition(target, "LifeData"), 2), """", "")
+End Function
+
+' A copy of the board's sheet shares the hidden one, until either board changes.
+Private Function IsShared() As Boolean
+    Dim other As Object
+
+    For Each other In ThisWorkbook.Worksheets
+        If other.Name <> Board.Page.Name And TitleFor(other) = mSheet.Name Then IsShared = True
+    Next other
+End Function
+
+Private Sub AddOwnSheet()
+    Dim other As Object, inFront As Object, taken As String, n As Long
+
+    For Each other In ThisWorkbook.Sheets
+        taken = taken & "/" & LCase$(other.Name) & "/" & LCase$(TitleFor(other)) & "/"
+    Next other
+    n = 2
+    Do While InStr(taken, "/lifedata" & n & "/") > 0
+        n = n + 1
+    Loop
+    Set inFront = ThisWorkbook.ActiveSheet
+    Set mSheet = ThisWorkbook.Worksheets.Add(After:=mSheet)
+    mSheet.Name = "LifeData" & n
+    inFront.Activate
+    mSheet.Visible = xlSheetHidden
+    mSheet.Range("A1:C1").Value = Array("lifexl", 1, Header(TEMPLATE_NAME))
+    mStart = ""
+    Host.Define Board.Page, "LifeData", "=""" & mSheet.Name & """"
+End Sub
+
+Private Function AgesArea() As Object
+    Set AgesArea = mSheet.Range("B2").Resize(Board.RowCount, Board.ColumnCount)
+End Function
+
+Private Function Header(ByVal place As Long) As String
+    Header = CStr(mHeader(place))
+End Function
