@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lifexl.backends.xlsx.vba_project import code_lines, project_code, set_project
+from lifexl.backends.xlsx.vba_project import has_other_code, set_project
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.board.stored import names
 from lifexl.errors import BoardError, UsageError
@@ -32,8 +32,8 @@ def add_macros(sheet: Sheet, path: Path) -> list[str]:
     """`path` is where the workbook will be saved. Code that is not exactly ours is never replaced. Return notes."""
     book, ours = sheet.book, modules()
     assert isinstance(book, FileBook)
-    found, fresh = project_code(book), _fresh_copy(sheet)
-    if found not in ({}, code_lines(ours)):
+    if has_other_code(book, ours):
+        fresh = _fresh_copy(sheet)
         if names.marks_macros(sheet):
             return [Note("its macros were edited, or made by another lifexl, and are kept as they are", fresh)]
         raise BoardError("has macros of its own, which lifexl does not change.", fresh, subject=book.title)

@@ -28,6 +28,11 @@ def by_truth(board: Area, dead: str, live: str) -> list[Highlight]:
     return [Highlight(board, f"{number}=1", live, dead), Highlight(board, f"{number}=0", dead, _FAINT)]
 
 
+def dead_first(board: Area, dead: str) -> Highlight:
+    """Put before the rules for ages, it spares most cells their formulas, which makes a frame much quicker to draw."""
+    return Highlight(board, f"0+{SIGNED_ZERO}", dead, dead, equals=True)
+
+
 def by_age(board: Area, least: int | str, colour: str) -> Highlight:
     """For live cells at least as old as `least`, which is a number or a cell."""
     here, corner = board.corner, board.corner.absolute

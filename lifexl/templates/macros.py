@@ -3,7 +3,6 @@
 from importlib import resources
 from pathlib import PurePath
 
-from lifexl.life.formats import plaintext
 from lifexl.templates.offered import PROMPT, TO_PLACE
 
 
@@ -21,14 +20,15 @@ def _patterns_module() -> str:
         "Option Explicit",
         "Option Private Module",
         "",
-        f'Public Const PROMPT As String = "{PROMPT}"',
+        f'Public Const LIST_PROMPT As String = "{PROMPT}"',
         "",
-        "' O is a live cell, a dot is a dead one, and / ends a row.",
+        "' 1 is a live cell, 0 is a dead one, and / ends a row.",
         "Public Function PictureOf(ByVal title As String) As String",
         "    Select Case LCase$(title)",
     ]
     for title, classic in TO_PLACE.items():
         credit = "" if classic.discoverer == "unknown" else f" ' {classic.discoverer}"
         lines.append(f'        Case "{title.lower()}"{credit}')
-        lines.append(f'            PictureOf = "{"/".join(plaintext.drawn(classic.cells))}"')
+        rows = ("".join(map(str, row)) for row in classic.cells.tolist())
+        lines.append(f'            PictureOf = "{"/".join(rows)}"')
     return "\n".join([*lines, "    End Select", "End Function", ""])

@@ -137,7 +137,7 @@ class AgeTheme(Theme):
             colouring.by_age(board, panel[band.setting].absolute if band.setting else band.age, band.colour)
             for band in reversed(self.bands)
         ]
-        return by_age + super().highlights(board, panel)
+        return [colouring.dead_first(board, self.dead), *by_age, *super().highlights(board, panel)]
 
     def palette(self) -> list[str]:
         return [*super().palette(), *(band.colour for band in self.bands)]

@@ -5,18 +5,15 @@ lines stands in for it.
 """
 
 import os
-import re
 import signal
-import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
-
 from lifexl.addin.packaging import build
 from lifexl.templates.shortcuts import DEFAULT_KEYS
-from tests.support.office import Office, run_macro, wait_for
+from tests.support.office import run_macro, wait_for
+from tests.support.window import Window
 
 _RUN_PYTHON = '''Attribute VB_Name = "xlwings"
 Public Function RunPython(PythonCommand As String)
@@ -34,23 +31,14 @@ End Sub
 """
 
 
-class Desktop:
+class Desktop(Window):
     """With `waits`, RunPython blocks as on Windows. Without, it returns at once as on a Mac."""
 
     def __init__(self, folder, waits=True):
-        self.folder, self.home = folder, folder / "Zoë's home"
-        reading, writing = os.pipe()
-        self.screen = subprocess.Popen(  # with no auto-repeat, which on a busy machine makes two presses of one
-            ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1366x900x24", "-nolisten", "tcp", "-r"],
-            pass_fds=[writing],
-            stderr=subprocess.DEVNULL,
-        )
-        os.close(writing)
-        with os.fdopen(reading) as number:
-            self.display = f":{number.readline().strip()}"
+        self.home = folder / "Zoë's home"
         site = Path(__file__).with_name("worker_site")
         environment = {"PYTHONPATH": str(site), "LIFEXL_TEST_FOLDER": str(folder), "LC_ALL": "C.UTF-8"}
-        self.office = Office(folder / "profile", self.display, environment)
+        super().__init__(folder, environment)
 
         sources = build.modules(build.Build("linux", sys.executable, self.home, DEFAULT_KEYS))
         sources["xlwings"] = _RUN_PYTHON.format(waits=waits)
@@ -59,30 +47,11 @@ class Desktop:
         (folder / "lifexl.xlam").write_bytes(build.addin_bytes(sources, DEFAULT_KEYS))
         self.addin = self.office.open(folder / "lifexl.xlam", hidden=False)
         wait_for(lambda: len(self.bindings()) == len(DEFAULT_KEYS))  # Workbook_Open binds them one by one
-        self.document = None
-
-    def xdotool(self, *arguments):
-        command = ["xdotool", *map(str, arguments)]
-        return subprocess.run(
-            command, env=os.environ | {"DISPLAY": self.display}, capture_output=True, text=True, timeout=60
-        ).stdout
-
-    def window(self, title):
-        return self.xdotool("search", "--onlyvisible", "--name", title).split()
-
-    def focus(self, title):
-        self.xdotool("windowfocus", "--sync", wait_for(lambda: self.window(title))[0])
 
     def open(self, path):
-        self.document = self.office.open(path, hidden=False)
-        self._lend_keys(self.document)
-        return self.activate(self.document)
-
-    def activate(self, document):
-        self.document = document
-        self.focus(re.escape(re.split(r"[^ -~]", document.Title)[-1]))
-        wait_for(lambda: self.office.desktop.getCurrentComponent() == document)
-        return document
+        document = self.office.open(path, hidden=False)
+        self._lend_keys(document)
+        return self.activate(document)
 
     def bindings(self):
         """The keys that the add-in's OnKey has bound, and their macros."""
@@ -103,18 +72,8 @@ class Desktop:
         if not libraries.getByName("Standard").hasByName("Keys"):
             libraries.getByName("Standard").insertByName("Keys", source)
 
-    def press(self, letter, times=1):
-        self.xdotool("key", "--delay", 25, *[f"ctrl+shift+{letter}"] * times)
-
     def ribbon(self, action):
         run_macro(self.addin, "VBAProject.Life.LifePress", action)
-
-    def cells(self, address="B2:AE31"):
-        rows = self.document.Sheets.getByIndex(0).getCellRangeByName(address).getDataArray()
-        return np.array([[value == 1 for value in row] for row in rows], np.uint8)
-
-    def wait_for_cells(self, expected, address="B2:AE31"):
-        wait_for(lambda: np.array_equal(self.cells(address), expected))
 
     def workers(self):
         """The ids of the workers that are running."""
@@ -129,10 +88,8 @@ class Desktop:
         wait_for(lambda: not self.workers())
 
     def close(self):
-        self.office.kill()
+        super().close()
         self.kill_workers()
-        self.screen.terminate()
-        self.screen.wait(30)
 
 
 def _is_worker(pid):

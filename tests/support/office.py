@@ -20,7 +20,13 @@ _SETTINGS = (
     ("Office.Common/Security/Scripting", "MacroSecurityLevel", "0"),
     ("Setup/Product", "ooSetupLastVersion", "99.9"),
 )
-_FILTERS = {".xlsx": "Calc MS Excel 2007 XML", ".xls": "MS Excel 97", ".ods": "calc8", ".pdf": "calc_pdf_Export"}
+_FILTERS = {
+    ".xlsm": "Calc MS Excel 2007 VBA XML",
+    ".xlsx": "Calc MS Excel 2007 XML",
+    ".xls": "MS Excel 97",
+    ".ods": "calc8",
+    ".pdf": "calc_pdf_Export",
+}
 
 
 def wait_for(condition, seconds=30, pause=0.01):

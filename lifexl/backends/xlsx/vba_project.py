@@ -7,7 +7,8 @@ from pathlib import Path
 from lifexl.backends.xlsx.markup import SHEET_ORDER, Markup
 from lifexl.backends.xlsx.workbook import WORKBOOK_ORDER, FileBook
 
-WORKBOOK_MODULE = "ThisWorkbook"
+# Two names of modules whose source has no header. The second stands for the module of every worksheet.
+WORKBOOK_MODULE, SHEET_MODULE = "ThisWorkbook", "Sheet"
 
 _LINK_TYPE = "http://schemas.microsoft.com/office/2006/relationships/vbaProject"
 _CONTENT_TYPE = "application/vnd.ms-office.vbaProject"
@@ -18,22 +19,23 @@ _NO_COMPILED_CODE = bytes.fromhex("cc61ffff000100")
 def set_project(book: FileBook, modules: Mapping[str, str]) -> None:
     """Give the workbook a project of these modules, in place of any that it has.
 
-    The workbook and each worksheet get a module of their own, named ThisWorkbook, Sheet1, Sheet2 and so on.
-    Source for those has no header. All source must be ASCII, because other letters would silently become `?`.
+    All source must be ASCII, because other letters would silently become `?`.
     """
     sheets = book.worksheets()
     _name_code(book.xml, "workbookPr", WORKBOOK_ORDER, WORKBOOK_MODULE)
+    sources = {name: source for name, source in modules.items() if name != SHEET_MODULE}
     for number, sheet in enumerate(sheets, 1):
         _name_code(sheet.store.frame, "sheetPr", SHEET_ORDER, f"Sheet{number}")
-    project = _built(modules, len(sheets))
+        sources[f"Sheet{number}"] = modules[SHEET_MODULE]
+    project = _built(sources, len(sheets))
     if old := book.parts.related(book.part, "vbaProject"):
         book.parts.package.write(old[0], [project])
     else:
         book.parts.add(book.part, "vbaProject{}.bin", project, _LINK_TYPE, _CONTENT_TYPE)
 
 
-def project_code(book: FileBook) -> dict[str, list[str]] | None:
-    """The `code_lines` of each module that has any. None if there is a project which cannot be read."""
+def has_other_code(book: FileBook, modules: Mapping[str, str]) -> bool:
+    """Whether the workbook has any VBA besides `modules`. A project that cannot be read may have."""
     from pyopenvba.cfb import CFB
     from pyopenvba.exceptions import PyOpenVBAError
     from pyopenvba.vba import parse_vba_project
@@ -41,22 +43,16 @@ def project_code(book: FileBook) -> dict[str, list[str]] | None:
     parts = book.parts.related(book.part, "vbaProject")
     try:
         projects = [parse_vba_project(CFB.from_bytes(book.parts.package.read(part))) for part in parts]
-        return code_lines({module.name: module.source for project in projects for module in project.modules})
+        found = {_code(module.source) for project in projects for module in project.modules}
     except PyOpenVBAError:
-        return None
+        return True
+    return bool(found - {"", *map(_code, modules.values())})
 
 
-def code_lines(modules: Mapping[str, str]) -> dict[str, list[str]]:
-    """Each module's lines, without those that programs add or drop when they save. Empty modules are left out."""
-    lines = {
-        name: [
-            line.strip()
-            for line in source.splitlines()
-            if line.strip() and not line.startswith(("Attribute ", "Option Explicit"))
-        ]
-        for name, source in modules.items()
-    }
-    return {name: code for name, code in lines.items() if code}
+def _code(source: str) -> str:
+    """Without the lines that programs add or drop when they save, and the letter case that Excel's editor changes."""
+    lines = (line.strip().lower() for line in source.splitlines())
+    return "\n".join(line for line in lines if line and not line.startswith(("attribute ", "option explicit")))
 
 
 def _name_code(xml: Markup, tag: str, order: Sequence[str], name: str) -> None:

@@ -1,5 +1,8 @@
 Attribute VB_Name = "Animation"
-' Start and Stop. A loop draws the frames, and between them lets Excel see to your clicks and keys.
+' Start and Stop. In Excel a loop draws the frames, and between them lets Excel see to your clicks and keys.
+'
+' LibreOffice crashes if a workbook is closed in the middle of such a loop, so there a timer calls Tick instead.
+' Excel's timer would not do: it counts whole seconds, and opens a closed workbook again.
 Option Explicit
 Option Private Module
 
@@ -7,11 +10,14 @@ Private Const ESC_PRESSED As Long = 18
 Private Const CELL_IN_EDIT As Long = 50290, EXCEL_REFUSED As Long = 1004
 
 Private mIsWanted As Boolean
-Private mLastSeen As Double
+Private mPage As Object
+Private mSeconds As Double ' From one frame to the next.
+Private mDue As Double, mLastSeen As Double ' Both are times by Host.Clock.
+Private mAwaitsTick As Boolean
 
-' Excel can end a macro without a word. So the loop counts as running only if it has just been seen.
+' Excel can end a macro without a word. So the animation counts as running only if it has just been seen to.
 Public Function IsRunning() As Boolean
-    IsRunning = mIsWanted And Abs(Host.Clock() - mLastSeen) < 3
+    IsRunning = mIsWanted And WasJustSeen()
 End Function
 
 ' This is also what Esc runs.
@@ -20,49 +26,81 @@ Public Sub Halt()
     mIsWanted = False
 End Sub
 
-Public Sub Animate(ByVal target As Object)
-    Dim due As Double, seconds As Double
-
+Public Sub Animate()
     If Rules.HasDiedOut() Then
         Commands.Refuse "The board is empty. Double-click some cells, place a pattern or press Random, and start again."
     End If
-    due = Host.Clock()
-    seconds = 1 / Panel.ChosenSpeed()
-    Rules.Advance ' Whatever is wrong with the first frame is reported.
+    Set mPage = Board.Page
+    mDue = Host.Clock()
+    Advance
     mIsWanted = True
     Host.BindKey "{ESC}", "Animation.Halt"
-    Do
-        due = due + seconds
-        If Abs(Host.Clock() - due) > seconds + 0.25 Then due = Host.Clock() ' It is far behind, or midnight has passed.
-        WaitUntil due, seconds
-        If Not mIsWanted Then Exit Do
-        DrawFrame target, seconds
-    Loop
-End Sub
-
-' Each frame reads the sheet afresh, and so takes in your edits. While you are typing, Excel refuses it.
-Private Sub DrawFrame(ByVal target As Object, ByRef seconds As Double)
-    On Error GoTo Failed
-    Application.EnableCancelKey = xlDisabled ' Esc must not leave a frame half written.
-    Board.ReadFrom target
-    seconds = 1 / Panel.ChosenSpeed()
-    If Not Rules.HasDiedOut() Then Rules.Advance
-    If Rules.HasDiedOut() Then
-        Halt
-        Commands.Mention "stopped, as the board has died out"
+    If Host.IsLibreOffice() Then
+        If Not (mAwaitsTick And WasJustSeen()) Then AwaitTick
+    Else
+        Do While mIsWanted
+            Pause
+            If mIsWanted And IsDue() Then DrawFrame
+        Loop
     End If
-    Exit Sub
-Failed:
-    If Err.Number <> CELL_IN_EDIT And Err.Number <> EXCEL_REFUSED Then Err.Raise Err.Number, , Err.Description
 End Sub
 
-Private Sub WaitUntil(ByVal due As Double, ByVal seconds As Double)
+Public Sub Tick()
+    mAwaitsTick = False
+    If mIsWanted And IsDue() Then DrawFrame
+    If mIsWanted Then AwaitTick
+End Sub
+
+Private Sub AwaitTick()
+    mLastSeen = Host.Clock()
+    mAwaitsTick = True
+    Host.RunSoon "Animation.Tick", mDue - mLastSeen
+End Sub
+
+' Esc is error 18 here, and opens no box.
+Private Sub Pause()
+    mLastSeen = Host.Clock()
+    Host.CatchEsc
     On Error GoTo Interrupted
-    Do
-        mLastSeen = Host.Clock()
-        Host.Idle
-    Loop While mIsWanted And Host.Clock() < due And due - Host.Clock() < seconds + 1
+    DoEvents
     Exit Sub
 Interrupted:
     If Err.Number = ESC_PRESSED Then Halt
 End Sub
+
+' Each frame reads the sheet afresh, and so takes in your edits. While you are typing, Excel refuses the frame.
+Private Sub DrawFrame()
+    On Error GoTo Failed
+    Host.HoldInput
+    If Not Commands.HasBoard(mPage) Then ' The sheet has been deleted.
+        Halt
+        Exit Sub
+    End If
+    Board.ReadFrom mPage
+    If Rules.HasDiedOut() Then
+        Halt
+        Commands.Mention "stopped, as the board has died out"
+    Else
+        Advance
+    End If
+    Exit Sub
+Failed:
+    If Err.Number <> CELL_IN_EDIT And Err.Number <> EXCEL_REFUSED Then Commands.Explain Err.Number, Err.Description
+End Sub
+
+' A late frame is made up for by the next, but only just.
+Private Sub Advance()
+    mSeconds = 1 / Panel.ChosenSpeed()
+    Rules.Advance
+    mDue = mDue + mSeconds
+    If mDue < Host.Clock() - 0.25 Or mDue > Host.Clock() + mSeconds + 1 Then mDue = Host.Clock()
+End Sub
+
+' The clock goes back to 0 at midnight.
+Private Function IsDue() As Boolean
+    IsDue = (Host.Clock() >= mDue - 0.005 Or Host.Clock() < mDue - mSeconds - 1)
+End Function
+
+Private Function WasJustSeen() As Boolean
+    WasJustSeen = (Abs(Host.Clock() - mLastSeen) < 3)
+End Function

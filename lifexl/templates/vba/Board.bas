@@ -8,12 +8,11 @@ Public Area As Object
 Public RowCount As Long
 Public ColumnCount As Long
 
-Public Live As Variant
-Public Ages As Variant ' Empty, unless the template colours cells by their age.
+Public Live As String ' As in "000/111/000".
+Public Start As String ' The same for generation 0.
 Public Generation As String
-Public Start As String ' Generation 0, in . and O, with a / between its rows.
 
-Private mIsUntidy As Boolean ' Whether some cell is blank, say, or holds its digit as text.
+Private mIsUntidy As Boolean ' Whether some cell is not written as the template writes it, such as a blank one.
 
 Public Sub ReadFrom(ByVal target As Object)
     Set Page = target
@@ -22,142 +21,122 @@ Public Sub ReadFrom(ByVal target As Object)
     ColumnCount = Area.Columns.Count
     Store.Find
     CheckWritable
-    ReadCells
+    Live = CellsAsText()
     Generation = Panel.ShownGeneration()
-    Ages = Store.StoredAges()
     Start = Store.StoredStart()
-    If Generation = "0" Then Start = Drawn(Live)
+    If Generation = "0" Then Start = Live
 End Sub
 
-Public Sub WriteBack(ByRef grid As Variant, ByRef newAges As Variant, ByVal newGeneration As String, _
+Public Sub WriteBack(ByVal newLive As String, ByRef newAges As Variant, ByVal newGeneration As String, _
                      ByVal newStart As String)
-    If newGeneration = "0" Then newStart = Drawn(grid)
+    If newGeneration = "0" Then newStart = newLive
     Store.Prepare
-    WriteChanges Area, Live, grid, mIsUntidy, Store.HasCheckboxes()
+    If newLive <> Live Or mIsUntidy Then WriteChanges Split(Live, "/"), Split(newLive, "/")
     If newGeneration <> Generation Then Panel.ShowGeneration newGeneration
     Store.Keep newAges, newStart
     Panel.Refresh
-    Live = grid
-    Ages = newAges
+    Live = newLive
     Generation = newGeneration
     Start = newStart
-    mIsUntidy = False
 End Sub
-
-Public Function DeadGrid() As Variant
-    Dim grid() As Double
-
-    ReDim grid(0 To RowCount + 1, 0 To ColumnCount + 1)
-    DeadGrid = grid
-End Function
-
-' The ages once the board has become this grid. A cell that is alive in both gains so many generations.
-Public Function AgesOf(ByRef grid As Variant, ByVal gain As Long) As Variant
-    Dim result As Variant, r As Long, c As Long
-
-    If IsEmpty(Ages) Then Exit Function
-    result = DeadGrid()
-    For r = 1 To RowCount
-        For c = 1 To ColumnCount
-            If grid(r, c) = 1 Then result(r, c) = Live(r, c) * (Ages(r, c) + gain)
-        Next c
-    Next r
-    AgesOf = result
-End Function
 
 ' Writes the smallest rectangle that holds every change, in one go.
-Public Sub WriteChanges(ByVal target As Object, ByRef before As Variant, ByRef after As Variant, _
-                        ByVal isAllNew As Boolean, ByVal asTruths As Boolean)
-    Dim firstRow As Long, lastRow As Long, firstColumn As Long, lastColumn As Long
-    Dim r As Long, c As Long, values() As Variant
+Private Sub WriteChanges(ByVal before As Variant, ByVal after As Variant)
+    Dim firstRow As Long, lastRow As Long, firstColumn As Long, lastColumn As Long, r As Long
 
-    firstRow = 1: lastRow = RowCount: firstColumn = 1: lastColumn = ColumnCount
-    If Not isAllNew Then
-        Do While IsSame(before, after, firstRow, firstRow, 1, ColumnCount)
-            If firstRow = RowCount Then Exit Sub
-            firstRow = firstRow + 1
-        Loop
-        Do While IsSame(before, after, lastRow, lastRow, 1, ColumnCount)
-            lastRow = lastRow - 1
-        Loop
-        Do While IsSame(before, after, firstRow, lastRow, firstColumn, firstColumn)
-            firstColumn = firstColumn + 1
-        Loop
-        Do While IsSame(before, after, firstRow, lastRow, lastColumn, lastColumn)
-            lastColumn = lastColumn - 1
-        Loop
-    End If
-
-    ReDim values(firstRow To lastRow, firstColumn To lastColumn)
-    For r = firstRow To lastRow
-        For c = firstColumn To lastColumn
-            If asTruths Then
-                values(r, c) = (after(r, c) = 1)
-            Else
-                values(r, c) = after(r, c)
-            End If
-        Next c
+    firstColumn = ColumnCount
+    lastColumn = 1
+    For r = 1 To RowCount
+        If before(r - 1) <> after(r - 1) Then
+            If firstRow = 0 Then firstRow = r
+            lastRow = r
+            Do While Left$(before(r - 1), firstColumn - 1) <> Left$(after(r - 1), firstColumn - 1)
+                firstColumn = firstColumn - 1
+            Loop
+            Do While Mid$(before(r - 1), lastColumn + 1) <> Mid$(after(r - 1), lastColumn + 1)
+                lastColumn = lastColumn + 1
+            Loop
+        End If
     Next r
-    Host.PutValues target.Cells(firstRow, firstColumn).Resize(lastRow - firstRow + 1, lastColumn - firstColumn + 1), _
-                   values
+    If mIsUntidy Then
+        WritePart after, 1, RowCount, 1, ColumnCount
+    Else
+        WritePart after, firstRow, lastRow, firstColumn, lastColumn
+    End If
 End Sub
 
-Private Function IsSame(ByRef before As Variant, ByRef after As Variant, ByVal firstRow As Long, ByVal lastRow As Long, _
-                        ByVal firstColumn As Long, ByVal lastColumn As Long) As Boolean
-    Dim r As Long, c As Long
+Private Sub WritePart(ByRef digits As Variant, ByVal firstRow As Long, ByVal lastRow As Long, _
+                      ByVal firstColumn As Long, ByVal lastColumn As Long)
+    Dim part As Object, numbers() As Double, truths() As Variant, r As Long, c As Long
 
-    For r = firstRow To lastRow
-        For c = firstColumn To lastColumn
-            If before(r, c) <> after(r, c) Then Exit Function
-        Next c
+    Set part = Area.Cells(firstRow, firstColumn).Resize(lastRow - firstRow + 1, lastColumn - firstColumn + 1)
+    If Store.HasCheckboxes() Then
+        ReDim truths(firstRow To lastRow, firstColumn To lastColumn)
+        For r = firstRow To lastRow
+            For c = firstColumn To lastColumn
+                truths(r, c) = (Mid$(digits(r - 1), c, 1) = "1")
+            Next c
+        Next r
+        part.Value = truths
+    Else
+        ReDim numbers(firstRow To lastRow, firstColumn To lastColumn) ' They all begin as 0.
+        For r = firstRow To lastRow
+            c = InStr(firstColumn, digits(r - 1), "1")
+            Do While c > 0 And c <= lastColumn
+                numbers(r, c) = 1
+                c = InStr(c + 1, digits(r - 1), "1")
+            Loop
+        Next r
+        Host.PutValues part, numbers
+    End If
+End Sub
+
+' A row of plain 0s and 1s is checked as a whole, which is far quicker than looking at each of its cells.
+Private Function CellsAsText() As String
+    Dim contents As Variant, digits() As String, spaced As String, allDead As String, r As Long
+
+    mIsUntidy = False
+    allDead = Trim$(Replace(String$(ColumnCount, "0"), "0", "0 "))
+    contents = Host.RowsOf(Area, False)
+    ReDim digits(0 To RowCount - 1)
+    For r = 1 To RowCount
+        spaced = Joined(contents(r - 1))
+        If Replace(spaced, "1", "0") = allDead Then
+            digits(r - 1) = Replace(spaced, " ", "")
+        Else
+            digits(r - 1) = Tidied(contents(r - 1), r)
+        End If
     Next r
-    IsSame = True
+    CellsAsText = Join(digits, "/")
 End Function
 
-Private Sub ReadCells()
-    Dim contents As Variant, entry As Variant, one As Variant, usualType As Long
-    Dim grid As Variant, r As Long, c As Long
+Private Function Joined(ByRef entries As Variant) As String
+    On Error Resume Next ' An error such as #N/A cannot be joined.
+    Joined = Join(entries, " ")
+End Function
 
-    one = 1#
-    If Store.HasCheckboxes() And Not Host.IsLibreOffice() Then one = True ' In LibreOffice, TRUE is the number 1.
-    usualType = VarType(one)
-    mIsUntidy = False
-    grid = DeadGrid()
-    contents = Host.RowsOf(Area, False)
-    For r = 1 To RowCount
-        c = 0
-        For Each entry In contents(r - 1)
-            c = c + 1
-            If VarType(entry) <> usualType Then
-                grid(r, c) = Meaning(entry, r, c)
-            ElseIf entry = one Then
-                grid(r, c) = 1
-            ElseIf entry <> 0 Then
-                grid(r, c) = Meaning(entry, r, c)
-            End If
-        Next entry
-    Next r
-    Live = grid
-End Sub
+' The digits for a row that also holds blanks, or TRUE and FALSE. Anything else is refused.
+Private Function Tidied(ByRef entries As Variant, ByVal r As Long) As String
+    Dim entry As Variant, shown As String, digits As String, c As Long
 
-' 1 or 0, for a cell that is not written as the others are.
-Private Function Meaning(ByVal entry As Variant, ByVal r As Long, ByVal c As Long) As Long
-    Dim shown As String
-
-    mIsUntidy = True
-    If IsError(entry) Then
-        shown = "an error"
-    ElseIf VarType(entry) = vbBoolean Then
-        shown = CStr(Abs(CLng(entry)))
-    Else
-        shown = Trim$(CStr(entry))
-    End If
-    If shown = "1" Then
-        Meaning = 1
-    ElseIf shown <> "0" And shown <> "" Then
-        If VarType(entry) = vbString Then shown = """" & Left$(shown, 40) & """"
-        Commands.Refuse PlaceOf(r, c) & " holds " & shown & ", but a cell of the board holds 1, 0 or nothing. Correct it."
-    End If
+    For Each entry In entries
+        c = c + 1
+        If IsError(entry) Then
+            shown = "an error"
+        ElseIf VarType(entry) = vbBoolean Then
+            shown = IIf(entry, "1", "0")
+        Else
+            shown = Trim$(CStr(entry))
+        End If
+        If shown = "" Then shown = "0"
+        If shown <> "0" And shown <> "1" Then
+            If VarType(entry) = vbString Then shown = """" & Left$(shown, 40) & """"
+            Commands.Refuse PlaceOf(r, c) & " holds " & shown & ", but a board's cells hold 1, 0 or nothing. Correct it."
+        End If
+        If Not (VarType(entry) = vbBoolean And Store.HasCheckboxes()) Then mIsUntidy = True
+        digits = digits & shown
+    Next entry
+    Tidied = digits
 End Function
 
 Private Sub CheckWritable()
@@ -193,18 +172,4 @@ End Function
 
 Private Function PlaceOf(ByVal r As Long, ByVal c As Long) As String
     PlaceOf = Area.Cells(r, c).Address(False, False)
-End Function
-
-Private Function Drawn(ByRef grid As Variant) As String
-    Dim pictures() As String, marks As String, r As Long, c As Long
-
-    ReDim pictures(0 To RowCount - 1)
-    For r = 1 To RowCount
-        marks = ""
-        For c = 1 To ColumnCount
-            marks = marks & Mid$(".O", grid(r, c) + 1, 1)
-        Next c
-        pictures(r - 1) = marks
-    Next r
-    Drawn = Join(pictures, "/")
 End Function

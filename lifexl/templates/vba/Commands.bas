@@ -9,23 +9,23 @@ Private mHasStatusBar As Boolean
 
 ' The detail is the cells to toggle, or the name of the pattern to place.
 Public Sub Obey(ByVal verb As String, Optional ByVal detail As Variant)
-    Dim target As Object, wasRunning As Boolean
+    Dim wasRunning As Boolean
 
     On Error GoTo Failed
     Host.HoldInput
+    Repair.Reconnect
     GiveBackStatusBar
     wasRunning = Animation.IsRunning()
     If verb = "run" Or verb = "step" Or verb = "back" Or verb = "reset" Then Animation.Halt
     If verb = "run" And wasRunning Then Exit Sub
 
-    Set target = SheetInPlay()
-    Board.ReadFrom target
+    Board.ReadFrom SheetInPlay()
     History.Remember
     Select Case verb
         Case "step"
             Rules.Advance
         Case "run"
-            Animation.Animate target
+            Animation.Animate
             Exit Sub ' The next command remembers where the run ended.
         Case "back"
             History.GoBack
@@ -70,16 +70,16 @@ End Function
 Private Function SheetInPlay() As Object
     Dim candidate As Object
 
-    Set SheetInPlay = ThisWorkbook.ActiveSheet
-    If HasBoard(ThisWorkbook.ActiveSheet) Then Exit Function
-    For Each candidate In ThisWorkbook.Worksheets
+    Set SheetInPlay = Book().ActiveSheet
+    If HasBoard(Book().ActiveSheet) Then Exit Function
+    For Each candidate In Book().Worksheets
         Set SheetInPlay = candidate
         If HasBoard(candidate) Then Exit Function
     Next candidate
     Refuse "This workbook has no board any more. Give it one with: lifexl format"
 End Function
 
-Private Sub Explain(ByVal number As Long, ByVal reason As String)
+Public Sub Explain(ByVal number As Long, ByVal reason As String)
     On Error Resume Next
     Application.EnableCancelKey = xlDisabled
     Animation.Halt

@@ -7,50 +7,42 @@ Private mLastRow As Long, mLastColumn As Long ' The cell of the board that was l
 
 ' So much of the board comes alive, at generation 0.
 Public Sub FillAtRandom(ByVal share As Double)
-    Dim grid As Variant, r As Long, c As Long
+    Dim digits() As String, r As Long, c As Long
 
     Randomize
-    grid = Board.DeadGrid()
-    For r = 1 To Board.RowCount
+    ReDim digits(0 To Board.RowCount - 1)
+    For r = 0 To Board.RowCount - 1
         For c = 1 To Board.ColumnCount
-            If Rnd < share Then grid(r, c) = 1
+            digits(r) = digits(r) & IIf(Rnd < share, "1", "0")
         Next c
     Next r
-    Restart grid
+    Restart Join(digits, "/")
 End Sub
 
 Public Sub ReturnToStart()
-    Dim grid As Variant
-
-    If Board.Start = "" Or Board.Start Like "*[!./O]*" Then
-        Commands.Refuse "The starting board is lost. Type 0 as the generation, to start from here."
-    End If
-    grid = Board.DeadGrid()
-    Paint grid, Board.Start, 1, 1
-    Restart grid
+    If Board.Start = "" Then Commands.Refuse "The starting board is lost. Type 0 as the generation, to start from here."
+    Restart Painted(Replace(Board.Live, "1", "0"), Board.Start, 0, 0)
 End Sub
 
 ' Flips those of the cells that are on the board. One that is selected twice is flipped once.
 Public Sub Toggle(ByVal chosen As Object)
-    Dim grid As Variant, part As Object, i As Long, r As Long, c As Long, above As Long, before As Long
-    Dim isOnBoard As Boolean
+    Dim result As String, part As Object, i As Long, r As Long, above As Long, before As Long, flipped As String
 
-    grid = CopyOfLive()
+    result = Board.Live
     For i = 1 To chosen.Areas.Count
         Set part = Application.Intersect(chosen.Areas(i), Board.Area)
         If Not part Is Nothing Then
-            isOnBoard = True
             above = part.Row - Board.Area.Row
             before = part.Column - Board.Area.Column
-            For r = above + 1 To above + part.Rows.Count
-                For c = before + 1 To before + part.Columns.Count
-                    grid(r, c) = 1 - Board.Live(r, c)
-                Next c
+            For r = above To above + part.Rows.Count - 1
+                flipped = Mid$(Board.Live, PlaceAfter(r, before), part.Columns.Count)
+                flipped = Replace(Replace(Replace(flipped, "1", "x"), "0", "1"), "x", "0")
+                Mid$(result, PlaceAfter(r, before), Len(flipped)) = flipped
             Next r
         End If
     Next i
-    If Not isOnBoard Then Commands.Refuse "Select some cells of the board first."
-    Redraw grid
+    If result = Board.Live Then Commands.Refuse "Select some cells of the board first."
+    Redraw result
 End Sub
 
 ' Picking a pattern moves the selection to its list, so the place for it is noted beforehand.
@@ -68,7 +60,7 @@ End Function
 
 ' Its top left corner goes at the last cell clicked, or as near as it fits. With no such cell it goes in the middle.
 Public Sub PlacePattern(ByVal title As String)
-    Dim picture As String, pictures As Variant, grid As Variant
+    Dim picture As String, pictures As Variant
     Dim spareRows As Long, spareColumns As Long, above As Long, before As Long
 
     picture = Patterns.PictureOf(title)
@@ -85,48 +77,34 @@ Public Sub PlacePattern(ByVal title As String)
         above = IIf(mLastRow > spareRows, spareRows, mLastRow - 1)
         before = IIf(mLastColumn > spareColumns, spareColumns, mLastColumn - 1)
     End If
-    grid = CopyOfLive()
-    Paint grid, picture, above + 1, before + 1
-    Redraw grid
+    Redraw Painted(Board.Live, picture, above, before)
 End Sub
 
-' A picture has O for a live cell, a dot for a dead one, and / between its rows.
-Private Sub Paint(ByRef grid As Variant, ByVal picture As String, ByVal firstRow As Long, ByVal firstColumn As Long)
-    Dim marks As Variant, r As Long, c As Long, mark As String
+' A board with a smaller one on top, which has so many rows above it and columns before it.
+Private Function Painted(ByVal live As String, ByVal picture As String, ByVal above As Long, ByVal before As Long) As String
+    Dim digits As Variant, shown As String
 
-    r = firstRow
-    For Each marks In Split(picture, "/")
-        For c = firstColumn To firstColumn + Len(marks) - 1
-            mark = Mid$(marks, c - firstColumn + 1, 1)
-            If r <= Board.RowCount And c <= Board.ColumnCount Then
-                grid(r, c) = InStr(".O", mark) - 1
-            ElseIf mark = "O" Then
-                Commands.Refuse "The board has become too small for its start. Put its rows and columns back."
-            End If
-        Next c
-        r = r + 1
-    Next marks
-End Sub
-
-Private Function CopyOfLive() As Variant
-    Dim grid As Variant, r As Long, c As Long
-
-    grid = Board.DeadGrid() ' In LibreOffice, "grid = Board.Live" would not make a copy.
-    For r = 1 To Board.RowCount
-        For c = 1 To Board.ColumnCount
-            grid(r, c) = Board.Live(r, c)
-        Next c
-    Next r
-    CopyOfLive = grid
+    For Each digits In Split(picture, "/")
+        shown = ""
+        If above < Board.RowCount Then shown = Left$(digits, Board.ColumnCount - before)
+        If InStr(Mid$(digits, Len(shown) + 1), "1") > 0 Then
+            Commands.Refuse "The board has become too small for its start. Put its rows and columns back."
+        End If
+        If shown <> "" Then Mid$(live, PlaceAfter(above, before), Len(shown)) = shown
+        above = above + 1
+    Next digits
+    Painted = live
 End Function
 
-Private Sub Redraw(ByRef grid As Variant)
-    Board.WriteBack grid, Board.AgesOf(grid, 0), Board.Generation, Board.Start
+' Where in a board's text the cell is that has so many rows above it and columns before it.
+Private Function PlaceAfter(ByVal above As Long, ByVal before As Long) As Long
+    PlaceAfter = above * (Board.ColumnCount + 1) + before + 1
+End Function
+
+Private Sub Redraw(ByVal live As String)
+    Board.WriteBack live, Store.AgesFor(live, 0), Board.Generation, Board.Start
 End Sub
 
-Private Sub Restart(ByRef grid As Variant)
-    Dim newAges As Variant
-
-    If Not IsEmpty(Board.Ages) Then newAges = Board.DeadGrid()
-    Board.WriteBack grid, newAges, "0", ""
+Private Sub Restart(ByVal live As String)
+    Board.WriteBack live, Store.NoAges(), "0", live
 End Sub

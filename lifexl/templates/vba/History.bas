@@ -17,7 +17,7 @@ Public Sub Remember()
     owner = Store.TitleFor(Board.Page) & " " & Board.RowCount & " " & Board.ColumnCount
     If owner <> mOwner Then mCount = 0
     mOwner = owner
-    state = Packed(Board.Area) & ";" & Packed(Store.AgesInUse()) & ";" & Board.Generation & ";" & Board.Start
+    state = Board.Live & ";" & Packed(Store.StoredAges()) & ";" & Board.Generation & ";" & Board.Start
     If mCount > 0 Then
         If state = mStates(mCount) Then Exit Sub
     End If
@@ -33,25 +33,22 @@ End Sub
 
 ' The last state is the board as it is now.
 Public Sub GoBack()
-    Dim parts As Variant, grid As Variant, oldAges As Variant
+    Dim parts As Variant
 
     If mCount < 2 Then
         Commands.Mention "there is nothing to go back to"
         Exit Sub
     End If
-    parts = Split(mStates(mCount - 1), ";", 4)
-    grid = Unpacked(parts(0))
-    If Not IsEmpty(Board.Ages) Then oldAges = Unpacked(parts(1))
-    Board.WriteBack grid, oldAges, parts(2), parts(3)
+    parts = Split(mStates(mCount - 1), ";")
+    Board.WriteBack parts(0), Unpacked(parts(1)), parts(2), parts(3)
     mCount = mCount - 2 ' Remember then adds the board as it was written.
 End Sub
 
-' The cells as one text, which takes far less memory than a grid.
-Private Function Packed(ByVal target As Object) As String
-    Dim contents As Variant, pieces() As String, r As Long
+' The ages as one text, which takes far less memory than their cells' values.
+Private Function Packed(ByVal contents As Variant) As String
+    Dim pieces() As String, r As Long
 
-    If target Is Nothing Then Exit Function
-    contents = Host.RowsOf(target, False)
+    If IsEmpty(contents) Then Exit Function
     ReDim pieces(0 To UBound(contents))
     For r = 0 To UBound(contents)
         pieces(r) = Join(contents(r), "/")
@@ -59,13 +56,13 @@ Private Function Packed(ByVal target As Object) As String
     Packed = Join(pieces, "/")
 End Function
 
-Private Function Unpacked(ByVal packedText As String) As Variant
-    Dim entries As Variant, grid As Variant, i As Long
+Private Function Unpacked(ByVal packedAges As String) As Variant
+    Dim result As Variant, entry As Variant, i As Long
 
-    entries = Split(Replace(packedText, CStr(True), "1"), "/")
-    grid = Board.DeadGrid()
-    For i = 0 To UBound(entries)
-        grid(i \ Board.ColumnCount + 1, (i Mod Board.ColumnCount) + 1) = Val(entries(i))
-    Next i
-    Unpacked = grid
+    result = Store.NoAges()
+    For Each entry In Split(packedAges, "/")
+        result(i \ Board.ColumnCount + 1, (i Mod Board.ColumnCount) + 1) = Val(entry)
+        i = i + 1
+    Next entry
+    Unpacked = result
 End Function

@@ -3,12 +3,17 @@ Attribute VB_Name = "Host"
 Option Explicit
 Option Private Module
 
-Private mIsReconnected As Boolean
+Private mTimers As Long
 
 Public Function IsLibreOffice() As Boolean
     #If LibreOffice Then
         IsLibreOffice = True
     #End If
+End Function
+
+' This workbook. The bare word ThisWorkbook loses its meaning once LibreOffice has saved the file.
+Public Function Book() As Object
+    Set Book = Application.ThisWorkbook
 End Function
 
 ' A list of rows, each a list of the cells' values or of their formulas. Both lists count from 0.
@@ -45,7 +50,7 @@ Public Function RowsOf(ByVal target As Object, ByVal wantsFormulas As Boolean) A
 End Function
 
 Public Sub PutValues(ByVal target As Object, ByRef values As Variant)
-    If IsLibreOffice() And VarType(values(LBound(values, 1), LBound(values, 2))) <> vbBoolean Then
+    If IsLibreOffice() Then
         target.CellRange.setDataArray values
     Else
         target.Value = values
@@ -82,7 +87,7 @@ Public Function Clock() As Double
     #End If
 End Function
 
-' Until the next Idle, clicks and keys wait, and Esc does not break into the macro.
+' Clicks and keys wait for the macro, and Esc does not break into it, so a board is never half written.
 Public Sub HoldInput()
     #If LibreOffice Then
         EnableReschedule False
@@ -90,19 +95,23 @@ Public Sub HoldInput()
     Application.EnableCancelKey = xlDisabled
 End Sub
 
-' Lets the screen be drawn, and clicks and keys be answered. Esc is then error 18, and opens no box.
-Public Sub Idle()
-    #If LibreOffice Then
-        Wait 1
-    #End If
-    CatchEsc
-    DoEvents
-End Sub
-
-Private Sub CatchEsc()
+Public Sub CatchEsc()
     On Error Resume Next ' Excel may refuse while a cell is being edited.
     Application.EnableCancelKey = xlErrorHandler
 End Sub
+
+' For LibreOffice, whose timer measures from the last whole second. It always leaves a moment to draw the screen.
+Public Sub RunSoon(ByVal macroName As String, ByVal seconds As Double)
+    If seconds < 0.004 Then seconds = 0.004
+    If seconds > 0.25 Then seconds = 0.25
+    mTimers = (mTimers + 1) Mod 100 ' A timer with the very same time would replace the one that is running.
+    seconds = Int(CDbl(Now) * 86400 + 0.001) + seconds + mTimers / 200000
+    Application.OnTime seconds / 86400, InThisWorkbook(macroName)
+End Sub
+
+Private Function InThisWorkbook(ByVal macroName As String) As String
+    InThisWorkbook = "'" & Replace(Book().Name, "'", "''") & "'!" & macroName
+End Function
 
 ' With no macro, the key does again what it usually does.
 Public Sub BindKey(ByVal keyCode As String, ByVal macroName As String)
@@ -112,56 +121,6 @@ Public Sub BindKey(ByVal keyCode As String, ByVal macroName As String)
     ElseIf IsLibreOffice() Then
         Application.OnKey keyCode, macroName
     Else
-        Application.OnKey keyCode, "'" & Replace(ThisWorkbook.Name, "'", "''") & "'!" & macroName
+        Application.OnKey keyCode, InThisWorkbook(macroName)
     End If
-End Sub
-
-' When LibreOffice saves the workbook, it drops the buttons' macros and the shortcuts. This puts them back.
-Public Sub Reconnect()
-    Dim target As Object, verb As Variant
-
-    If mIsReconnected Then Exit Sub
-    mIsReconnected = True
-    For Each target In ThisWorkbook.Worksheets
-        For Each verb In Array("Step", "Run", "Back", "Reset", "Random", "Clear")
-            If WasLoose(target, "Life" & verb) Then ReconnectKeys
-        Next verb
-    Next target
-End Sub
-
-Private Function WasLoose(ByVal target As Object, ByVal macroName As String) As Boolean
-    Dim button As Object
-
-    On Error GoTo NoButton
-    #If LibreOffice Then
-        Dim binding(0 To 1) As New com.sun.star.beans.PropertyValue
-        For Each button In target.Range("A1").CellRange.Spreadsheet.DrawPage
-            If button.Name = macroName & "Button" And Not IsArray(button.Events.getByName("OnClick")) Then
-                binding(0).Name = "EventType": binding(0).Value = "Script"
-                binding(1).Name = "Script"
-                binding(1).Value = "vnd.sun.star.script:VBAProject.Life." & macroName & "?language=Basic&location=document"
-                button.Events.replaceByName "OnClick", binding
-                WasLoose = True
-            End If
-        Next button
-        Exit Function
-    #End If
-    Set button = target.Shapes(macroName & "Button")
-    WasLoose = (button.OnAction = "")
-    If WasLoose Then button.OnAction = macroName
-NoButton:
-End Function
-
-Private Sub ReconnectKeys()
-    Dim shortcut As Variant, macroName As String
-
-    On Error Resume Next
-    For Each shortcut In Array("NStep", "MRun", "JBack", "KToggle")
-        macroName = "LifeKey" & Mid$(shortcut, 2)
-        If IsLibreOffice() Then
-            BindKey "^+" & LCase$(Left$(shortcut, 1)), macroName
-        Else
-            Application.MacroOptions Macro:=macroName, HasShortcutKey:=True, ShortcutKey:=Left$(shortcut, 1)
-        End If
-    Next shortcut
 End Sub

@@ -38,7 +38,7 @@ End Function
 
 Private Function CanRun() As Boolean
     On Error GoTo Refused
-    Board.ReadFrom ThisWorkbook.ActiveSheet
+    Board.ReadFrom Book().ActiveSheet
     History.Remember ' So Back undoes what the add-in does next.
     CanRun = (Panel.ChosenRule() <> "" And Panel.ChosenEdges() <> "")
 Refused:
@@ -49,8 +49,8 @@ Private Sub Press(ByVal verb As String)
     On Error GoTo Elsewhere ' As in Protected View, where no workbook is active.
     If verb = "run" And Animation.IsRunning() Then
         Animation.Halt
-    ElseIf ActiveWorkbook.Name <> ThisWorkbook.Name Or Not Commands.HasBoard(ThisWorkbook.ActiveSheet) Then
-        Commands.Mention "that key works on the board of " & ThisWorkbook.Name & ", when it is in front"
+    ElseIf ActiveWorkbook.Name <> Book().Name Or Not Commands.HasBoard(Book().ActiveSheet) Then
+        Commands.Mention "that key works on the board of " & Book().Name & ", when it is in front"
     ElseIf verb = "toggle" Then
         Commands.Obey verb, ActiveWindow.RangeSelection
     Else

@@ -1,88 +1,101 @@
 Attribute VB_Name = "Rules"
 ' One generation of Life: read the board, pad it, count each cell's neighbours, and write it back.
 '
-' A grid holds 1 for a live cell and 0 for a dead one, in rows and columns that count from 1.
-' It has a spare line on each of its four sides, so that a cell at the edge has eight neighbours too.
+' A board is one text, with 1 for a live cell, 0 for a dead one and / between its rows. A blinker is "000/111/000".
 Option Explicit
 Option Private Module
 
 ' Board.ReadFrom has read the cells into Board.Live.
 Public Sub Advance()
-    Dim grid As Variant, edges As String
+    Dim padded As Variant, result() As String, willLive As Variant, columnSums As String, counts As String, r As Long
+    Dim nextLive As String
 
-    edges = Panel.ChosenEdges()
-    grid = Board.Live
-    Pad grid, (edges = "x" Or edges = "both"), (edges = "y" Or edges = "both")
-    grid = NextGrid(grid, Panel.ChosenRule())
-    Board.WriteBack grid, Board.AgesOf(grid, 1), Following(Board.Generation), Board.Start
-End Sub
-
-' The spare lines stay dead, unless two edges join. Then each of them is a copy of the opposite edge.
-Private Sub Pad(ByRef grid As Variant, ByVal leftJoinsRight As Boolean, ByVal topJoinsBottom As Boolean)
-    Dim r As Long, c As Long
-
-    If leftJoinsRight Then
-        For r = 1 To Board.RowCount
-            grid(r, 0) = grid(r, Board.ColumnCount)
-            grid(r, Board.ColumnCount + 1) = grid(r, 1)
-        Next r
-    End If
-    If topJoinsBottom Then
-        For c = 0 To Board.ColumnCount + 1
-            grid(0, c) = grid(Board.RowCount, c)
-            grid(Board.RowCount + 1, c) = grid(1, c)
-        Next c
-    End If
-End Sub
-
-' A cell and its neighbours are three columns of three. Moving one cell to the right, two of those
-' columns stay the same, so only the third is added up afresh.
-Private Function NextGrid(ByRef grid As Variant, ByVal rule As String) As Variant
-    Dim result As Variant, outcome As Variant, here As Long, above As Long, below As Long
-    Dim r As Long, c As Long, leftSum As Long, middleSum As Long, rightSum As Long
-
-    result = Board.DeadGrid()
-    outcome = Outcomes(rule)
+    willLive = Outcomes(Panel.ChosenRule())
+    padded = Pad(Board.Live, Panel.ChosenEdges())
+    ReDim result(0 To Board.RowCount - 1)
     For r = 1 To Board.RowCount
-        above = r - 1
-        below = r + 1
-        middleSum = grid(above, 0) + grid(r, 0) + grid(below, 0)
-        rightSum = grid(above, 1) + grid(r, 1) + grid(below, 1)
-        For c = 1 To Board.ColumnCount
-            leftSum = middleSum
-            middleSum = rightSum
-            rightSum = grid(above, c + 1) + grid(r, c + 1) + grid(below, c + 1)
-            here = grid(r, c)
-            result(r, c) = outcome(here, leftSum + middleSum + rightSum - here)
-        Next c
+        ' Add three rows, and then each three sums side by side. That counts the square of nine round each cell.
+        columnSums = Added(padded(r - 1), padded(r), padded(r + 1))
+        counts = Added(Left$(columnSums, Board.ColumnCount), Mid$(columnSums, 2, Board.ColumnCount), Mid$(columnSums, 3))
+        result(r - 1) = NextRow(Mid$(padded(r), 2, Board.ColumnCount), counts, willLive)
     Next r
-    NextGrid = result
+    nextLive = Join(result, "/")
+    Board.WriteBack nextLive, Store.AgesFor(nextLive, 1), Following(Board.Generation), Board.Start
+End Sub
+
+' The rows, with one more line on each side of the board, so that a cell at the edge has eight neighbours too.
+' Those lines are dead, unless two edges join. Then each of them is a copy of the opposite edge.
+Private Function Pad(ByVal live As String, ByVal edges As String) As Variant
+    Dim inner As Variant, padded() As String, r As Long
+
+    inner = Split(live, "/")
+    ReDim padded(0 To Board.RowCount + 1)
+    For r = 1 To Board.RowCount
+        If edges = "x" Or edges = "both" Then
+            padded(r) = Right$(inner(r - 1), 1) & inner(r - 1) & Left$(inner(r - 1), 1)
+        Else
+            padded(r) = "0" & inner(r - 1) & "0"
+        End If
+    Next r
+    If edges = "y" Or edges = "both" Then
+        padded(0) = padded(Board.RowCount)
+        padded(Board.RowCount + 1) = padded(1)
+    Else
+        padded(0) = String$(Board.ColumnCount + 2, "0")
+        padded(Board.RowCount + 1) = padded(0)
+    End If
+    Pad = padded
 End Function
 
-' What a dead cell (0) and a live one (1) become, for each number of live neighbours.
-' The rule B3/S23 says that a dead cell is born with 3, and that a live one survives with 2 or 3.
+' Adds three rows digit by digit, as in 0110 + 0100 + 0111 = 0321. No sum is over 9, so nothing is ever carried,
+' and ordinary addition does nine cells at a time. The 1 in front keeps the zeros at the start of the answer.
+Private Function Added(ByVal first As String, ByVal middle As String, ByVal last As String) As String
+    Dim sums As String, total As Long, place As Long
+
+    For place = 1 To Len(first) Step 9
+        total = Val("1" & Mid$(first, place, 9)) + Val(Mid$(middle, place, 9)) + Val(Mid$(last, place, 9))
+        sums = sums & Mid$(CStr(total), 2)
+    Next place
+    Added = sums
+End Function
+
+' Every cell is dead, but for those with a count at which the rule lets them live.
+Private Function NextRow(ByVal digits As String, ByVal counts As String, ByRef willLive As Variant) As String
+    Dim result As String, total As Long, place As Long
+
+    result = String$(Len(digits), "0")
+    For total = 0 To 9
+        If willLive(0, total) Or willLive(1, total) Then
+            place = InStr(counts, CStr(total))
+            Do While place > 0
+                If willLive(Val(Mid$(digits, place, 1)), total) Then Mid$(result, place, 1) = "1"
+                place = InStr(place + 1, counts, CStr(total))
+            Loop
+        End If
+    Next total
+    NextRow = result
+End Function
+
+' Whether a dead cell (0) or a live one (1) will be alive, for each count of its square. A live one counts itself.
+' The rule B3/S23 says that a dead cell is born with 3 live neighbours, and that a live one survives with 2 or 3.
 Private Function Outcomes(ByVal rule As String) As Variant
-    Dim table(0 To 1, 0 To 8) As Long, halves As Variant, neighbours As Long
+    Dim willLive(0 To 1, 0 To 9) As Boolean, halves As Variant, neighbours As Long
 
     halves = Split(rule, "/")
     For neighbours = 0 To 8
-        If InStr(halves(0), CStr(neighbours)) > 0 Then table(0, neighbours) = 1
-        If InStr(halves(1), CStr(neighbours)) > 0 Then table(1, neighbours) = 1
+        willLive(0, neighbours) = (InStr(halves(0), CStr(neighbours)) > 0)
+        willLive(1, neighbours + 1) = (InStr(halves(1), CStr(neighbours)) > 0)
     Next neighbours
-    Outcomes = table
+    Outcomes = willLive
 End Function
 
-' Whether nothing is alive, and nothing can be born.
+' Whether nothing is alive, and nothing can be born. Under a rule with B0, an empty board fills up.
 Public Function HasDiedOut() As Boolean
-    Dim r As Long, c As Long, table As Variant
+    Dim willLive As Variant
 
-    For r = 1 To Board.RowCount
-        For c = 1 To Board.ColumnCount
-            If Board.Live(r, c) = 1 Then Exit Function
-        Next c
-    Next r
-    table = Outcomes(Panel.ChosenRule())
-    HasDiedOut = (table(0, 0) = 0)
+    If InStr(Board.Live, "1") > 0 Then Exit Function
+    willLive = Outcomes(Panel.ChosenRule())
+    HasDiedOut = Not willLive(0, 0)
 End Function
 
 ' Adds 1 to a number in digits. A generation is kept as text, because it can be too long for a number.

@@ -11,14 +11,13 @@ Private Const START_ROWS As Long = 3, AGES_ADDRESS As Long = 4, PLANE_AT_START A
 Private mSheet As Object
 Private mHeader As Variant
 Private mStart As String
-Private mHasNewAges As Boolean ' Whether the ages have a new place, in which nothing is written yet.
 
 Public Sub Find()
     Dim candidate As Object, title As String, contents As Variant
 
     title = TitleFor(Board.Page)
     Set mSheet = Nothing
-    For Each candidate In ThisWorkbook.Worksheets
+    For Each candidate In Book().Worksheets
         If candidate.Name = title Then Set mSheet = candidate
     Next candidate
     If mSheet Is Nothing Then
@@ -40,6 +39,7 @@ Public Function HasCheckboxes() As Boolean
     HasCheckboxes = (Header(TEMPLATE_NAME) = "checkbox")
 End Function
 
+' It is stored in dots and Os, one row in each cell. "" if there is none.
 Public Function StoredStart() As String
     Dim contents As Variant, entry As Variant, pictures() As String, r As Long
 
@@ -51,34 +51,51 @@ Public Function StoredStart() As String
             entry = contents(r)
             pictures(r) = CStr(entry(0))
         Next r
-        mStart = Join(pictures, "/")
+        mStart = Replace(Replace(Join(pictures, "/"), ".", "0"), "O", "1")
+        If mStart Like "*[!01/]*" Then mStart = ""
     End If
     StoredStart = mStart
 End Function
 
-' The cells that hold the ages. Nothing if there are none, or if they are from a board of another size.
-Public Function AgesInUse() As Object
-    Set AgesInUse = Nothing
-    If Header(AGES_ADDRESS) = AgesArea().Address(False, False) Then Set AgesInUse = AgesArea()
+Public Function KeepsAges() As Boolean
+    KeepsAges = (Header(AGES_ADDRESS) <> "")
 End Function
 
-' Empty if the board keeps no ages. They start again from 0 once the board has changed its size.
+' As Host.RowsOf gives them. Empty if there are none, or if the board has changed its size since they were written.
 Public Function StoredAges() As Variant
-    Dim result As Variant, contents As Variant, entry As Variant, r As Long, c As Long
+    If Header(AGES_ADDRESS) = AgesArea().Address(False, False) Then StoredAges = Host.RowsOf(AgesArea(), False)
+End Function
 
-    If Header(AGES_ADDRESS) = "" Then Exit Function
-    result = Board.DeadGrid()
-    If Not (AgesInUse() Is Nothing) Then
-        contents = Host.RowsOf(AgesArea(), False)
-        For r = 1 To Board.RowCount
-            c = 0
-            For Each entry In contents(r - 1)
-                c = c + 1
-                If VarType(entry) = vbDouble Then result(r, c) = entry
-            Next entry
-        Next r
-    End If
-    StoredAges = result
+' The ages once the board has become newLive. A cell that is alive both now and then gains so many generations.
+Public Function AgesFor(ByVal newLive As String, ByVal gain As Long) As Variant
+    Dim result As Variant, stored As Variant, oldAges As Variant, before As Variant, after As Variant
+    Dim r As Long, c As Long
+
+    If Not KeepsAges() Then Exit Function
+    result = NoAges()
+    stored = StoredAges()
+    before = Split(Board.Live, "/")
+    after = Split(newLive, "/")
+    For r = 1 To Board.RowCount
+        If IsArray(stored) Then oldAges = stored(r - 1)
+        c = InStr(after(r - 1), "1")
+        Do While c > 0
+            If Mid$(before(r - 1), c, 1) = "1" Then
+                result(r, c) = gain
+                If IsArray(oldAges) Then result(r, c) = gain + Val(oldAges(c - 1))
+            End If
+            c = InStr(c + 1, after(r - 1), "1")
+        Loop
+    Next r
+    AgesFor = result
+End Function
+
+' The age 0 for every cell.
+Public Function NoAges() As Variant
+    Dim result() As Double
+
+    ReDim result(1 To Board.RowCount, 1 To Board.ColumnCount)
+    NoAges = result
 End Function
 
 ' Makes room for what Keep will write.
@@ -88,28 +105,26 @@ Public Sub Prepare()
     If mSheet.ProtectContents Then Commands.Refuse "The hidden sheet " & mSheet.Name & " is protected. Unprotect it."
     isCopy = IsShared()
     If isCopy Then AddOwnSheet
-    mHasNewAges = False
-    If IsEmpty(Board.Ages) Then Exit Sub
-    mHasNewAges = isCopy Or (AgesInUse() Is Nothing)
-    If Not mHasNewAges Then Exit Sub
+    If Not KeepsAges() Then Exit Sub
+    If Header(AGES_ADDRESS) = AgesArea().Address(False, False) And Not isCopy Then Exit Sub
 
     mSheet.Range(Header(AGES_ADDRESS)).ClearContents
     mHeader(AGES_ADDRESS) = AgesArea().Address(False, False)
-    mSheet.Cells(1, AGES_ADDRESS + 1).Value = mHeader(AGES_ADDRESS)
+    mSheet.Cells(1, AGES_ADDRESS + 1).Value = Header(AGES_ADDRESS)
     reference = "='" & Replace(mSheet.Name, "'", "''") & "'!" & AgesArea().Address
     If isCopy Or Panel.Definition(Board.Page, "LifeAges") <> "" Then
         Host.Define Board.Page, "LifeAges", reference
     Else
-        Host.Define ThisWorkbook, "LifeAges", reference
+        Host.Define Book(), "LifeAges", reference
     End If
 End Sub
 
 Public Sub Keep(ByRef newAges As Variant, ByVal newStart As String)
     Dim pictures As Variant, values() As Variant, r As Long
 
-    If Not IsEmpty(newAges) Then Board.WriteChanges AgesArea(), Board.Ages, newAges, mHasNewAges, False
+    If KeepsAges() Then Host.PutValues AgesArea(), newAges
     If newStart = mStart Or newStart = "" Then Exit Sub
-    pictures = Split(newStart, "/")
+    pictures = Split(Replace(Replace(newStart, "0", "."), "1", "O"), "/")
     ReDim values(0 To UBound(pictures), 0 To 0)
     For r = 0 To UBound(pictures)
         values(r, 0) = pictures(r)
@@ -128,7 +143,7 @@ End Function
 Private Function IsShared() As Boolean
     Dim other As Object
 
-    For Each other In ThisWorkbook.Worksheets
+    For Each other In Book().Worksheets
         If other.Name <> Board.Page.Name And TitleFor(other) = mSheet.Name Then IsShared = True
     Next other
 End Function
@@ -136,15 +151,15 @@ End Function
 Private Sub AddOwnSheet()
     Dim other As Object, inFront As Object, taken As String, n As Long
 
-    For Each other In ThisWorkbook.Sheets
+    For Each other In Book().Sheets
         taken = taken & "/" & LCase$(other.Name) & "/" & LCase$(TitleFor(other)) & "/"
     Next other
     n = 2
     Do While InStr(taken, "/lifedata" & n & "/") > 0
         n = n + 1
     Loop
-    Set inFront = ThisWorkbook.ActiveSheet
-    Set mSheet = ThisWorkbook.Worksheets.Add(After:=mSheet)
+    Set inFront = Book().ActiveSheet
+    Set mSheet = Book().Worksheets.Add(After:=mSheet)
     mSheet.Name = "LifeData" & n
     inFront.Activate
     mSheet.Visible = xlSheetHidden

@@ -1,0 +1,105 @@
+"""LibreOffice in a window on a virtual screen, with a real keyboard and mouse."""
+
+import os
+import re
+import subprocess
+import time
+
+import numpy as np
+from PIL import ImageGrab
+
+from tests.support.office import Office, wait_for
+
+SCREEN = (1366, 768)
+_TABLE = 58  # the role of the cells in LibreOffice's accessibility tree
+
+
+class Window:
+    def __init__(self, folder, environment=()):
+        self.folder, self.document = folder, None
+        reading, writing = os.pipe()
+        size = "{}x{}x24".format(*SCREEN)
+        self.screen = subprocess.Popen(  # with no auto-repeat, which on a busy machine makes two presses of one
+            ["Xvfb", "-displayfd", str(writing), "-screen", "0", size, "-nolisten", "tcp", "-r"],
+            pass_fds=[writing],
+            stderr=subprocess.DEVNULL,
+        )
+        os.close(writing)
+        with os.fdopen(reading) as number:
+            self.display = f":{number.readline().strip()}"
+        self.office = Office(folder / "profile", self.display, environment)
+
+    def xdotool(self, *arguments):
+        command = ["xdotool", *map(str, arguments)]
+        return subprocess.run(
+            command, env=os.environ | {"DISPLAY": self.display}, capture_output=True, text=True, timeout=60
+        ).stdout
+
+    def window(self, title):
+        return self.xdotool("search", "--onlyvisible", "--name", title).split()
+
+    def focus(self, title):
+        self.xdotool("windowfocus", "--sync", wait_for(lambda: self.window(title))[0])
+
+    def open(self, path):
+        return self.activate(self.office.open(path, hidden=False))
+
+    def activate(self, document):
+        self.document = document
+        self.focus(re.escape(re.split(r"[^ -~]", document.Title)[-1]))
+        wait_for(lambda: self.office.desktop.getCurrentComponent() == document)
+        return document
+
+    def fill_screen(self, height=SCREEN[1]):
+        frame = self.document.CurrentController.Frame
+        frame.ContainerWindow.setPosSize(0, 0, SCREEN[0], height, 15)
+        wait_for(lambda: frame.ComponentWindow.PosSize.Width > SCREEN[0] - 100)
+        time.sleep(0.5)
+
+    def picture(self):
+        return ImageGrab.grab(xdisplay=self.display)
+
+    def press(self, letter, times=1):
+        self.xdotool("key", "--delay", 25, *[f"ctrl+shift+{letter}"] * times)
+
+    @property
+    def sheet(self):
+        return self.document.Sheets.getByIndex(0)
+
+    def cells(self, address="B2:AE31"):
+        rows = self.sheet.getCellRangeByName(address).getDataArray()
+        return np.array([[value == 1 for value in row] for row in rows], np.uint8)
+
+    def wait_for_cells(self, expected, address="B2:AE31"):
+        wait_for(lambda: np.array_equal(self.cells(address), expected))
+
+    def _table(self):
+        waiting = [self.document.CurrentController.Frame.ComponentWindow.AccessibleContext]
+        while (context := waiting.pop(0)).AccessibleRole != _TABLE:
+            waiting += [context.getAccessibleChild(i).AccessibleContext for i in range(context.AccessibleChildCount)]
+        return context
+
+    def box(self, cells):
+        """The pixels of some UNO cells on the screen: left, top, right and bottom."""
+        at, table = cells.RangeAddress, self._table()
+        first, last = (
+            table.getAccessibleCellAt(*corner).AccessibleContext
+            for corner in ((at.StartRow, at.StartColumn), (at.EndRow, at.EndColumn))
+        )
+        near, far = first.LocationOnScreen, last.LocationOnScreen
+        return near.X, near.Y, far.X + last.Size.Width, far.Y + last.Size.Height
+
+    def click(self, cells, times=1):
+        """In the middle of UNO cells, or of an address."""
+        left, top, right, bottom = self.box(self.sheet.getCellRangeByName(cells) if isinstance(cells, str) else cells)
+        middle = (left + right) // 2, (top + bottom) // 2
+        self.xdotool("mousemove", *middle, "sleep", 0.05, "click", "--repeat", times, "--delay", 40, 1)
+
+    def click_button(self, caption):
+        (shape,) = (shape for shape in self.sheet.DrawPage if shape.String.splitlines()[0] == caption)
+        self.click(shape.Anchor)
+
+    def close(self):
+        self.office.kill()
+        self.screen.terminate()
+        self.screen.wait(30)
