@@ -347,3 +347,19 @@ def test_the_status_bar_waits_for_a_busy_excel(user, monkeypatch):
     user.excel.is_busy = False
     user.thread.join(60)
     assert user.excel.statuses[-1] is False
+
+
+def test_a_workbook_of_formulas_is_moved_on_by_its_generation_alone(user):
+    lifexl.new(user.folder / "book.xlsx", formulas=True, pattern=CELLS[:6, :6], size="6x6", gens=7, wrap="both")
+    sheet = user.open(None)
+    formulas, counter = sheet.range("B2:G7").formula, sheet.range(books.named(user.path, "LifeGeneration").coordinate)
+    for presses, generation in ((["step"] * 3, 3), (["back"], 2), (["reset"], 0), (["back"], 2), (["step"] * 9, 7)):
+        user.press(*presses)
+        assert (counter.value, user.dialogs) == (generation, [])
+        assert user.cells("B2:G7") == picture(set_life(CELLS[:6, :6], generation, wrap="both"))
+    user.press("step", "random")
+    assert ["formulas end at 7" in user.dialogs[0], "workbook of formulas" in user.dialogs[1]] == [True, True]
+    user.stay()
+    user.press("reset", "run")
+    user.wait_for_status("stopped, as the workbook's formulas end here")
+    assert (counter.value, sheet.range("B2:G7").formula) == (7, formulas)

@@ -145,3 +145,19 @@ def test_a_press_tells_a_sheet_from_another_that_takes_its_name(start, path):
 @pytest.mark.parametrize("start", ["win32"], indirect=True)
 def test_the_open_xml_sdk_finds_no_error_in_the_addin(start, tmp_path):
     assert not validator.errors(tmp_path / "lifexl.xlam")
+
+
+@pytest.mark.parametrize(
+    ("has_our_name", "answer", "goes_to_python"),
+    [(True, "True", False), (True, "False", True), (True, None, True), (False, "True", True)],
+    ids=["taken", "declined", "macros blocked", "another's macros"],
+)
+def test_a_macro_workbook_is_offered_each_press_first(start, tmp_path, has_our_name, answer, goes_to_python):
+    excel = start()
+    excel.open_book(books.saved(tmp_path / "book.xlsx"))
+    if has_our_name:
+        excel.do('ActiveWorkbook.Names.Add "LifeMacros", "=""lifexl"""')
+    if answer:
+        excel.add_module(f'Function LifeTakesPress(verb)\nLifeTakesPress = {answer} And verb = "step"\nEnd Function')
+    excel.press("^+n")
+    assert (len(excel.queue.collect()), excel.messages) == (goes_to_python, [])

@@ -20,7 +20,7 @@ def test_references_are_put_relative_to_the_cell_that_uses_them():
     )
 
 
-@pytest.mark.parametrize("theme", [theme for theme in THEMES if not theme.runs_by_itself], ids=lambda theme: theme.name)
+@pytest.mark.parametrize("theme", [theme for theme in THEMES if not theme.needs_formulas], ids=lambda theme: theme.name)
 @pytest.mark.sampled_on_windows("age")
 def test_each_template_goes_on_and_comes_off_again(excel, path, theme):
     sheet = excel.open(books.saved(path, CELLS))

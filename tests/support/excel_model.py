@@ -284,7 +284,7 @@ class Excel(ExcelApplication):
     def run_macro(self, name, *arguments):
         """Without the add-in, its two message boxes are played here."""
         macro = re.sub(r".*!", "", name)
-        if self.addin:
+        if self.addin and any(module.procedure(macro) for module in self.interpreter.modules.values()):
             return self.interpreter.run(macro, list(arguments))
         if macro not in ("LifeAsk", "LifeTell"):
             raise error(1004, f"Cannot run the macro {name}")

@@ -57,9 +57,9 @@ def desktop_of(context):
     return context.ServiceManager.createInstanceWithContext("com.sun.star.frame.Desktop", context)
 
 
-def load(desktop, path, hidden=True):
+def load(desktop, path, hidden=True, allows_macros=True):
     path = Path(path)
-    options = {"Hidden": hidden, "MacroExecutionMode": 4}
+    options = {"Hidden": hidden, "MacroExecutionMode": 4 if allows_macros else 0}
     if path.suffix == ".xlam":
         options["FilterName"] = "Calc MS Excel 2007 VBA XML"
     document = desktop.loadComponentFromURL(path.as_uri(), "_blank", 0, properties(**options))
@@ -112,8 +112,8 @@ class Office:
         self.context = wait_for(lambda: connect(self.pipe), 120, 0.2)
         self.desktop = desktop_of(self.context)
 
-    def open(self, path, hidden=True):
-        return load(self.desktop, path, hidden)
+    def open(self, path, hidden=True, allows_macros=True):
+        return load(self.desktop, path, hidden, allows_macros)
 
     def convert(self, path, out, change=None):
         document = self.open(path)

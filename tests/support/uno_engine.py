@@ -243,11 +243,29 @@ class Sheet(base_classes.Sheet):
             far = cell_at(at.X + size.Width, at.Y + size.Height)
             return SimpleNamespace(TopLeftCell=cell_at(at.X, at.Y), BottomRightCell=far)
 
-        return [SimpleNamespace(api=corners(shape.Position, shape.Size)) for shape in self.uno.DrawPage]
+        return [Shape(shape, corners(shape.Position, shape.Size)) for shape in self.uno.DrawPage]
 
     @property
     def pivot_tables(self):
         return [SimpleNamespace(range=self.range(address_of(pivot.OutputRange))) for pivot in self.uno.DataPilotTables]
+
+
+_POINTS = 72 / 2540  # in each of LibreOffice's hundredths of a millimetre
+
+
+class Shape:
+    def __init__(self, shape, api):
+        self.uno, self.api, self.name = shape, api, shape.Name
+
+    def _change(self, struct, field, points):
+        value = getattr(self.uno, struct)
+        setattr(value, field, round(points / _POINTS))
+        setattr(self.uno, struct, value)
+
+    left = property(fset=lambda self, points: self._change("Position", "X", points))
+    top = property(fset=lambda self, points: self._change("Position", "Y", points))
+    width = property(fset=lambda self, points: self._change("Size", "Width", points))
+    height = property(fset=lambda self, points: self._change("Size", "Height", points))
 
 
 class Range(Formats, base_classes.Range):

@@ -40,6 +40,8 @@ class Formats:
     borders = property(lambda self: Borders(self.uno))
     data_validation = property(lambda self: Validation(self.uno))
     conditional_formats = property(lambda self: Rules(self))
+    left = property(lambda self: self.uno.Position.X / _HUNDREDTHS_PER_POINT)
+    top = property(lambda self: self.uno.Position.Y / _HUNDREDTHS_PER_POINT)
     width = property(lambda self: self.uno.Size.Width / _HUNDREDTHS_PER_POINT)
     height = property(lambda self: self.uno.Size.Height / _HUNDREDTHS_PER_POINT)
 

@@ -46,7 +46,7 @@ class Window:
 
     def activate(self, document):
         self.document = document
-        self.focus(re.escape(re.split(r"[^ -~]", document.Title)[-1]))
+        self.focus(re.escape(re.split(r"[^ -~]|[()]", document.Title)[-1]))
         wait_for(lambda: self.office.desktop.getCurrentComponent() == document)
         return document
 
@@ -65,6 +65,9 @@ class Window:
     @property
     def sheet(self):
         return self.document.Sheets.getByIndex(0)
+
+    def named(self, name):
+        return self.sheet.NamedRanges.getByName(name).ReferredCells
 
     def cells(self, address="B2:AE31"):
         rows = self.sheet.getCellRangeByName(address).getDataArray()
@@ -88,6 +91,10 @@ class Window:
         )
         near, far = first.LocationOnScreen, last.LocationOnScreen
         return near.X, near.Y, far.X + last.Size.Width, far.Y + last.Size.Height
+
+    def colour(self, address):
+        left, top, right, bottom = self.box(self.sheet.getCellRangeByName(address))
+        return bytes(self.picture().getpixel(((left + right) // 2, (top + bottom) // 2))).hex().upper()
 
     def click(self, cells, times=1):
         """In the middle of UNO cells, or of an address."""

@@ -1,4 +1,4 @@
-"""Workbooks that run by themselves."""
+"""Workbooks of formulas."""
 
 import numpy as np
 import openpyxl
@@ -62,16 +62,50 @@ def test_previews_show_the_board_beside_its_start(path):
     assert b"fullCalcOnLoad" not in books.parts(path)["xl/workbook.xml"]
 
 
-@pytest.mark.parametrize("options", [{}, {"range": START}, {"force": True}])
-def test_step_says_how_it_is_used(path, options):
+@pytest.mark.parametrize("options", [{"range": START}, {"range": "B2:C3", "force": True}])
+def test_other_cells_than_the_board_are_not_stepped(path, options):
     with pytest.raises(lifexl.BoardError, match=r"type a number.*LifeGeneration"):
         lifexl.step(made(path), **options)
+
+
+@pytest.mark.parametrize(("template", "start"), [("formulas", "My drawing"), ("heat", "Glider")])
+def test_step_and_reset_set_the_generation_and_keep_the_stored_results_right(path, template, start, request):
+    cells = GLIDER if start == "Glider" else CELLS
+    typed(made(path, template, wrap="both"), Pattern=start)
+    formulas = [[cell.value for cell in row] for row in openpyxl.load_workbook(path).active["A1:J9"]]
+    assert (lifexl.step(path, 4).generation, lifexl.step(path, 5).notes) == (4, ())
+    assert books.values(path, BOARD) == set_life(cells, 9, wrap="both").tolist()
+    assert (books.named(path, "LifeGeneration").value, books.values(path, START)) == (9, CELLS.tolist())
+    assert [[cell.value for cell in row] for row in openpyxl.load_workbook(path).active["A1:J9"]] == formulas
+    assert lifexl.reset(path, output=(again := path.with_name("reset.xlsx"))).generation == 0
+    assert books.values(again, BOARD) == cells.tolist()
+    assert not [name for name in books.parts(path) if "vba" in name.lower() or "ctrl" in name.lower()]
+
+    request.getfixturevalue("office").convert(path, again, lambda document: document.calculateAll())
+    for address, sheet in ((HIDDEN, "LifeFrames"), ("A1:W30", "Life")):
+        stored, worked_out = ([v for row in books.values(p, address, sheet) for v in row] for p in (path, again))
+        assert stored == pytest.approx(worked_out)
+
+
+def test_a_board_that_has_died_is_still_counted_on(path):
+    lifexl.new(path, formulas=True, size="4x4", gens=3)
+    assert lifexl.step(path, 2).generation == lifexl.show(path).generation == 2
+
+
+@pytest.mark.parametrize(
+    ("options", "words"), [({"gens": 13}, "formulas end at 12"), ({"rule": "Seeds"}, "follow the rule and the edges")]
+)
+def test_step_refuses_what_the_formulas_would_not_show(path, options, words):
+    before = made(path).read_bytes()
+    with pytest.raises(lifexl.BoardError, match=words):
+        lifexl.step(path, force=True, **options)
+    assert path.read_bytes() == before
 
 
 def test_what_formulas_cannot_do_is_refused(path):
     with pytest.raises(lifexl.UsageError, match=r"lifexl.new\("):
         lifexl.format(books.saved(path, CELLS), "formulas")
-    for options, reason in (({"template": "checkbox"}, "does not run by itself"), ({"wrap": "open"}, "open plane")):
+    for options, reason in (({"template": "checkbox"}, "cannot be made of formulas"), ({"wrap": "open"}, "open plane")):
         with pytest.raises(lifexl.UsageError, match=reason):
             lifexl.new(path, formulas=True, force=True, **options)
 
@@ -187,8 +221,9 @@ def test_the_released_formulas_workbook_is_read_and_its_start_edited(path, offic
     path.write_bytes((needs.ROOT / "tests/released/formulas-1.xlsx").read_bytes())
     start = lifexl.show(path).cells
     assert (start.sum(), lifexl.show(path, sheet="Start").population) == (5, 5)
-    with pytest.raises(lifexl.BoardError, match="runs by itself"):
+    with pytest.raises(lifexl.BoardError, match="workbook of formulas"):
         lifexl.step(path, sheet="Start")
+    assert picture(lifexl.step(path, 2).cells) == picture(set_life(start, 2, "B36/S23", "both"))
     start[0, 0] = 1
     assert "recalculates" in lifexl.toggle(path, "B2").notes[0]
     assert picture(lifexl.show(path).cells) == picture(start)

@@ -16,6 +16,7 @@ from lifexl.storage.targets import Request
 from lifexl.templates import panel, screen
 from lifexl.templates.appearance import pixels_up_to
 from lifexl.templates.catalogue import theme_named
+from lifexl.templates.kinds import Kind
 from tests.support import books, needs
 from tests.support.life import set_life, soup
 
@@ -32,11 +33,12 @@ def formatted(path, kind, template):
 
 @pytest.mark.parametrize("formulas", [False, True])
 def test_every_built_in_pattern_fits_the_screen_at_a_readable_zoom(formulas):
-    theme = theme_named("heat").with_formulas() if formulas else theme_named("checkbox")
+    theme = theme_named("heat" if formulas else "checkbox")
+    kind = Kind.FORMULAS if formulas else Kind.PLAIN
     for classic in library.CLASSICS:
-        cells = first_board(Request(Where()), classic.name, None, None, theme).state.cells
+        cells = first_board(Request(Where()), classic.name, None, None, kind).state.cells
         height, width = cells.shape
-        shown = Area.at(2, 2, max(height, len(panel.lines(theme))), 2 * width + 4 if formulas else width + 3)
+        shown = Area.at(2, 2, max(height, len(panel.lines(theme, kind))), 2 * width + 4 if formulas else width + 3)
         assert (cells.sum(), screen.zoom(*pixels_up_to(shown, theme)) >= 70) == (classic.cells.sum(), True), (
             classic.name
         )

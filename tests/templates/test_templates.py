@@ -15,7 +15,7 @@ from tests.support.life import grid, picture, set_ages, set_life, soup
 
 CELLS = soup(8, 9, seed=3)
 BOARD = "B2:J9"
-STEPPABLE = [theme.name for theme in THEMES if not theme.runs_by_itself]
+STEPPABLE = [theme.name for theme in THEMES if not theme.needs_formulas]
 YELLOW, RED = (band.colour for band in theme_named("age").bands)
 
 

@@ -8,6 +8,7 @@ from lifexl.backends.xlsx.markup import Markup, escape, from_utf8, to_utf8
 from lifexl.backends.xlsx.package import Package
 
 CONTENT_TYPES = "[Content_Types].xml"
+_RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml"
 _NO_RELATIONSHIPS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
 
 
@@ -61,6 +62,8 @@ class Parts:
         name = _resolved(source, target)
         if _rels_name(source) not in self.package:
             self.package.write(_rels_name(source), [_NO_RELATIONSHIPS])
+            if self.content_type(_rels_name(source)) != _RELATIONSHIPS_TYPE:
+                self.set_content_type(_rels_name(source), _RELATIONSHIPS_TYPE)
         taken = {link.id for link in self.relationships(source)}
         link_id = next(f"rId{n}" for n in count(1) if f"rId{n}" not in taken)
         self.package.write(name, [data])

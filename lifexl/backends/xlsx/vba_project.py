@@ -1,6 +1,7 @@
 """A VBA project: building one from source, putting it into a workbook file, and reading its source back."""
 
 import tempfile
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -42,8 +43,9 @@ def has_other_code(book: FileBook, modules: Mapping[str, str]) -> bool:
 
     parts = book.parts.related(book.part, "vbaProject")
     try:
-        projects = [parse_vba_project(CFB.from_bytes(book.parts.package.read(part))) for part in parts]
-        found = {_code(module.source) for project in projects for module in project.modules}
+        with warnings.catch_warnings(action="ignore"):  # of a code page that pyOpenVBA does not know
+            projects = [parse_vba_project(CFB.from_bytes(book.parts.package.read(part))) for part in parts]
+            found = {_code(module.source) for project in projects for module in project.modules}
     except PyOpenVBAError:
         return True
     return bool(found - {"", *map(_code, modules.values())})

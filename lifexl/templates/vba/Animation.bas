@@ -1,7 +1,7 @@
 Attribute VB_Name = "Animation"
 ' Start and Stop. In Excel a loop draws the frames, and between them lets Excel see to your clicks and keys.
 '
-' LibreOffice crashes if a workbook is closed in the middle of such a loop, so there a timer calls Tick instead.
+' LibreOffice crashes if a workbook is closed in the middle of such a loop, so there a timer calls AnimationTick.
 ' Excel's timer would not do: it counts whole seconds, and opens a closed workbook again.
 Option Explicit
 Option Private Module
@@ -12,30 +12,30 @@ Private Const CELL_IN_EDIT As Long = 50290, EXCEL_REFUSED As Long = 1004
 Private mIsWanted As Boolean
 Private mPage As Object
 Private mSeconds As Double ' From one frame to the next.
-Private mDue As Double, mLastSeen As Double ' Both are times by Host.Clock.
+Private mDue As Double, mLastSeen As Double ' Both are times by ClockSeconds.
 Private mAwaitsTick As Boolean
 
 ' Excel can end a macro without a word. So the animation counts as running only if it has just been seen to.
-Public Function IsRunning() As Boolean
-    IsRunning = mIsWanted And WasJustSeen()
+Public Function IsAnimating() As Boolean
+    IsAnimating = mIsWanted And WasJustSeen()
 End Function
 
 ' This is also what Esc runs.
-Public Sub Halt()
-    If mIsWanted Then Host.BindKey "{ESC}", ""
+Public Sub StopAnimation()
+    If mIsWanted Then BindKey "{ESC}", ""
     mIsWanted = False
 End Sub
 
-Public Sub Animate()
-    If Rules.HasDiedOut() Then
-        Commands.Refuse "The board is empty. Double-click some cells, place a pattern or press Random, and start again."
+Public Sub StartAnimation()
+    If HasDiedOut() Then
+        Refuse "The board is empty. Double-click some cells, place a pattern or press Random, and start again."
     End If
-    Set mPage = Board.Page
-    mDue = Host.Clock()
-    Advance
+    Set mPage = BoardSheet
+    mDue = ClockSeconds()
+    StepOnTime
     mIsWanted = True
-    Host.BindKey "{ESC}", "Animation.Halt"
-    If Host.IsLibreOffice() Then
+    BindKey "{ESC}", "StopAnimation"
+    If IsLibreOffice() Then
         If Not (mAwaitsTick And WasJustSeen()) Then AwaitTick
     Else
         Do While mIsWanted
@@ -45,62 +45,62 @@ Public Sub Animate()
     End If
 End Sub
 
-Public Sub Tick()
+Public Sub AnimationTick()
     mAwaitsTick = False
     If mIsWanted And IsDue() Then DrawFrame
     If mIsWanted Then AwaitTick
 End Sub
 
 Private Sub AwaitTick()
-    mLastSeen = Host.Clock()
+    mLastSeen = ClockSeconds()
     mAwaitsTick = True
-    Host.RunSoon "Animation.Tick", mDue - mLastSeen
+    RunSoon "AnimationTick", mDue - mLastSeen
 End Sub
 
 ' Esc is error 18 here, and opens no box.
 Private Sub Pause()
-    mLastSeen = Host.Clock()
-    Host.CatchEsc
+    mLastSeen = ClockSeconds()
+    CatchEsc
     On Error GoTo Interrupted
     DoEvents
     Exit Sub
 Interrupted:
-    If Err.Number = ESC_PRESSED Then Halt
+    If Err.Number = ESC_PRESSED Then StopAnimation
 End Sub
 
 ' Each frame reads the sheet afresh, and so takes in your edits. While you are typing, Excel refuses the frame.
 Private Sub DrawFrame()
     On Error GoTo Failed
-    Host.HoldInput
-    If Not Commands.HasBoard(mPage) Then ' The sheet has been deleted.
-        Halt
+    HoldInput
+    If Not HasBoard(mPage) Then ' The sheet has been deleted.
+        StopAnimation
         Exit Sub
     End If
-    Board.ReadFrom mPage
-    If Rules.HasDiedOut() Then
-        Halt
-        Commands.Mention "stopped, as the board has died out"
+    ReadBoard mPage
+    If HasDiedOut() Then
+        StopAnimation
+        Mention "stopped, as the board has died out"
     Else
-        Advance
+        StepOnTime
     End If
     Exit Sub
 Failed:
-    If Err.Number <> CELL_IN_EDIT And Err.Number <> EXCEL_REFUSED Then Commands.Explain Err.Number, Err.Description
+    If Err.Number <> CELL_IN_EDIT And Err.Number <> EXCEL_REFUSED Then ShowProblem Err.Number, Err.Description
 End Sub
 
 ' A late frame is made up for by the next, but only just.
-Private Sub Advance()
-    mSeconds = 1 / Panel.ChosenSpeed()
-    Rules.Advance
+Private Sub StepOnTime()
+    mSeconds = 1 / ChosenSpeed()
+    StepBoard
     mDue = mDue + mSeconds
-    If mDue < Host.Clock() - 0.25 Or mDue > Host.Clock() + mSeconds + 1 Then mDue = Host.Clock()
+    If mDue < ClockSeconds() - 0.25 Or mDue > ClockSeconds() + mSeconds + 1 Then mDue = ClockSeconds()
 End Sub
 
 ' The clock goes back to 0 at midnight.
 Private Function IsDue() As Boolean
-    IsDue = (Host.Clock() >= mDue - 0.005 Or Host.Clock() < mDue - mSeconds - 1)
+    IsDue = (ClockSeconds() >= mDue - 0.005 Or ClockSeconds() < mDue - mSeconds - 1)
 End Function
 
 Private Function WasJustSeen() As Boolean
-    WasJustSeen = (Abs(Host.Clock() - mLastSeen) < 3)
+    WasJustSeen = (Abs(ClockSeconds() - mLastSeen) < 3)
 End Function

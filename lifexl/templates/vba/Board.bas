@@ -3,41 +3,41 @@ Attribute VB_Name = "Board"
 Option Explicit
 Option Private Module
 
-Public Page As Object ' The board's worksheet.
-Public Area As Object
+Public BoardSheet As Object ' The board's worksheet.
+Public BoardCells As Object
 Public RowCount As Long
 Public ColumnCount As Long
 
-Public Live As String ' As in "000/111/000".
-Public Start As String ' The same for generation 0.
-Public Generation As String
+Public LiveNow As String ' As in "000/111/000".
+Public LiveAtStart As String ' The same for generation 0.
+Public GenerationNow As String
 
 Private mIsUntidy As Boolean ' Whether some cell is not written as the template writes it, such as a blank one.
 
-Public Sub ReadFrom(ByVal target As Object)
-    Set Page = target
-    Set Area = Panel.Named("LifeBoard")
-    RowCount = Area.Rows.Count
-    ColumnCount = Area.Columns.Count
-    Store.Find
+Public Sub ReadBoard(ByVal target As Object)
+    Set BoardSheet = target
+    Set BoardCells = NamedCells("LifeBoard")
+    RowCount = BoardCells.Rows.Count
+    ColumnCount = BoardCells.Columns.Count
+    FindStore
     CheckWritable
-    Live = CellsAsText()
-    Generation = Panel.ShownGeneration()
-    Start = Store.StoredStart()
-    If Generation = "0" Then Start = Live
+    LiveNow = CellsAsText()
+    GenerationNow = ShownGeneration()
+    LiveAtStart = StoredStart()
+    If GenerationNow = "0" Then LiveAtStart = LiveNow
 End Sub
 
-Public Sub WriteBack(ByVal newLive As String, ByRef newAges As Variant, ByVal newGeneration As String, _
+Public Sub WriteBoard(ByVal newLive As String, ByRef newAges As Variant, ByVal newGeneration As String, _
                      ByVal newStart As String)
     If newGeneration = "0" Then newStart = newLive
-    Store.Prepare
-    If newLive <> Live Or mIsUntidy Then WriteChanges Split(Live, "/"), Split(newLive, "/")
-    If newGeneration <> Generation Then Panel.ShowGeneration newGeneration
-    Store.Keep newAges, newStart
-    Panel.Refresh
-    Live = newLive
-    Generation = newGeneration
-    Start = newStart
+    PrepareStore
+    If newLive <> LiveNow Or mIsUntidy Then WriteChanges Split(LiveNow, "/"), Split(newLive, "/")
+    If newGeneration <> GenerationNow Then ShowGeneration newGeneration
+    KeepInStore newAges, newStart
+    RefreshPanel
+    LiveNow = newLive
+    GenerationNow = newGeneration
+    LiveAtStart = newStart
 End Sub
 
 ' Writes the smallest rectangle that holds every change, in one go.
@@ -69,8 +69,8 @@ Private Sub WritePart(ByRef digits As Variant, ByVal firstRow As Long, ByVal las
                       ByVal firstColumn As Long, ByVal lastColumn As Long)
     Dim part As Object, numbers() As Double, truths() As Variant, r As Long, c As Long
 
-    Set part = Area.Cells(firstRow, firstColumn).Resize(lastRow - firstRow + 1, lastColumn - firstColumn + 1)
-    If Store.HasCheckboxes() Then
+    Set part = BoardCells.Cells(firstRow, firstColumn).Resize(lastRow - firstRow + 1, lastColumn - firstColumn + 1)
+    If HasCheckboxes() Then
         ReDim truths(firstRow To lastRow, firstColumn To lastColumn)
         For r = firstRow To lastRow
             For c = firstColumn To lastColumn
@@ -87,7 +87,7 @@ Private Sub WritePart(ByRef digits As Variant, ByVal firstRow As Long, ByVal las
                 c = InStr(c + 1, digits(r - 1), "1")
             Loop
         Next r
-        Host.PutValues part, numbers
+        PutValues part, numbers
     End If
 End Sub
 
@@ -97,7 +97,7 @@ Private Function CellsAsText() As String
 
     mIsUntidy = False
     allDead = Trim$(Replace(String$(ColumnCount, "0"), "0", "0 "))
-    contents = Host.RowsOf(Area, False)
+    contents = RowsOf(BoardCells, False)
     ReDim digits(0 To RowCount - 1)
     For r = 1 To RowCount
         spaced = Joined(contents(r - 1))
@@ -131,9 +131,9 @@ Private Function Tidied(ByRef entries As Variant, ByVal r As Long) As String
         If shown = "" Then shown = "0"
         If shown <> "0" And shown <> "1" Then
             If VarType(entry) = vbString Then shown = """" & Left$(shown, 40) & """"
-            Commands.Refuse PlaceOf(r, c) & " holds " & shown & ", but a board's cells hold 1, 0 or nothing. Correct it."
+            Refuse PlaceOf(r, c) & " holds " & shown & ", but a board's cells hold 1, 0 or nothing. Correct it."
         End If
-        If Not (VarType(entry) = vbBoolean And Store.HasCheckboxes()) Then mIsUntidy = True
+        If Not (VarType(entry) = vbBoolean And HasCheckboxes()) Then mIsUntidy = True
         digits = digits & shown
     Next entry
     Tidied = digits
@@ -142,23 +142,23 @@ End Function
 Private Sub CheckWritable()
     Dim contents As Variant, entry As Variant, r As Long, c As Long
 
-    If HoldsForAny(Area.MergeCells) Then Commands.Refuse "The board has merged cells. Unmerge them."
-    If Page.ProtectContents Then
-        If HoldsForAny(Area.Locked) Or Panel.Named("LifeGeneration").Locked Then
-            Commands.Refuse "The sheet is protected. Choose Review > Unprotect Sheet."
+    If HoldsForAny(BoardCells.MergeCells) Then Refuse "The board has merged cells. Unmerge them."
+    If BoardSheet.ProtectContents Then
+        If HoldsForAny(BoardCells.Locked) Or NamedCells("LifeGeneration").Locked Then
+            Refuse "The sheet is protected. Choose Review > Unprotect Sheet."
         End If
     End If
-    If Host.IsFiltered(Area) Then Commands.Refuse "A filter hides some of the board's rows. Clear the filter."
-    If Not HoldsForAny(Area.HasFormula) Then Exit Sub
+    If IsFiltered(BoardCells) Then Refuse "A filter hides some of the board's rows. Clear the filter."
+    If Not HoldsForAny(BoardCells.HasFormula) Then Exit Sub
 
-    contents = Host.RowsOf(Area, True)
+    contents = RowsOf(BoardCells, True)
     For r = 1 To RowCount
         c = 0
         For Each entry In contents(r - 1)
             c = c + 1
             ' LibreOffice keeps a plain TRUE or FALSE as a formula.
             If Left$(entry, 1) = "=" And entry <> "=TRUE()" And entry <> "=FALSE()" Then
-                Commands.Refuse PlaceOf(r, c) & " holds a formula, which Life would replace. Move it, or type 1 or 0 there."
+                Refuse PlaceOf(r, c) & " holds a formula, which Life would replace. Move it, or type 1 or 0 there."
             End If
         Next entry
     Next r
@@ -171,5 +171,5 @@ Private Function HoldsForAny(ByVal answer As Variant) As Boolean
 End Function
 
 Private Function PlaceOf(ByVal r As Long, ByVal c As Long) As String
-    PlaceOf = Area.Cells(r, c).Address(False, False)
+    PlaceOf = BoardCells.Cells(r, c).Address(False, False)
 End Function

@@ -12,38 +12,38 @@ Public Sub Obey(ByVal verb As String, Optional ByVal detail As Variant)
     Dim wasRunning As Boolean
 
     On Error GoTo Failed
-    Host.HoldInput
-    Repair.Reconnect
+    HoldInput
+    RestoreKeys
     GiveBackStatusBar
-    wasRunning = Animation.IsRunning()
-    If verb = "run" Or verb = "step" Or verb = "back" Or verb = "reset" Then Animation.Halt
+    wasRunning = IsAnimating()
+    If verb = "run" Or verb = "step" Or verb = "back" Or verb = "reset" Then StopAnimation
     If verb = "run" And wasRunning Then Exit Sub
 
-    Board.ReadFrom SheetInPlay()
-    History.Remember
+    ReadBoard SheetInPlay()
+    RememberBoard
     Select Case verb
         Case "step"
-            Rules.Advance
+            StepBoard
         Case "run"
-            Animation.Animate
+            StartAnimation
             Exit Sub ' The next command remembers where the run ended.
         Case "back"
-            History.GoBack
+            GoBack
         Case "reset"
-            Edits.ReturnToStart
+            ReturnToStart
         Case "random"
-            Edits.FillAtRandom 1 / 3
+            FillAtRandom 1 / 3
         Case "clear"
-            Edits.FillAtRandom 0
+            FillAtRandom 0
         Case "toggle"
-            Edits.Toggle detail
+            ToggleCells detail
         Case "place"
-            Edits.PlacePattern detail
+            PlacePattern detail
     End Select
-    History.Remember
+    RememberBoard
     Exit Sub
 Failed:
-    Explain Err.Number, Err.Description
+    ShowProblem Err.Number, Err.Description
 End Sub
 
 ' Ends the command, with a message that says why.
@@ -63,7 +63,7 @@ Public Sub GiveBackStatusBar()
 End Sub
 
 Public Function HasBoard(ByVal target As Object) As Boolean
-    HasBoard = (Store.TitleFor(target) <> "")
+    HasBoard = (StoreNameOf(target) <> "")
 End Function
 
 ' The sheet in front, or else the first that has a board.
@@ -79,10 +79,10 @@ Private Function SheetInPlay() As Object
     Refuse "This workbook has no board any more. Give it one with: lifexl format"
 End Function
 
-Public Sub Explain(ByVal number As Long, ByVal reason As String)
+Public Sub ShowProblem(ByVal number As Long, ByVal reason As String)
     On Error Resume Next
     Application.EnableCancelKey = xlDisabled
-    Animation.Halt
+    StopAnimation
     If number = ESC_PRESSED Then Exit Sub
     If number <> REFUSED Then reason = "Life had to stop: " & reason
     MsgBox reason, vbExclamation, "Life"

@@ -1,5 +1,5 @@
 Attribute VB_Name = "Edits"
-' The changes to the cells other than a step. Each begins from the board that Board.ReadFrom has read.
+' The changes to the cells other than a step. Each begins from the board that ReadBoard has read.
 Option Explicit
 Option Private Module
 
@@ -10,9 +10,9 @@ Public Sub FillAtRandom(ByVal share As Double)
     Dim digits() As String, r As Long, c As Long
 
     Randomize
-    ReDim digits(0 To Board.RowCount - 1)
-    For r = 0 To Board.RowCount - 1
-        For c = 1 To Board.ColumnCount
+    ReDim digits(0 To RowCount - 1)
+    For r = 0 To RowCount - 1
+        For c = 1 To ColumnCount
             digits(r) = digits(r) & IIf(Rnd < share, "1", "0")
         Next c
     Next r
@@ -20,41 +20,41 @@ Public Sub FillAtRandom(ByVal share As Double)
 End Sub
 
 Public Sub ReturnToStart()
-    If Board.Start = "" Then Commands.Refuse "The starting board is lost. Type 0 as the generation, to start from here."
-    Restart Painted(Replace(Board.Live, "1", "0"), Board.Start, 0, 0)
+    If LiveAtStart = "" Then Refuse "The starting board is lost. Type 0 as the generation, to start from here."
+    Restart Painted(Replace(LiveNow, "1", "0"), LiveAtStart, 0, 0)
 End Sub
 
 ' Flips those of the cells that are on the board. One that is selected twice is flipped once.
-Public Sub Toggle(ByVal chosen As Object)
+Public Sub ToggleCells(ByVal chosen As Object)
     Dim result As String, part As Object, i As Long, r As Long, above As Long, before As Long, flipped As String
 
-    result = Board.Live
+    result = LiveNow
     For i = 1 To chosen.Areas.Count
-        Set part = Application.Intersect(chosen.Areas(i), Board.Area)
+        Set part = Application.Intersect(chosen.Areas(i), BoardCells)
         If Not part Is Nothing Then
-            above = part.Row - Board.Area.Row
-            before = part.Column - Board.Area.Column
+            above = part.Row - BoardCells.Row
+            before = part.Column - BoardCells.Column
             For r = above To above + part.Rows.Count - 1
-                flipped = Mid$(Board.Live, PlaceAfter(r, before), part.Columns.Count)
+                flipped = Mid$(LiveNow, PlaceAfter(r, before), part.Columns.Count)
                 flipped = Replace(Replace(Replace(flipped, "1", "x"), "0", "1"), "x", "0")
-                Mid$(result, PlaceAfter(r, before), Len(flipped)) = flipped
+                result = Overwritten(result, PlaceAfter(r, before), flipped)
             Next r
         End If
     Next i
-    If result = Board.Live Then Commands.Refuse "Select some cells of the board first."
+    If result = LiveNow Then Refuse "Select some cells of the board first."
     Redraw result
 End Sub
 
 ' Picking a pattern moves the selection to its list, so the place for it is noted beforehand.
 Public Sub NoteSelection(ByVal target As Object, ByVal chosen As Object)
     If Not IsOnBoardOf(target, chosen) Then Exit Sub
-    mLastRow = chosen.Row - Panel.CellsNamed(target, "LifeBoard").Row + 1
-    mLastColumn = chosen.Column - Panel.CellsNamed(target, "LifeBoard").Column + 1
+    mLastRow = chosen.Row - CellsOrNothing(target, "LifeBoard").Row + 1
+    mLastColumn = chosen.Column - CellsOrNothing(target, "LifeBoard").Column + 1
 End Sub
 
 Public Function IsOnBoardOf(ByVal target As Object, ByVal chosen As Object) As Boolean
     On Error GoTo NoBoard
-    IsOnBoardOf = Not (Application.Intersect(chosen.Cells(1, 1), Panel.CellsNamed(target, "LifeBoard")) Is Nothing)
+    IsOnBoardOf = Not (Application.Intersect(chosen.Cells(1, 1), CellsOrNothing(target, "LifeBoard")) Is Nothing)
 NoBoard:
 End Function
 
@@ -63,13 +63,13 @@ Public Sub PlacePattern(ByVal title As String)
     Dim picture As String, pictures As Variant
     Dim spareRows As Long, spareColumns As Long, above As Long, before As Long
 
-    picture = Patterns.PictureOf(title)
-    If picture = "" Then Commands.Refuse """" & Left$(title, 40) & """ is not a pattern. Pick one from the list."
+    picture = PictureOf(title)
+    If picture = "" Then Refuse """" & Left$(title, 40) & """ is not a pattern. Pick one from the list."
     pictures = Split(picture, "/")
-    spareRows = Board.RowCount - (UBound(pictures) + 1)
-    spareColumns = Board.ColumnCount - Len(pictures(0))
+    spareRows = RowCount - (UBound(pictures) + 1)
+    spareColumns = ColumnCount - Len(pictures(0))
     If spareRows < 0 Or spareColumns < 0 Then
-        Commands.Refuse title & " needs a board of " & Len(pictures(0)) & " columns and " & (UBound(pictures) + 1) & " rows."
+        Refuse title & " needs a board of " & Len(pictures(0)) & " columns and " & (UBound(pictures) + 1) & " rows."
     End If
     above = spareRows \ 2
     before = spareColumns \ 2
@@ -77,34 +77,39 @@ Public Sub PlacePattern(ByVal title As String)
         above = IIf(mLastRow > spareRows, spareRows, mLastRow - 1)
         before = IIf(mLastColumn > spareColumns, spareColumns, mLastColumn - 1)
     End If
-    Redraw Painted(Board.Live, picture, above, before)
+    Redraw Painted(LiveNow, picture, above, before)
 End Sub
 
 ' A board with a smaller one on top, which has so many rows above it and columns before it.
-Private Function Painted(ByVal live As String, ByVal picture As String, ByVal above As Long, ByVal before As Long) As String
+Private Function Painted(ByVal live As String, ByVal picture As String, ByVal above As Long, _
+                         ByVal before As Long) As String
     Dim digits As Variant, shown As String
 
     For Each digits In Split(picture, "/")
         shown = ""
-        If above < Board.RowCount Then shown = Left$(digits, Board.ColumnCount - before)
+        If above < RowCount Then shown = Left$(digits, ColumnCount - before)
         If InStr(Mid$(digits, Len(shown) + 1), "1") > 0 Then
-            Commands.Refuse "The board has become too small for its start. Put its rows and columns back."
+            Refuse "The board has become too small for its start. Put its rows and columns back."
         End If
-        If shown <> "" Then Mid$(live, PlaceAfter(above, before), Len(shown)) = shown
+        If shown <> "" Then live = Overwritten(live, PlaceAfter(above, before), shown)
         above = above + 1
     Next digits
     Painted = live
 End Function
 
+Private Function Overwritten(ByVal live As String, ByVal place As Long, ByVal digits As String) As String
+    Overwritten = Left$(live, place - 1) & digits & Mid$(live, place + Len(digits))
+End Function
+
 ' Where in a board's text the cell is that has so many rows above it and columns before it.
 Private Function PlaceAfter(ByVal above As Long, ByVal before As Long) As Long
-    PlaceAfter = above * (Board.ColumnCount + 1) + before + 1
+    PlaceAfter = above * (ColumnCount + 1) + before + 1
 End Function
 
 Private Sub Redraw(ByVal live As String)
-    Board.WriteBack live, Store.AgesFor(live, 0), Board.Generation, Board.Start
+    WriteBoard live, AgesFor(live, 0), GenerationNow, LiveAtStart
 End Sub
 
 Private Sub Restart(ByVal live As String)
-    Board.WriteBack live, Store.NoAges(), "0", live
+    WriteBoard live, NoAges(), "0", live
 End Sub

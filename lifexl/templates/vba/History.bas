@@ -11,19 +11,19 @@ Private mCount As Long
 Private mOwner As String ' The board that they belong to.
 
 ' Called before a change as well as after it, so that what you have typed meanwhile is a change of its own.
-Public Sub Remember()
+Public Sub RememberBoard()
     Dim owner As String, state As String, i As Long
 
-    owner = Store.TitleFor(Board.Page) & " " & Board.RowCount & " " & Board.ColumnCount
+    owner = StoreNameOf(BoardSheet) & " " & RowCount & " " & ColumnCount
     If owner <> mOwner Then mCount = 0
     mOwner = owner
-    state = Board.Live & ";" & Packed(Store.StoredAges()) & ";" & Board.Generation & ";" & Board.Start
+    state = LiveNow & ";" & Packed(StoredAges()) & ";" & GenerationNow & ";" & LiveAtStart
     If mCount > 0 Then
         If state = mStates(mCount) Then Exit Sub
     End If
     mCount = mCount + 1
     mStates(mCount) = state
-    If mCount > MOST_STATES Or CDbl(mCount - 2) * Board.RowCount * Board.ColumnCount > MOST_CELLS Then
+    If mCount > MOST_STATES Or CDbl(mCount - 2) * RowCount * ColumnCount > MOST_CELLS Then
         mCount = mCount - 1
         For i = 1 To mCount
             mStates(i) = mStates(i + 1)
@@ -36,12 +36,12 @@ Public Sub GoBack()
     Dim parts As Variant
 
     If mCount < 2 Then
-        Commands.Mention "there is nothing to go back to"
+        Mention "there is nothing to go back to"
         Exit Sub
     End If
     parts = Split(mStates(mCount - 1), ";")
-    Board.WriteBack parts(0), Unpacked(parts(1)), parts(2), parts(3)
-    mCount = mCount - 2 ' Remember then adds the board as it was written.
+    WriteBoard parts(0), Unpacked(parts(1)), parts(2), parts(3)
+    mCount = mCount - 2 ' RememberBoard then adds the board as it was written.
 End Sub
 
 ' The ages as one text, which takes far less memory than their cells' values.
@@ -59,9 +59,9 @@ End Function
 Private Function Unpacked(ByVal packedAges As String) As Variant
     Dim result As Variant, entry As Variant, i As Long
 
-    result = Store.NoAges()
+    result = NoAges()
     For Each entry In Split(packedAges, "/")
-        result(i \ Board.ColumnCount + 1, (i Mod Board.ColumnCount) + 1) = Val(entry)
+        result(i \ ColumnCount + 1, (i Mod ColumnCount) + 1) = Val(entry)
         i = i + 1
     Next entry
     Unpacked = result

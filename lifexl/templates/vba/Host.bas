@@ -4,8 +4,10 @@ Option Explicit
 Option Private Module
 
 Private mTimers As Long
+Private mHasKeys As Boolean
 
 Public Function IsLibreOffice() As Boolean
+    IsLibreOffice = False
     #If LibreOffice Then
         IsLibreOffice = True
     #End If
@@ -68,22 +70,41 @@ Public Function IsFiltered(ByVal target As Object) As Boolean
     Next r
 End Function
 
-' Gives a worksheet, or the whole workbook, a defined name.
-Public Sub Define(ByVal owner As Object, ByVal title As String, ByVal reference As String)
-    If Panel.Definition(owner, title) = "" Then owner.Names.Add title, "=$A$1"
-    owner.Names(title).RefersTo = reference
+' Whether the cells of a sheet's name have been deleted. LibreOffice's RefersTo would still give their old address.
+Public Function HasLostItsCells(ByVal target As Object, ByVal title As String) As Boolean
+    Dim reference As String
+
+    If IsLibreOffice() Then
+        reference = target.Range("A1").CellRange.Spreadsheet.NamedRanges.getByName(title).Content
+    Else
+        reference = NameText(target, title)
+    End If
+    HasLostItsCells = (InStr(reference, "#REF!") > 0)
+End Function
+
+' Gives a worksheet a defined name of its own.
+Public Sub DefineName(ByVal target As Object, ByVal title As String, ByVal reference As String)
+    Dim corner As Object
+
+    If Not IsLibreOffice() Then
+        target.Names.Add title, reference
+        Exit Sub
+    End If
+    Set corner = target.Range("A1").CellRange.getCellByPosition(0, 0)
+    If NameText(target, title) = "" Then corner.Spreadsheet.NamedRanges.addNewByName title, "0", corner.CellAddress, 0
+    target.Names(title).RefersTo = reference
 End Sub
 
 ' In seconds. VBA's Timer counts only whole ones on a Mac and in LibreOffice.
-Public Function Clock() As Double
+Public Function ClockSeconds() As Double
     #If LibreOffice Then
-        Clock = GetSystemTicks() / 1000
+        ClockSeconds = GetSystemTicks() / 1000
         Exit Function
     #End If
-    Clock = Timer
+    ClockSeconds = Timer
     #If Mac Then
         On Error Resume Next
-        Clock = (CDbl(Application.Evaluate("NOW()")) - CDbl(Date)) * 86400
+        ClockSeconds = (CDbl(Application.Evaluate("NOW()")) - CDbl(Date)) * 86400
     #End If
 End Function
 
@@ -109,9 +130,26 @@ Public Sub RunSoon(ByVal macroName As String, ByVal seconds As Double)
     Application.OnTime seconds / 86400, InThisWorkbook(macroName)
 End Sub
 
+' The macro's full name, by which it is found while another workbook is in front.
 Private Function InThisWorkbook(ByVal macroName As String) As String
-    InThisWorkbook = "'" & Replace(Book().Name, "'", "''") & "'!" & macroName
+    If Not IsLibreOffice() Then
+        InThisWorkbook = "'" & Replace(Book().Name, "'", "''") & "'!" & macroName
+    ElseIf InStr(Book().Name, "!") = 0 Then
+        InThisWorkbook = "'" & Book().Name & "'!" & macroName
+    Else
+        InThisWorkbook = macroName ' LibreOffice has no way to spell that workbook's name.
+    End If
 End Function
+
+' LibreOffice drops the shortcuts when it saves the workbook. The first button that is pressed brings them back.
+Public Sub RestoreKeys()
+    If mHasKeys Or Not IsLibreOffice() Then Exit Sub
+    mHasKeys = True
+    BindKey "^+n", "LifeKeyStep"
+    BindKey "^+m", "LifeKeyRun"
+    BindKey "^+j", "LifeKeyBack"
+    BindKey "^+k", "LifeKeyToggle"
+End Sub
 
 ' With no macro, the key does again what it usually does.
 Public Sub BindKey(ByVal keyCode As String, ByVal macroName As String)

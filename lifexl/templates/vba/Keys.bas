@@ -25,36 +25,36 @@ End Sub
 ' The add-in offers each of its own presses here first, so that there is one animation and one history for Back.
 ' It keeps the commands that have no button here, and the boards that these macros cannot run.
 Public Function LifeTakesPress(ByVal verb As String) As Boolean
-    If verb <> "run" Or Not Animation.IsRunning() Then
+    If verb <> "run" Or Not IsAnimating() Then
         If Not CanRun() Then Exit Function
     End If
     LifeTakesPress = (InStr(" step run back reset random clear toggle ", " " & verb & " ") > 0)
     If LifeTakesPress Then
         Press verb
     Else
-        Animation.Halt
+        StopAnimation
     End If
 End Function
 
 Private Function CanRun() As Boolean
     On Error GoTo Refused
-    Board.ReadFrom Book().ActiveSheet
-    History.Remember ' So Back undoes what the add-in does next.
-    CanRun = (Panel.ChosenRule() <> "" And Panel.ChosenEdges() <> "")
+    ReadBoard Book().ActiveSheet
+    RememberBoard ' So Back undoes what the add-in does next.
+    CanRun = (ChosenRule() <> "" And ChosenEdges() <> "")
 Refused:
 End Function
 
 ' Excel sends a shortcut here whichever workbook or sheet is in front. Only a board in view is changed.
 Private Sub Press(ByVal verb As String)
     On Error GoTo Elsewhere ' As in Protected View, where no workbook is active.
-    If verb = "run" And Animation.IsRunning() Then
-        Animation.Halt
-    ElseIf ActiveWorkbook.Name <> Book().Name Or Not Commands.HasBoard(Book().ActiveSheet) Then
-        Commands.Mention "that key works on the board of " & Book().Name & ", when it is in front"
+    If verb = "run" And IsAnimating() Then
+        StopAnimation
+    ElseIf ActiveWorkbook.Name <> Book().Name Or Not HasBoard(Book().ActiveSheet) Then
+        Mention "that key works on the board of " & Book().Name & ", when it is in front"
     ElseIf verb = "toggle" Then
-        Commands.Obey verb, ActiveWindow.RangeSelection
+        Obey verb, ActiveWindow.RangeSelection
     Else
-        Commands.Obey verb
+        Obey verb
     End If
 Elsewhere:
 End Sub

@@ -6,25 +6,25 @@ Attribute VB_Name = "Life"
 Option Explicit
 
 Public Sub LifeStep()
-    Commands.Obey "step"
+    Obey "step"
 End Sub
 
 Public Sub LifeRun()
-    Commands.Obey "run"
+    Obey "run"
 End Sub
 
 Public Sub LifeBack()
-    Commands.Obey "back"
+    Obey "back"
 End Sub
 
 Public Sub LifeReset()
-    Commands.Obey "reset"
+    Obey "reset"
 End Sub
 
 Public Sub LifeRandom()
-    Commands.Obey "random"
+    Obey "random"
 End Sub
 
 Public Sub LifeClear()
-    Commands.Obey "clear"
+    Obey "clear"
 End Sub

@@ -6,38 +6,39 @@ Option Private Module
 Private Const USUAL_SPEED As Double = 15
 
 ' What one of a sheet's own names stands for, or "" if it has no such name.
-Public Function Definition(ByVal target As Object, ByVal title As String) As String
+Public Function NameText(ByVal target As Object, ByVal title As String) As String
     On Error GoTo Undefined
-    Definition = target.Names(title).RefersTo
+    NameText = target.Names(title).RefersTo
 Undefined:
 End Function
 
 ' The cells of that name, or Nothing. This goes by the name's text, since LibreOffice's Range() cannot see such names.
-Public Function CellsNamed(ByVal target As Object, ByVal title As String) As Object
+Public Function CellsOrNothing(ByVal target As Object, ByVal title As String) As Object
     Dim reference As String
 
-    Set CellsNamed = Nothing
-    reference = Definition(target, title)
-    If InStr(reference, "!") = 0 Or InStr(reference, "#REF") > 0 Then Exit Function
-    Set CellsNamed = target.Range(Mid$(reference, InStrRev(reference, "!") + 1))
+    Set CellsOrNothing = Nothing
+    reference = NameText(target, title)
+    If InStr(reference, "!") = 0 Then Exit Function
+    If HasLostItsCells(target, title) Then Exit Function
+    Set CellsOrNothing = target.Range(Mid$(reference, InStrRev(reference, "!") + 1))
 End Function
 
-Public Function Named(ByVal title As String) As Object
+Public Function NamedCells(ByVal title As String) As Object
     Dim found As Object
 
-    Set found = CellsNamed(Board.Page, title)
+    Set found = CellsOrNothing(BoardSheet, title)
     If found Is Nothing Then
-        Commands.Refuse "The cells named " & title & " have been deleted. Undo that, or put them back with: lifexl format"
+        Refuse "The cells named " & title & " have been deleted. Undo that, or put them back with: lifexl format"
     End If
-    Set Named = found
+    Set NamedCells = found
 End Function
 
 ' As in B3/S23. A formula of the panel works that out from the rule's name, or from any other spelling.
 Public Function ChosenRule() As String
-    Refresh
+    RefreshPanel
     ChosenRule = TextOf("LifeRuleCode")
     If InStr(ChosenRule, "/") = 0 Then
-        Commands.Refuse "The macros run only rules that count neighbours, so pick a rule from its list, " & _
+        Refuse "The macros run only rules that count neighbours, so pick a rule from its list, " & _
                         "or type one such as B3/S23."
     End If
 End Function
@@ -54,7 +55,7 @@ Public Function ChosenEdges() As String
         Case "all edges join", "both"
             ChosenEdges = "both"
         Case Else
-            Commands.Refuse "The macros cannot run an endless plane or any other edges than those in the list, " & _
+            Refuse "The macros cannot run an endless plane or any other edges than those in the list, " & _
                             "so pick one of those."
     End Select
 End Function
@@ -66,19 +67,19 @@ Public Function ChosenSpeed() As Double
     entry = TextOf("LifeSpeed")
     If entry = "" Then entry = CStr(USUAL_SPEED)
     If IsNumeric(entry) Then ChosenSpeed = CDbl(entry)
-    If ChosenSpeed <= 0 Then Commands.Refuse "The speed is a number of generations a second. Pick one from its list."
+    If ChosenSpeed <= 0 Then Refuse "The speed is a number of generations a second. Pick one from its list."
 End Function
 
 Public Function ShownGeneration() As String
     Dim counter As Object, digits As String
 
-    Set counter = Named("LifeGeneration")
+    Set counter = NamedCells("LifeGeneration")
     digits = TextOf("LifeGeneration")
     If VarType(counter.Value) = vbDouble Then
         If counter.Value = Int(counter.Value) Then digits = Format$(counter.Value, "0") ' Not as in 1E+15.
     End If
     If counter.HasFormula Or digits Like "*[!0-9]*" Then
-        Commands.Refuse "The generation in " & counter.Address(False, False) & _
+        Refuse "The generation in " & counter.Address(False, False) & _
                         " is a formula, or no whole number. Type one there, such as 0."
     End If
     If Val(digits) = 0 Then digits = "0"
@@ -88,7 +89,7 @@ End Function
 Public Sub ShowGeneration(ByVal digits As String)
     Dim counter As Object
 
-    Set counter = Named("LifeGeneration")
+    Set counter = NamedCells("LifeGeneration")
     If Len(digits) <= 15 Then
         counter.Value = Val(digits)
     Else
@@ -96,14 +97,14 @@ Public Sub ShowGeneration(ByVal digits As String)
     End If
 End Sub
 
-Public Sub Refresh()
-    If Application.Calculation = xlCalculationManual Then Board.Page.Calculate
+Public Sub RefreshPanel()
+    If Application.Calculation = xlCalculationManual Then BoardSheet.Calculate
 End Sub
 
 Public Function TextOf(ByVal title As String) As String
     Dim entry As Variant
 
-    entry = Named(title).Value
+    entry = NamedCells(title).Value
     TextOf = "?"
     If Not IsError(entry) Then TextOf = Trim$(CStr(entry))
 End Function

@@ -5,22 +5,22 @@ Attribute VB_Name = "Rules"
 Option Explicit
 Option Private Module
 
-' Board.ReadFrom has read the cells into Board.Live.
-Public Sub Advance()
+' ReadBoard has read the cells into LiveNow.
+Public Sub StepBoard()
     Dim padded As Variant, result() As String, willLive As Variant, columnSums As String, counts As String, r As Long
     Dim nextLive As String
 
-    willLive = Outcomes(Panel.ChosenRule())
-    padded = Pad(Board.Live, Panel.ChosenEdges())
-    ReDim result(0 To Board.RowCount - 1)
-    For r = 1 To Board.RowCount
+    willLive = Outcomes(ChosenRule())
+    padded = Pad(LiveNow, ChosenEdges())
+    ReDim result(0 To RowCount - 1)
+    For r = 1 To RowCount
         ' Add three rows, and then each three sums side by side. That counts the square of nine round each cell.
         columnSums = Added(padded(r - 1), padded(r), padded(r + 1))
-        counts = Added(Left$(columnSums, Board.ColumnCount), Mid$(columnSums, 2, Board.ColumnCount), Mid$(columnSums, 3))
-        result(r - 1) = NextRow(Mid$(padded(r), 2, Board.ColumnCount), counts, willLive)
+        counts = Added(Left$(columnSums, ColumnCount), Mid$(columnSums, 2, ColumnCount), Mid$(columnSums, 3))
+        result(r - 1) = NextRow(Mid$(padded(r), 2, ColumnCount), counts, willLive)
     Next r
     nextLive = Join(result, "/")
-    Board.WriteBack nextLive, Store.AgesFor(nextLive, 1), Following(Board.Generation), Board.Start
+    WriteBoard nextLive, AgesFor(nextLive, 1), Following(GenerationNow), LiveAtStart
 End Sub
 
 ' The rows, with one more line on each side of the board, so that a cell at the edge has eight neighbours too.
@@ -29,8 +29,8 @@ Private Function Pad(ByVal live As String, ByVal edges As String) As Variant
     Dim inner As Variant, padded() As String, r As Long
 
     inner = Split(live, "/")
-    ReDim padded(0 To Board.RowCount + 1)
-    For r = 1 To Board.RowCount
+    ReDim padded(0 To RowCount + 1)
+    For r = 1 To RowCount
         If edges = "x" Or edges = "both" Then
             padded(r) = Right$(inner(r - 1), 1) & inner(r - 1) & Left$(inner(r - 1), 1)
         Else
@@ -38,11 +38,11 @@ Private Function Pad(ByVal live As String, ByVal edges As String) As Variant
         End If
     Next r
     If edges = "y" Or edges = "both" Then
-        padded(0) = padded(Board.RowCount)
-        padded(Board.RowCount + 1) = padded(1)
+        padded(0) = padded(RowCount)
+        padded(RowCount + 1) = padded(1)
     Else
-        padded(0) = String$(Board.ColumnCount + 2, "0")
-        padded(Board.RowCount + 1) = padded(0)
+        padded(0) = String$(ColumnCount + 2, "0")
+        padded(RowCount + 1) = padded(0)
     End If
     Pad = padded
 End Function
@@ -68,7 +68,9 @@ Private Function NextRow(ByVal digits As String, ByVal counts As String, ByRef w
         If willLive(0, total) Or willLive(1, total) Then
             place = InStr(counts, CStr(total))
             Do While place > 0
-                If willLive(Val(Mid$(digits, place, 1)), total) Then Mid$(result, place, 1) = "1"
+                If willLive(Val(Mid$(digits, place, 1)), total) Then
+                    result = Left$(result, place - 1) & "1" & Mid$(result, place + 1)
+                End If
                 place = InStr(place + 1, counts, CStr(total))
             Loop
         End If
@@ -93,8 +95,8 @@ End Function
 Public Function HasDiedOut() As Boolean
     Dim willLive As Variant
 
-    If InStr(Board.Live, "1") > 0 Then Exit Function
-    willLive = Outcomes(Panel.ChosenRule())
+    If InStr(LiveNow, "1") > 0 Then Exit Function
+    willLive = Outcomes(ChosenRule())
     HasDiedOut = Not willLive(0, 0)
 End Function
 

@@ -12,25 +12,25 @@ Private mSheet As Object
 Private mHeader As Variant
 Private mStart As String
 
-Public Sub Find()
+Public Sub FindStore()
     Dim candidate As Object, title As String, contents As Variant
 
-    title = TitleFor(Board.Page)
+    title = StoreNameOf(BoardSheet)
     Set mSheet = Nothing
     For Each candidate In Book().Worksheets
         If candidate.Name = title Then Set mSheet = candidate
     Next candidate
     If mSheet Is Nothing Then
-        Commands.Refuse "The hidden sheet " & title & " has been renamed or deleted. Give it its name back, " & _
+        Refuse "The hidden sheet " & title & " has been renamed or deleted. Give it its name back, " & _
                         "or make a new one with: lifexl format"
     End If
-    contents = Host.RowsOf(mSheet.Range("A1:G1"), False)
+    contents = RowsOf(mSheet.Range("A1:G1"), False)
     mHeader = contents(0)
     If Header(SIGNATURE) <> "lifexl" Or Val(Header(FORMAT_VERSION)) > 2 Then
-        Commands.Refuse "The hidden sheet " & title & " is not as these macros expect. Repair it with: lifexl format"
+        Refuse "The hidden sheet " & title & " is not as these macros expect. Repair it with: lifexl format"
     End If
     If Val(Header(PLANE_AT_START)) + Val(Header(PLANE_NOW)) > 0 Then
-        Commands.Refuse "This board is a window on an endless plane, which the macros cannot run, so use the " & _
+        Refuse "This board is a window on an endless plane, which the macros cannot run, so use the " & _
                         "lifexl add-in or cut the board out with: lifexl format --macros --wrap none"
     End If
 End Sub
@@ -45,7 +45,7 @@ Public Function StoredStart() As String
 
     mStart = ""
     If Val(Header(START_ROWS)) >= 1 Then
-        contents = Host.RowsOf(mSheet.Range("A2").Resize(Val(Header(START_ROWS)), 1), False)
+        contents = RowsOf(mSheet.Range("A2").Resize(Val(Header(START_ROWS)), 1), False)
         ReDim pictures(0 To UBound(contents))
         For r = 0 To UBound(contents)
             entry = contents(r)
@@ -61,9 +61,9 @@ Public Function KeepsAges() As Boolean
     KeepsAges = (Header(AGES_ADDRESS) <> "")
 End Function
 
-' As Host.RowsOf gives them. Empty if there are none, or if the board has changed its size since they were written.
+' As RowsOf gives them. Empty if there are none, or if the board has changed its size since they were written.
 Public Function StoredAges() As Variant
-    If Header(AGES_ADDRESS) = AgesArea().Address(False, False) Then StoredAges = Host.RowsOf(AgesArea(), False)
+    If Header(AGES_ADDRESS) = AgesArea().Address(False, False) Then StoredAges = RowsOf(AgesArea(), False)
 End Function
 
 ' The ages once the board has become newLive. A cell that is alive both now and then gains so many generations.
@@ -74,9 +74,9 @@ Public Function AgesFor(ByVal newLive As String, ByVal gain As Long) As Variant
     If Not KeepsAges() Then Exit Function
     result = NoAges()
     stored = StoredAges()
-    before = Split(Board.Live, "/")
+    before = Split(LiveNow, "/")
     after = Split(newLive, "/")
-    For r = 1 To Board.RowCount
+    For r = 1 To RowCount
         If IsArray(stored) Then oldAges = stored(r - 1)
         c = InStr(after(r - 1), "1")
         Do While c > 0
@@ -94,15 +94,15 @@ End Function
 Public Function NoAges() As Variant
     Dim result() As Double
 
-    ReDim result(1 To Board.RowCount, 1 To Board.ColumnCount)
+    ReDim result(1 To RowCount, 1 To ColumnCount)
     NoAges = result
 End Function
 
 ' Makes room for what Keep will write.
-Public Sub Prepare()
+Public Sub PrepareStore()
     Dim isCopy As Boolean, reference As String
 
-    If mSheet.ProtectContents Then Commands.Refuse "The hidden sheet " & mSheet.Name & " is protected. Unprotect it."
+    If mSheet.ProtectContents Then Refuse "The hidden sheet " & mSheet.Name & " is protected. Unprotect it."
     isCopy = IsShared()
     If isCopy Then AddOwnSheet
     If Not KeepsAges() Then Exit Sub
@@ -112,31 +112,31 @@ Public Sub Prepare()
     mHeader(AGES_ADDRESS) = AgesArea().Address(False, False)
     mSheet.Cells(1, AGES_ADDRESS + 1).Value = Header(AGES_ADDRESS)
     reference = "='" & Replace(mSheet.Name, "'", "''") & "'!" & AgesArea().Address
-    If isCopy Or Panel.Definition(Board.Page, "LifeAges") <> "" Then
-        Host.Define Board.Page, "LifeAges", reference
+    If isCopy Or NameText(BoardSheet, "LifeAges") <> "" Or NameText(Book(), "LifeAges") = "" Then
+        DefineName BoardSheet, "LifeAges", reference
     Else
-        Host.Define Book(), "LifeAges", reference
+        Book().Names("LifeAges").RefersTo = reference
     End If
 End Sub
 
-Public Sub Keep(ByRef newAges As Variant, ByVal newStart As String)
+Public Sub KeepInStore(ByRef newAges As Variant, ByVal newStart As String)
     Dim pictures As Variant, values() As Variant, r As Long
 
-    If KeepsAges() Then Host.PutValues AgesArea(), newAges
+    If KeepsAges() Then PutValues AgesArea(), newAges
     If newStart = mStart Or newStart = "" Then Exit Sub
     pictures = Split(Replace(Replace(newStart, "0", "."), "1", "O"), "/")
     ReDim values(0 To UBound(pictures), 0 To 0)
     For r = 0 To UBound(pictures)
         values(r, 0) = pictures(r)
     Next r
-    Host.PutValues mSheet.Range("A2").Resize(UBound(pictures) + 1, 1), values
+    PutValues mSheet.Range("A2").Resize(UBound(pictures) + 1, 1), values
     mSheet.Cells(1, START_ROWS + 1).Value = UBound(pictures) + 1
     mStart = newStart
 End Sub
 
 ' The name of a board's hidden sheet. It stays the same when the board's own sheet is renamed.
-Public Function TitleFor(ByVal target As Object) As String
-    TitleFor = Replace(Mid$(Panel.Definition(target, "LifeData"), 2), """", "")
+Public Function StoreNameOf(ByVal target As Object) As String
+    StoreNameOf = Replace(Mid$(NameText(target, "LifeData"), 2), """", "")
 End Function
 
 ' A copy of the board's sheet shares the hidden one, until either board changes.
@@ -144,7 +144,7 @@ Private Function IsShared() As Boolean
     Dim other As Object
 
     For Each other In Book().Worksheets
-        If other.Name <> Board.Page.Name And TitleFor(other) = mSheet.Name Then IsShared = True
+        If other.Name <> BoardSheet.Name And StoreNameOf(other) = mSheet.Name Then IsShared = True
     Next other
 End Function
 
@@ -152,7 +152,7 @@ Private Sub AddOwnSheet()
     Dim other As Object, inFront As Object, taken As String, n As Long
 
     For Each other In Book().Sheets
-        taken = taken & "/" & LCase$(other.Name) & "/" & LCase$(TitleFor(other)) & "/"
+        taken = taken & "/" & LCase$(other.Name) & "/" & LCase$(StoreNameOf(other)) & "/"
     Next other
     n = 2
     Do While InStr(taken, "/lifedata" & n & "/") > 0
@@ -165,11 +165,11 @@ Private Sub AddOwnSheet()
     mSheet.Visible = xlSheetHidden
     mSheet.Range("A1:C1").Value = Array("lifexl", 1, Header(TEMPLATE_NAME))
     mStart = ""
-    Host.Define Board.Page, "LifeData", "=""" & mSheet.Name & """"
+    DefineName BoardSheet, "LifeData", "=""" & mSheet.Name & """"
 End Sub
 
 Private Function AgesArea() As Object
-    Set AgesArea = mSheet.Range("B2").Resize(Board.RowCount, Board.ColumnCount)
+    Set AgesArea = mSheet.Range("B2").Resize(RowCount, ColumnCount)
 End Function
 
 Private Function Header(ByVal place As Long) As String

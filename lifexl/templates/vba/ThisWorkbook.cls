@@ -3,6 +3,6 @@ Option Explicit
 
 Private Sub Workbook_BeforeClose(Cancel As Boolean)
     On Error Resume Next
-    Animation.Halt
-    Commands.GiveBackStatusBar
+    StopAnimation
+    GiveBackStatusBar
 End Sub
