@@ -5,7 +5,11 @@ Run from the top of the checkout: python docs/make_gallery.py
 
 import sys
 import tempfile
+import time
+from itertools import pairwise
 from pathlib import Path
+
+from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
@@ -14,6 +18,7 @@ import lifexl  # noqa: E402
 from lifexl.templates.catalogue import THEMES  # noqa: E402
 from tests.support.drawing import page  # noqa: E402
 from tests.support.office import Office  # noqa: E402
+from tests.support.window import Window  # noqa: E402
 from workbooks.source.ready_made import READY_MADE  # noqa: E402
 
 
@@ -29,13 +34,35 @@ def _print_everything(document) -> None:
     style.IsLandscape, style.Width, style.Height = True, 42000, 29700
 
 
+def _record_start(folder: Path, out: Path) -> None:
+    """The screen from a real click on Start until the smile has been there a while, at the speed that it ran."""
+    window = Window(folder)
+    try:
+        window.open(ROOT / "workbooks/START-HERE.xlsm")
+        window.fill_screen()
+        box = window.box(window.sheet.getCellRangeByName("A1:BC36"))
+        frames, times = [window.picture().crop(box)], [time.monotonic() - 1.2]
+        window.click_button("Start / Stop")
+        while time.monotonic() - times[0] < 7:
+            frames.append(window.picture().crop(box))
+            times.append(time.monotonic())
+            time.sleep(0.06)
+    finally:
+        window.close()
+    palette = frames[0].quantize(64)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [round(1000 * (later - earlier)) for earlier, later in pairwise(times)]
+    first.save(out, save_all=True, append_images=rest, duration=[*durations, 100], loop=0, optimize=True)
+
+
 def main() -> None:
     images = ROOT / "docs/images"
     images.mkdir(exist_ok=True)
     lifexl.export("gosper-glider-gun", images / "gun.gif", 149, template="age", size="76x21", cell=9)
     for name, make in READY_MADE.items():
-        make(ROOT / f"workbooks/{name}.xlsx")
+        make(ROOT / f"workbooks/{name}")
     with tempfile.TemporaryDirectory() as folder:
+        _record_start(Path(folder, "window"), images / "start-here.gif")
         office = Office(Path(folder, "profile"))
         try:
             for theme in THEMES:

@@ -10,14 +10,15 @@ from lifexl.life.library import Classic
 from lifexl.life.pattern import cropped
 from lifexl.life.world import World
 
-# The pixels that a spreadsheet has for cells on a screen of 1366x768.
-SCREEN_WIDTH, SCREEN_HEIGHT = 1250, 515
+# The pixels that a spreadsheet has for cells on a screen of 1366x768. LibreOffice draws a narrow column wider than
+# its width says, so the width here is less than the 1,250 that there are.
+SCREEN_WIDTH, SCREEN_HEIGHT = 1140, 500
 # Those of a page that A4 and Letter both hold, inside the usual margins. Columns print a little wider than they show.
 _PORTRAIT, _LANDSCAPE = (595, 930), (835, 670)
 _HEADER_AND_FOOTER = 130  # LibreOffice enlarges their bands with the rest
 _LEAST_ZOOM = 40
 
-# The largest boards that open at 70% or more. A workbook of formulas has two side by side.
+# The largest boards that open at 65% or more. A workbook of formulas has two side by side.
 _MOST_ROWS, _MOST_COLUMNS, _MOST_COLUMNS_OF_TWO = 37, 72, 38
 _GUN_MARGIN = 2
 _GENERATIONS_WATCHED = 250

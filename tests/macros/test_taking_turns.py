@@ -68,7 +68,10 @@ def test_with_the_add_in_too_a_key_steps_once_and_there_is_one_animation(desktop
     cells = soup(30, 30)
     desktop.open(made(desktop.folder / "my life.xlsm", cells, wrap="both"))
     desktop.fill_screen()
-    desktop.press("n", times=3)
+    desktop.click_button("Step")
+    assert settled(desktop) == 1
+    desktop.lend_keys(desktop.document)  # in LibreOffice, the first button has bound the workbook's own again
+    desktop.press("n", times=2)
     assert settled(desktop) == 3
     desktop.click_button("Back")
     desktop.wait_for_cells(set_life(cells, 2, wrap="both"))

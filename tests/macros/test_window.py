@@ -1,5 +1,6 @@
 """Real clicks and keys in a LibreOffice window of 1366x768."""
 
+import shutil
 import time
 
 import numpy as np
@@ -11,6 +12,7 @@ from tests.macros.conftest import made
 from tests.support import books, needs
 from tests.support.life import GLIDER, grid, picture, set_ages, set_life, soup
 from tests.support.office import save_as, wait_for
+from workbooks.source.ready_made import READY_MADE
 
 CELLS = soup(30, 30)
 
@@ -61,6 +63,18 @@ def settled(window):
     return generation(window)
 
 
+@pytest.mark.parametrize("name", READY_MADE)
+def test_each_ready_made_workbook_fits_the_first_screen(window, name):
+    """The window leaves room for a title bar and a task bar."""
+    window.open(shutil.copy(needs.ROOT / "workbooks" / name, window.folder))
+    window.fill_screen(height=700)
+    used = window.sheet.createCursor()
+    used.gotoEndOfUsedArea(False)
+    end, shown = used.RangeAddress, window.document.CurrentController.VisibleRange
+    assert (shown.StartRow, shown.StartColumn) == (0, 0)
+    assert (end.EndRow <= shown.EndRow, end.EndColumn <= shown.EndColumn) == (True, True)
+
+
 def test_every_button(window, path):
     show(window, made(path, CELLS, wrap="both"))
     for button, expected in (("Step", 1), ("Step", 2), ("Back", 1), ("Reset", 0)):
@@ -106,7 +120,8 @@ def test_a_double_click_and_a_pattern_from_the_list_even_during_start(window, pa
     window.wait_for_cells(block)
     window.click("H6")
     window.click(window.named("LifePlace"))
-    window.xdotool("type", "Beehive\n")
+    window.xdotool("type", "Beehive")
+    window.xdotool("key", "Return")
     window.wait_for_cells(block | grid(".##./#..#/.##.", (30, 30), (4, 6)))
     window.press("m")
     settled(window)
@@ -143,13 +158,21 @@ def test_closing_during_start_closes_only_that_workbook(window, path):
     assert [document.Title for document in window.office.desktop.Components] == ["another.xlsx"]
 
 
-@pytest.mark.parametrize("name", ["Zoë's life (1) 100% #2.xlsm", "Play me!.xlsm"])
-def test_start_runs_under_any_file_name_and_behind_another_workbook(window, path, name):
-    window.open(made(path.with_name(name), CELLS, wrap="both"))
+def test_start_goes_on_behind_another_workbook(window, path):
+    window.open(made(path, CELLS, wrap="both"))
     window.press("m")
     wait_until_running(window)
     window.focus("another")
     wait_until_running(window)
+    assert window.office.desktop.getCurrentComponent().Title == "another.xlsx"
+
+
+def test_start_runs_under_any_file_name(window, path):
+    window.open(made(path.with_name("Zoë's 100% #2 (play me!) too.xlsm"), CELLS, wrap="both"))
+    window.press("m")
+    wait_until_running(window)
+    window.press("m")
+    assert settled(window) > 2
 
 
 def test_the_screen_shows_the_ages_of_cells_that_were_not_written(window, path):

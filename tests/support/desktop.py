@@ -50,7 +50,7 @@ class Desktop(Window):
 
     def open(self, path):
         document = self.office.open(path, hidden=False)
-        self._lend_keys(document)
+        self.lend_keys(document)
         return self.activate(document)
 
     def bindings(self):
@@ -58,7 +58,7 @@ class Desktop(Window):
         keys = self.addin.getUIConfigurationManager().getShortCutManager()
         return [(key, keys.getCommandByKeyEvent(key)) for key in keys.getAllKeyEvents()]
 
-    def _lend_keys(self, document):
+    def lend_keys(self, document):
         """In Excel OnKey holds for every workbook, but in LibreOffice only for the add-in's own window."""
         source = ""
         keys = document.getUIConfigurationManager().getShortCutManager()

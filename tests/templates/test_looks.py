@@ -39,7 +39,7 @@ def test_every_built_in_pattern_fits_the_screen_at_a_readable_zoom(formulas):
         cells = first_board(Request(Where()), classic.name, None, None, kind).state.cells
         height, width = cells.shape
         shown = Area.at(2, 2, max(height, len(panel.lines(theme, kind))), 2 * width + 4 if formulas else width + 3)
-        assert (cells.sum(), screen.zoom(*pixels_up_to(shown, theme)) >= 70) == (classic.cells.sum(), True), (
+        assert (cells.sum(), screen.zoom(*pixels_up_to(shown, theme)) >= 65) == (classic.cells.sum(), True), (
             classic.name
         )
 

@@ -11,6 +11,7 @@ from lifexl.life import library
 from lifexl.templates import screen
 from tests.support import books, needs, validator
 from tests.support.life import set_ages, set_life
+from tests.support.macros import sources
 from workbooks.source.lessons import LESSONS
 from workbooks.source.ready_made import READY_MADE
 
@@ -18,27 +19,40 @@ FOLDER = needs.ROOT / "workbooks"
 
 
 @pytest.mark.parametrize("name", READY_MADE)
-def test_they_are_what_the_code_makes(name, path):
+def test_they_are_what_the_code_makes(name, tmp_path):
     """To bring them up to date, run: python docs/make_gallery.py"""
 
     def contents(path):
         found = {name: data for name, data in books.parts(path).items() if "docProps" not in name}
+        if "xl/vbaProject.bin" in found:
+            found["xl/vbaProject.bin"] = sources(path)
         small = {
-            name: books.canonical(ElementTree.fromstring(data)) for name, data in found.items() if len(data) < 10**6
+            name: books.canonical(ElementTree.fromstring(data))
+            for name, data in found.items()
+            if len(data) < 10**6 and "vbaP" not in name
         }
         return found | small
 
-    READY_MADE[name](path)
-    assert contents(FOLDER / f"{name}.xlsx") == contents(path)
+    READY_MADE[name](path := tmp_path / name)
+    assert contents(FOLDER / name) == contents(path)
 
 
 def test_there_is_one_for_each_template_and_no_stray():
-    assert set(lifexl.list_templates()) < {path.stem for path in FOLDER.glob("*.xlsx")} == set(READY_MADE)
+    assert set(lifexl.list_templates()) < {path.stem for path in FOLDER.glob("*.xls?")}
+    assert {path.name for path in FOLDER.glob("*.xls?")} == set(READY_MADE)
 
 
 @pytest.mark.parametrize("name", ["gun", "function", "lesson-1-rules"])
 def test_the_open_xml_sdk_finds_no_fault(name):
     validator.assert_valid(FOLDER / f"{name}.xlsx")
+
+
+def test_the_one_to_open_first_becomes_a_smile_and_stays_one():
+    face = set_life(lifexl.show(FOLDER / "START-HERE.xlsm").cells, 32)
+    assert np.array_equal(set_life(face, 3), face)
+    assert lifexl.analyze(FOLDER / "START-HERE.xlsm").objects == {"pulsar": 2, "block": 10}
+    mouth = [17 + face[17:, column].argmax() for column in range(25) if face[17:, column].any()]
+    assert mouth == sorted(mouth)  # it sinks from the corner to the middle
 
 
 def test_the_gun_has_fired_past_its_window():

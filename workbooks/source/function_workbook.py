@@ -18,8 +18,8 @@ from lifexl.ops.new_workbook import as_file, empty_workbook, rule_second_board
 from lifexl.sheet.appearance import Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Formula, Value
-from lifexl.templates import function
-from lifexl.templates.appearance import appearance_for, with_drawing
+from lifexl.templates import function, screen
+from lifexl.templates.appearance import appearance_for, pixels_up_to, with_drawing
 from lifexl.templates.catalogue import theme_named
 from lifexl.templates.panel import COLUMN_PIXELS, RULE_CHOICES, Panel
 from lifexl.templates.theme import Line
@@ -68,7 +68,13 @@ def function_workbook(path: Path) -> FileBook:
         Validation(inputs["wrap"], None, tuple(EDGE_WORDS[wrap] for wrap in BOUNDED_WRAPS)),
     )
     widths = dict(enumerate((theme.cell_pixels, *COLUMN_PIXELS, theme.cell_pixels), board.right + 1))
-    appearance = replace(plain, styles=(*plain.styles, *panel.styles()), validations=checks, column_pixels=widths)
+    appearance = replace(
+        plain,
+        styles=(*plain.styles, *panel.styles()),
+        validations=checks,
+        column_pixels=widths,
+        zoom=screen.zoom(*pixels_up_to(board.joined(start), theme)),
+    )
     apply_style(sheet, appearance)
     rule_second_board(sheet, appearance, start)
 

@@ -1,4 +1,4 @@
-"""The workbooks in workbooks/: one for each template, a gun on the open plane, the LIFE function and the lessons."""
+"""The workbooks in workbooks/: one to open first, one for each template, a gun, the LIFE function and the lessons."""
 
 from collections.abc import Callable
 from functools import partial
@@ -17,6 +17,11 @@ from lifexl.templates.kinds import Kind
 from workbooks.source.function_workbook import function_workbook
 from workbooks.source.lessons import LESSONS, Lesson
 from workbooks.source.questions import add_questions
+from workbooks.source.smile import smile
+
+
+def _start_here(path: Path) -> None:
+    create(path, theme_named("dark"), Kind.MACROS, Start(State(smile()), World()), gens=None, force=True)
 
 
 def _gun(path: Path) -> None:
@@ -35,10 +40,11 @@ def _lesson(path: Path, lesson: Lesson) -> None:
     files.save(path, book.finish()[0])
 
 
-# Each one's name, and what saves it at a path.
+# Each one's file name, and what saves it at a path.
 READY_MADE: dict[str, Callable[[Path], object]] = {
-    **{theme.name: partial(create_sample, theme=theme) for theme in THEMES},
-    "gun": _gun,
-    "function": _function,
-    **{lesson.name: partial(_lesson, lesson=lesson) for lesson in LESSONS},
+    "START-HERE.xlsm": _start_here,
+    **{f"{theme.name}.xlsx": partial(create_sample, theme=theme) for theme in THEMES},
+    "gun.xlsx": _gun,
+    "function.xlsx": _function,
+    **{f"{lesson.name}.xlsx": partial(_lesson, lesson=lesson) for lesson in LESSONS},
 }

@@ -131,14 +131,16 @@ Public Sub RunSoon(ByVal macroName As String, ByVal seconds As Double)
 End Sub
 
 ' The macro's full name, by which it is found while another workbook is in front.
+' LibreOffice cannot find a workbook with an apostrophe or the like in its name, and is then given the short one.
 Private Function InThisWorkbook(ByVal macroName As String) As String
-    If Not IsLibreOffice() Then
-        InThisWorkbook = "'" & Replace(Book().Name, "'", "''") & "'!" & macroName
-    ElseIf InStr(Book().Name, "!") = 0 Then
-        InThisWorkbook = "'" & Book().Name & "'!" & macroName
-    Else
-        InThisWorkbook = macroName ' LibreOffice has no way to spell that workbook's name.
-    End If
+    Dim prefix As String
+
+    prefix = "'" & Replace(Book().Name, "'", "''") & "'!"
+    InThisWorkbook = macroName
+    On Error GoTo NotFound
+    If IsLibreOffice() Then Application.Run prefix & "IsLibreOffice"
+    InThisWorkbook = prefix & macroName
+NotFound:
 End Function
 
 ' LibreOffice drops the shortcuts when it saves the workbook. The first button that is pressed brings them back.
