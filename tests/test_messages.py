@@ -91,7 +91,8 @@ def test_no_flag_is_spelled_outside_the_command_line():
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
     }
     assert len(texts) > 500
-    assert [entry for entry in texts if re.search(r"(^| )(--(?!json\b)[a-z]|-o )", entry[1])] == []
+    flags = [entry for entry in texts if re.search(r"(^| )(--(?!json\b)[a-z]|-o )", entry[1])]
+    assert flags == [("panel.py", "lifexl format BOOK --macros")]  # which is written in a cell, under "in a terminal"
 
 
 def test_every_remedy_names_a_keyword_that_exists():

@@ -156,6 +156,13 @@ def test_a_deleted_panel_is_named(path, opened):
     assert "have been deleted" in book.refusal("Step")
 
 
+def test_a_setting_that_was_moved_to_another_sheet_is_not_looked_for_on_this_one(path):
+    book = Interpreted(made(path))
+    book.enter("Z5", 7)
+    book.do('ActiveSheet.Names("LifeGeneration").RefersTo = "=LifeData!$Z$5"')
+    assert ("moved off this sheet" in book.refusal("Step"), book.values("Z5")) == (True, ((7,),))
+
+
 def test_a_window_on_the_open_plane_is_left_alone(path, opened):
     lifexl.format(made(path, grid(GLIDER, (5, 5))), wrap="open")
     lifexl.step(path, 40)

@@ -57,7 +57,7 @@ class _Workbook:
 
 
 class Interpreted(_Workbook):
-    """`meanwhile` is called at each DoEvents, as the user's turn during Start. Each takes 20 ms by the macros' clock."""
+    """`meanwhile` is the user's turn during Start, at each DoEvents. Each takes 10 ms by the macros' clock."""
 
     def __init__(self, path, excel=None):
         self.excel, self.meanwhile, self.seconds = excel or Excel(), None, 1000.0
@@ -69,7 +69,7 @@ class Interpreted(_Workbook):
         interpreter._intrinsics = interpreter._intrinsics | {"doevents": self._do_events, "timer": self._timer}
 
     def _do_events(self, *_):
-        self.seconds += 0.02
+        self.seconds += 0.01
         self.meanwhile()
         return EMPTY
 
@@ -110,7 +110,8 @@ class Interpreted(_Workbook):
         self.do(
             "Set old = ActiveSheet\nSet copied = Worksheets.Add(After:=old)\n"
             'copied.Range("A1:P40").Formula = old.Range("A1:P40").Formula\nFor Each n In old.Names\n'
-            'copied.Names.Add Mid(n.Name, InStr(n.Name, "!") + 1), Replace(n.RefersTo, old.Name & "!", copied.Name & "!")'
+            'copied.Names.Add Mid(n.Name, InStr(n.Name, "!") + 1), '
+            'Replace(Replace(n.RefersTo, "\'", ""), old.Name & "!", copied.Name & "!")'
             "\nNext"
         )
 

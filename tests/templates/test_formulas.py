@@ -77,7 +77,8 @@ def test_step_and_reset_set_the_generation_and_keep_the_stored_results_right(pat
     assert books.values(path, BOARD) == set_life(cells, 9, wrap="both").tolist()
     assert (books.named(path, "LifeGeneration").value, books.values(path, START)) == (9, CELLS.tolist())
     assert [[cell.value for cell in row] for row in openpyxl.load_workbook(path).active["A1:J9"]] == formulas
-    assert lifexl.reset(path, output=(again := path.with_name("reset.xlsx"))).generation == 0
+    again = path.with_name("reset.xlsx")
+    assert lifexl.reset(path, output=again).generation == 0
     assert books.values(again, BOARD) == cells.tolist()
     assert not [name for name in books.parts(path) if "vba" in name.lower() or "ctrl" in name.lower()]
 

@@ -1,4 +1,4 @@
-"""Lessons: workbooks that run by themselves, with questions that mark themselves."""
+"""Lessons: workbooks of formulas, with questions that mark themselves."""
 
 from typing import NamedTuple
 

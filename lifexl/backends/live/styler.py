@@ -14,6 +14,7 @@ from lifexl.sheet.appearance import (
     BUTTON_GAP,
     RULE_NAME,
     SIGNATURE,
+    SIGNED_ZERO,
     Button,
     Highlight,
     Ruling,
@@ -117,7 +118,8 @@ class LiveStyler(Styler):
 
     def add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
         for number, highlight in reversed(list(enumerate(highlights, 1))):  # each goes on top
-            self._add_rule(highlight if highlight.equals else self._named(highlight, f"{RULE_NAME}{number}"))
+            is_constant = highlight.equals and SIGNED_ZERO not in highlight.formula
+            self._add_rule(highlight if is_constant else self._named(highlight, f"{RULE_NAME}{number}"))
 
     def _named(self, highlight: Highlight, name: str) -> Highlight:
         sheet = self._sheet

@@ -6,14 +6,15 @@ Attribute VB_Name = "Animation"
 Option Explicit
 Option Private Module
 
-Private Const ESC_PRESSED As Long = 18
 Private Const CELL_IN_EDIT As Long = 50290, EXCEL_REFUSED As Long = 1004
+Private Const LONGEST_EDIT_SECONDS As Double = 120
 
 Private mIsWanted As Boolean
 Private mPage As Object
 Private mSeconds As Double ' From one frame to the next.
 Private mDue As Double, mLastSeen As Double ' Both are times by ClockSeconds.
 Private mAwaitsTick As Boolean
+Private mHasEsc As Boolean
 
 ' Excel can end a macro without a word. So the animation counts as running only if it has just been seen to.
 Public Function IsAnimating() As Boolean
@@ -22,8 +23,8 @@ End Function
 
 ' This is also what Esc runs.
 Public Sub StopAnimation()
-    If mIsWanted Then BindKey "{ESC}", ""
     mIsWanted = False
+    If mHasEsc Then mHasEsc = Not BindKey("{ESC}", "")
 End Sub
 
 Public Sub StartAnimation()
@@ -34,7 +35,7 @@ Public Sub StartAnimation()
     mDue = ClockSeconds()
     StepOnTime
     mIsWanted = True
-    BindKey "{ESC}", "StopAnimation"
+    If BindKey("{ESC}", "StopAnimation") Then mHasEsc = True
     If IsLibreOffice() Then
         If Not (mAwaitsTick And WasJustSeen()) Then AwaitTick
     Else
@@ -63,6 +64,7 @@ Private Sub Pause()
     CatchEsc
     On Error GoTo Interrupted
     DoEvents
+    DoEvents ' A Mac may draw the screen only at the second.
     Exit Sub
 Interrupted:
     If Err.Number = ESC_PRESSED Then StopAnimation
@@ -70,6 +72,8 @@ End Sub
 
 ' Each frame reads the sheet afresh, and so takes in your edits. While you are typing, Excel refuses the frame.
 Private Sub DrawFrame()
+    Dim number As Long, reason As String
+
     On Error GoTo Failed
     HoldInput
     If Not HasBoard(mPage) Then ' The sheet has been deleted.
@@ -85,7 +89,13 @@ Private Sub DrawFrame()
     End If
     Exit Sub
 Failed:
-    If Err.Number <> CELL_IN_EDIT And Err.Number <> EXCEL_REFUSED Then ShowProblem Err.Number, Err.Description
+    number = Err.Number
+    reason = Err.Description
+    If number <> CELL_IN_EDIT And number <> EXCEL_REFUSED Then
+        ShowProblem number, reason
+    ElseIf Abs(ClockSeconds() - mDue) > LONGEST_EDIT_SECONDS Then
+        ShowProblem number, reason
+    End If
 End Sub
 
 ' A late frame is made up for by the next, but only just.

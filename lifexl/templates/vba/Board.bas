@@ -148,7 +148,7 @@ Private Sub CheckWritable()
             Refuse "The sheet is protected. Choose Review > Unprotect Sheet."
         End If
     End If
-    If IsFiltered(BoardCells) Then Refuse "A filter hides some of the board's rows. Clear the filter."
+    If IsFiltered(BoardCells) Then Refuse "A filter hides some of the board. Clear the filter."
     If Not HoldsForAny(BoardCells.HasFormula) Then Exit Sub
 
     contents = RowsOf(BoardCells, True)

@@ -3,7 +3,7 @@ Attribute VB_Name = "Commands"
 Option Explicit
 Option Private Module
 
-Private Const REFUSED As Long = 1000, ESC_PRESSED As Long = 18
+Private Const REFUSED As Long = 1000
 
 Private mHasStatusBar As Boolean
 

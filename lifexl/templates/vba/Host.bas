@@ -3,6 +3,8 @@ Attribute VB_Name = "Host"
 Option Explicit
 Option Private Module
 
+Public Const ESC_PRESSED As Long = 18 ' The number of the error that Esc raises.
+
 Private mTimers As Long
 Private mHasKeys As Boolean
 
@@ -59,15 +61,18 @@ Public Sub PutValues(ByVal target As Object, ByRef values As Variant)
     End If
 End Sub
 
-' Under a filter, Excel writes only to the rows that show, which would scramble the board.
+' Under a filter, Excel writes only to the cells that show, which would scramble the board.
 Public Function IsFiltered(ByVal target As Object) As Boolean
-    Dim r As Long
+    Dim r As Long, c As Long
 
     If IsLibreOffice() Then Exit Function
     If Not target.Worksheet.FilterMode Then Exit Function
     For r = 1 To target.Rows.Count
         If target.Rows(r).EntireRow.Hidden Then IsFiltered = True
     Next r
+    For c = 1 To target.Columns.Count
+        If target.Columns(c).EntireColumn.Hidden Then IsFiltered = True
+    Next c
 End Function
 
 ' Whether the cells of a sheet's name have been deleted. LibreOffice's RefersTo would still give their old address.
@@ -105,6 +110,7 @@ Public Function ClockSeconds() As Double
     #If Mac Then
         On Error Resume Next
         ClockSeconds = (CDbl(Application.Evaluate("NOW()")) - CDbl(Date)) * 86400
+        If Err.Number = ESC_PRESSED Then StopAnimation
     #End If
 End Function
 
@@ -119,6 +125,7 @@ End Sub
 Public Sub CatchEsc()
     On Error Resume Next ' Excel may refuse while a cell is being edited.
     Application.EnableCancelKey = xlErrorHandler
+    If Err.Number = ESC_PRESSED Then StopAnimation
 End Sub
 
 ' For LibreOffice, whose timer measures from the last whole second. It always leaves a moment to draw the screen.
@@ -153,9 +160,9 @@ Public Sub RestoreKeys()
     BindKey "^+k", "LifeKeyToggle"
 End Sub
 
-' With no macro, the key does again what it usually does.
-Public Sub BindKey(ByVal keyCode As String, ByVal macroName As String)
-    On Error Resume Next ' Excel refuses while another workbook is in Protected View.
+' Says whether that worked. With no macro, the key does again what it usually does.
+Public Function BindKey(ByVal keyCode As String, ByVal macroName As String) As Boolean
+    On Error GoTo Refused ' Excel refuses while another workbook is in Protected View.
     If macroName = "" Then
         Application.OnKey keyCode
     ElseIf IsLibreOffice() Then
@@ -163,4 +170,6 @@ Public Sub BindKey(ByVal keyCode As String, ByVal macroName As String)
     Else
         Application.OnKey keyCode, InThisWorkbook(macroName)
     End If
-End Sub
+    BindKey = True
+Refused:
+End Function

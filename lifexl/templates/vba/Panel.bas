@@ -14,12 +14,14 @@ End Function
 
 ' The cells of that name, or Nothing. This goes by the name's text, since LibreOffice's Range() cannot see such names.
 Public Function CellsOrNothing(ByVal target As Object, ByVal title As String) As Object
-    Dim reference As String
+    Dim reference As String, owner As String
 
     Set CellsOrNothing = Nothing
     reference = NameText(target, title)
     If InStr(reference, "!") = 0 Then Exit Function
     If HasLostItsCells(target, title) Then Exit Function
+    owner = Mid$(reference, 2, InStrRev(reference, "!") - 2)
+    If Replace(owner, "'", "") <> Replace(target.Name, "'", "") Then Exit Function ' They were moved to another sheet.
     Set CellsOrNothing = target.Range(Mid$(reference, InStrRev(reference, "!") + 1))
 End Function
 
@@ -28,7 +30,8 @@ Public Function NamedCells(ByVal title As String) As Object
 
     Set found = CellsOrNothing(BoardSheet, title)
     If found Is Nothing Then
-        Refuse "The cells named " & title & " have been deleted. Undo that, or put them back with: lifexl format"
+        Refuse "The cells named " & title & " have been deleted, or moved off this sheet. " & _
+               "Undo that, or put them back with: lifexl format"
     End If
     Set NamedCells = found
 End Function

@@ -159,7 +159,7 @@ Private Sub AddOwnSheet()
         n = n + 1
     Loop
     Set inFront = Book().ActiveSheet
-    Set mSheet = Book().Worksheets.Add(After:=mSheet)
+    Set mSheet = Book().Worksheets.Add(After:=mSheet, Count:=1)
     mSheet.Name = "LifeData" & n
     inFront.Activate
     mSheet.Visible = xlSheetHidden
