@@ -92,7 +92,7 @@ def create(
 ) -> Result:
     check_world(start.world, theme, kind)
     if kind is Kind.MACROS:
-        check_name(path, f"Call it {path.with_suffix('.xlsm').name}")
+        check_name(path, f"Call it {path.stem or 'life'}.xlsm")
     with _new_file(path, force) as notes:
         if kind is Kind.FORMULAS:
             from lifexl.ops.formulas_workbook import formulas_workbook

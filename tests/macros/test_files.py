@@ -126,6 +126,7 @@ def test_the_vba_checkers_pass_it(path, tmp_path, is_mac):
     ("command", "words"),
     [
         ("new life.xlsx --macros", "Call it life.xlsm"),
+        ("new . --macros", "Call it life.xlsm"),
         ("new life.xlsm --macros --wrap open", "cannot follow the open plane"),
         ("new life.xlsm --macros --rule B2-a/S12", "cannot follow the rule B2-a/S12"),
         ("new life.xlsm --macros --formulas", "has no macros"),
