@@ -60,7 +60,6 @@ def test_olevba_reads_back_the_sources(addin):
     import olefile
 
     for name, source in build.modules(addin.recipe).items():
-        name = "Sheet1" if name == "Sheet" else name
         assert addin.vba[name].endswith(source.replace("\n", "\r\n"))
         assert addin.vba[name].isascii()
         assert max(map(len, source.splitlines())) < 1000

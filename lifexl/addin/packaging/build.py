@@ -50,7 +50,7 @@ def modules(build: Build) -> dict[str, str]:
     stock = xlwings_file("xlwings_custom_addin.bas").read_text("latin-1")
     return {
         "ThisWorkbook": (own / "ThisWorkbook.cls").read_text("ascii"),
-        "Sheet": "Option Explicit\n",
+        "Sheet1": "Option Explicit\n",
         "Life": (own / "Life.bas").read_text("ascii"),
         "LifeBuilt": _built_module(build),
         "xlwings": patch_xlwings(stock, xlwings_version()),

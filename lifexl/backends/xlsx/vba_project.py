@@ -27,7 +27,7 @@ def set_project(book: FileBook, modules: Mapping[str, str]) -> None:
     sources = {name: source for name, source in modules.items() if name != SHEET_MODULE}
     for number, sheet in enumerate(sheets, 1):
         _name_code(sheet.store.frame, "sheetPr", SHEET_ORDER, f"Sheet{number}")
-        sources[f"Sheet{number}"] = modules[SHEET_MODULE]
+        sources.setdefault(f"Sheet{number}", modules.get(SHEET_MODULE, ""))
     project = _built(sources, len(sheets))
     if old := book.parts.related(book.part, "vbaProject"):
         book.parts.package.write(old[0], [project])
