@@ -54,13 +54,12 @@ def cannot_run(kind: Kind, world: World) -> str | None:
 
 def check_world(world: World, theme: Theme, kind: Kind = Kind.PLAIN) -> None:
     """Refuse a world that a sheet of this template and kind would get wrong."""
-    another = Remedy("choose another ", Option("wrap" if world.rule.is_totalistic else "rule"))
-    if (reason := theme.cannot_follow(world) or cannot_run(kind, world)) is None:
+    from_template = theme.cannot_follow(world)
+    if (reason := from_template or cannot_run(kind, world)) is None:
         return
-    is_templates_fault = theme.cannot_follow(world) or theme.needs_formulas
-    first = (
-        Remedy("Choose another ", Option("template"))
-        if is_templates_fault
-        else Remedy("Leave out ", Option(kind.value))
-    )
+    if from_template or theme.needs_formulas:
+        first = Remedy("Choose another ", Option("template"))
+    else:
+        first = Remedy("Leave out ", Option(kind.value))
+    another = Remedy("choose another ", Option("wrap" if world.rule.is_totalistic else "rule"))
     raise UsageError(f"{reason[0].upper()}{reason[1:]}.", first, another)

@@ -1,4 +1,4 @@
-"""A VBA project: building one from source, putting it into a workbook file, and reading its source back."""
+"""A VBA project: building one from source, putting it into a workbook file, and telling ours from other code."""
 
 import tempfile
 import warnings

@@ -98,7 +98,7 @@ Public Function NoAges() As Variant
     NoAges = result
 End Function
 
-' Makes room for what Keep will write.
+' Makes room for what KeepInStore will write.
 Public Sub PrepareStore()
     Dim isCopy As Boolean, reference As String
 
