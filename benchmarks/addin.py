@@ -1,5 +1,6 @@
 """The add-in: the calls that it makes to Excel, and its speed in LibreOffice on a virtual screen."""
 
+import compileall
 import json
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ import pytest
 
 import lifexl
 from benchmarks.measure import Cost, Table, call, side_by_side
+from lifexl.addin.packaging.install import warm_up
 from lifexl.backends.live import native
 from tests.support import apple_events, books, call_counts, needs
 from tests.support.call_counts import MOST_FOR_A_FRAME, MOST_FOR_A_STEP
@@ -47,10 +49,34 @@ def _warm_press(table: Table, desktop: Desktop) -> None:
         assert theirs.Sheets.getByIndex(0).getCellRangeByName("B2:AE31").getDataArray() == board.getDataArray()
         return cost
 
-    cold, _ = side_by_side(1, press, macro)
+    def first_press() -> Cost:
+        desktop.kill_idle_workers()
+        (desktop.home / "listening").unlink(missing_ok=True)
+        return press()
+
+    def handed_back() -> Cost:
+        """The add-in's macro, which waits for the launcher as it does on Windows."""
+        desktop.kill_idle_workers()
+        (desktop.home / "listening").unlink(missing_ok=True)
+        desktop.activate(ours)
+        before, cost = board.getDataArray(), call(desktop.ribbon, "step")()
+        wait_for(lambda: board.getDataArray() != before)
+        return cost
+
+    warm_up(desktop.home)  # as lifexl addin install does
+    compileall.compile_dir(needs.ROOT / "tests/support", quiet=2)
+    cold, classic = side_by_side(7, first_press, macro)
+    table.slower("the first press, against the classic macro", cold.seconds, classic.seconds, 2)
+    held, _ = side_by_side(7, handed_back, macro)
+    table.row(
+        "the first press hands Excel back",
+        f"{held.seconds:.2f} s",
+        f"{held.seconds:.2f} s",
+        "0.5 s",
+        held.seconds <= 0.5,
+    )
     warm, classic = side_by_side(15, press, macro)
     table.faster("a warm press, 30×30, against the classic macro", warm.seconds, classic.seconds, 5)
-    table.slower("the first press, against the classic macro", cold.seconds, classic.seconds, None)
 
 
 def _frame_rate(table: Table, desktop: Desktop, template: str | None) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 from benchmarks import inputs
 from benchmarks.batch import GENS, HERE, check_cells
 from benchmarks.measure import Cost, Table, process, side_by_side
-from tests.support import books
-from tests.support.life import soup
+from tests.support import books, pupils
+from tests.support.life import set_life, soup
 
 # Each thing that a workbook has many of, how to make one that has, and a usual number.
 MANY = {
@@ -50,6 +50,17 @@ def other_contents(table: Table, folder: Path) -> None:
     for name, end in (("spaces", b" "), ("carriage returns", b"\r")):
         grid.write_bytes(b"0 1 0\n0 1 0\n0 1 0" + end * 40_000)
         _compare(table, f"a 3×3 grid with 40,000 trailing {name}, against 30×30", 1.5, 7, _step(grid), _step(small))
+
+
+def a_class_set(table: Table, folder: Path) -> None:
+    _lifexl("export", "glider", blank := folder / "worksheet.xlsx", "--blank", "--key", folder / "key.xlsx")()
+    boards = [set_life(pupils.first_board(blank), gens) for gens in range(1, 6)]
+    for count in (300, 30):
+        (folder / str(count)).mkdir()
+        for number in range(count):
+            pupils.filled(blank, folder / f"{count}/{number}.xlsx", f"Pupil {number}", boards[: number % 6])
+    sides = (_lifexl("mark", folder / str(count), "-o", folder / f"marks{count}.xlsx") for count in (300, 30))
+    _compare(table, "marking 300 worksheets, against 30", 10, 5, *sides)
 
 
 def long_runs(table: Table, folder: Path) -> None:
@@ -115,5 +126,5 @@ def wall_time(table: Table, folder: Path) -> None:
 
 
 def run(table: Table, folder: Path) -> None:
-    for part in (other_contents, long_runs, spellings, growth, wall_time):
+    for part in (other_contents, a_class_set, long_runs, spellings, growth, wall_time):
         part(table, folder)

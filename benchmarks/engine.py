@@ -1,4 +1,4 @@
-"""`lifexl.evolve` on 35% soups, against Golly's QuickLife and against itself."""
+"""`lifexl.evolve` on 35% soups, against Golly and against itself."""
 
 import shutil
 import sys
@@ -8,8 +8,11 @@ import numpy as np
 
 import lifexl
 from benchmarks.measure import Table, call, process, side_by_side
+from lifexl.life.formats import read_pattern
 from lifexl.life.packed import layout_for
+from lifexl.life.pattern import cropped
 from lifexl.life.rules import CONWAY
+from tests.support.families import in_golly
 from tests.support.life import golly_rle, soup
 
 SIZES = ((200, 1000, 1), (1000, 1000, 3), (4000, 100, 3))  # side, generations, target
@@ -30,9 +33,6 @@ def _without_search(cells: np.ndarray, gens: int) -> np.ndarray:
 
 
 def _against_golly(table: Table, folder: Path, cells: np.ndarray, gens: int, target: int) -> None:
-    from lifexl.life.formats import read_pattern
-    from lifexl.life.pattern import cropped
-
     start, out = folder / "soup.rle", folder / "out.rle"
     start.write_text(golly_rle(cells))
     process("bgolly", "-q", "-q", "-m", gens, "-o", out, start)()
@@ -42,6 +42,18 @@ def _against_golly(table: Table, folder: Path, cells: np.ndarray, gens: int, tar
     ours, golly, loading = side_by_side(3, call(lifexl.evolve, cells, gens), golly, loading)
     work = f"evolve, {len(cells)}×{len(cells)}, {gens} generations, against bgolly"
     table.faster(work, ours.seconds, golly.seconds - loading.seconds, target)
+
+
+def _brians_brain(table: Table, folder: Path) -> None:
+    cells, start = soup(1000, 1000), folder / "brain.rle"
+    start.write_text(golly_rle(cells, "/2/3", "both"))
+    ours = call(lifexl.evolve, cells, 100, "/2/3", "both")
+    theirs = in_golly(start, 100)
+    assert np.array_equal(theirs, cropped(lifexl.evolve(cells, 100, "/2/3", "both"))[0]), "bgolly has other cells"
+    golly, loading = (process("bgolly", "-a", "Generations", "-q", "-q", "-m", count, start) for count in (100, 0))
+    own, golly, loading = side_by_side(3, ours, golly, loading)
+    work = "evolve, Brian's Brain, 1000×1000 torus, 100 generations, against bgolly"
+    table.faster(work, own.seconds, golly.seconds - loading.seconds, 15)
 
 
 def run(table: Table, folder: Path) -> None:
@@ -67,4 +79,6 @@ def run(table: Table, folder: Path) -> None:
             worst[what] = max(worst.get(what, ()), (cost.seconds / base.seconds, cost.seconds, base.seconds, side))
     for what, (_, cost, base, side) in worst.items():
         table.slower(f"{what}, at its worst size ({side}×{side})", cost, base, 2)
+    if shutil.which("bgolly"):
+        _brians_brain(table, folder)
     table.memory("evolve, 10,000×10,000, 100 generations", process(sys.executable, "-c", LARGEST)())

@@ -55,21 +55,31 @@ def _record_start(folder: Path, out: Path) -> None:
     first.save(out, save_all=True, append_images=rest, duration=[*durations, 100], loop=0, optimize=True)
 
 
+def _class_pictures(office: Office, folder: Path, images: Path) -> None:
+    """The first printed page of a worksheet, and of a lesson."""
+    lifexl.export("glider", worksheet := folder / "worksheet.xlsx", blank=True)
+    for name, path in (("worksheet", worksheet), ("lesson", ROOT / "workbooks/lesson-1-rules.xlsx")):
+        image, _ = page(office.open(path), folder / "page.png", dpi=288)
+        image.reduce(4 if name == "worksheet" else 3).quantize(64).save(images / f"{name}.png", optimize=True)
+
+
 def main() -> None:
     images = ROOT / "docs/images"
     images.mkdir(exist_ok=True)
     lifexl.export("gosper-glider-gun", images / "gun.gif", 149, template="age", size="76x21", cell=9)
+    lifexl.export("o!", images / "hexagons.png", 11, template="numbers", rule="B1/S123456H", size="27x27", cell=14)
     for name, make in READY_MADE.items():
         make(ROOT / f"workbooks/{name}")
     with tempfile.TemporaryDirectory() as folder:
         _record_start(Path(folder, "window"), images / "start-here.gif")
         office = Office(Path(folder, "profile"))
         try:
-            for theme in THEMES:
-                document = office.open(ROOT / f"workbooks/{theme.name}.xlsx")
+            _class_pictures(office, Path(folder), images)
+            for name in (*(f"{theme.name}.xlsx" for theme in THEMES), "brians-brain.xlsm"):
+                document = office.open(ROOT / "workbooks" / name)
                 _print_everything(document)
                 image, _ = page(document, Path(folder, "page.png"), dpi=288)
-                image.reduce(3).quantize(128).save(images / f"{theme.name}.png", optimize=True)
+                image.reduce(3).quantize(128).save(images / f"{Path(name).stem}.png", optimize=True)
         finally:
             office.kill()
 

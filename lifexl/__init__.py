@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from lifexl.errors import BoardError, FileError, LifeError, UsageError
 
 if TYPE_CHECKING:
+    from lifexl.addin.serving import serve
     from lifexl.api import (
         analyze,
         export,
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
         format,
         function,
         list_templates,
+        mark,
         new,
         pan,
         patterns,
@@ -44,12 +46,14 @@ __all__ = [
     "format",
     "function",
     "list_templates",
+    "mark",
     "new",
     "pan",
     "patterns",
     "play",
     "reset",
     "resize",
+    "serve",
     "show",
     "stamp",
     "step",
@@ -62,8 +66,8 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that the help does not wait for numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'lifexl' has no attribute {name!r}")
-    module = {"evolve": "life.engine", "Result": "ops.result", "Analysis": "ops.result"}.get(name, "api")
-    return getattr(import_module(f"lifexl.{module}"), name)
+    modules = {"evolve": "life.engine", "serve": "addin.serving", "Result": "ops.result", "Analysis": "ops.result"}
+    return getattr(import_module(f"lifexl.{modules.get(name, 'api')}"), name)
 
 
 def __dir__() -> list[str]:

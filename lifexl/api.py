@@ -1,35 +1,39 @@
 """The public functions: each command of the command line, on a path, a worksheet or a live sheet.
 
 A `target` is a path, an openpyxl Worksheet or an xlwings Sheet. A path may also name a pattern file or a
-built-in pattern, be RLE or an apgcode itself, or be `-` for standard input. `gens` may be written 1e6 or "10^6".
+built-in pattern, be RLE or an apgcode itself, or be `-` for standard input. What only reads a board also takes an
+array, nested lists or a DataFrame of 0s and 1s. `gens` may be written 1e6 or "10^6".
 `sheet` and `range` say where the board is. `live` and `dead` are its marks or, if it is `painted`, its colours.
 A file is changed in place unless `output` names another, and a sheet is left for its owner to save. `force`
 overrides the refusals that can be overridden. Every refusal is a LifeError, and nothing is written then.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lifexl.board.board import Board
 from lifexl.board.finding.place import Where
 from lifexl.errors import UsageError
 from lifexl.life.engine import Progress, check_gens, check_size
 from lifexl.life.pattern import turned
-from lifexl.life.rules import parse_rule, parse_wrap
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import parse_wrap
 from lifexl.life.world import PartialWorld
 from lifexl.messages import Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.result import DEFAULT_ANALYSIS_GENS, Analysis, Result
+from lifexl.ops.defaults import DEFAULT_ANALYSIS_GENS, DEFAULT_FRAME_MS
+from lifexl.ops.result import Analysis, Result
 from lifexl.ops.saving import change
-from lifexl.storage import files
-from lifexl.storage.editing import check_not_open
-from lifexl.storage.targets import FilePath, Request, Target, as_path, is_path, load_pattern, reading
+from lifexl.storage import outputs
+from lifexl.storage.targets import FilePath, Request, Target, as_path, load_pattern, reading
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from lifexl.life.library import Classic
+    from lifexl.ops.classwork.marks import Marks
     from lifexl.ops.function import Defined
 
 Size = str | tuple[int, int]
@@ -64,12 +68,6 @@ def _checked(progress: Progress | None) -> Progress | None:
     return progress
 
 
-def _check_other_file(target: Target, out: Path) -> None:
-    if is_path(target) and files.same_file(as_path(target), out):
-        raise UsageError(f"{out} is the file being read. Give the output another name.")
-    files.check_writable(out)
-
-
 def step(
     target: Target,
     gens: int = 1,
@@ -92,7 +90,7 @@ def step(
 
 
 def show(
-    target: Target,
+    target: "Target | ArrayLike",
     gens: int = 0,
     *,
     rule: str | None = None,
@@ -221,7 +219,7 @@ def reset(
 
 
 def undo(path: FilePath, *, output: "FilePath | None" = None, force: bool = False) -> Result:
-    """Put the file back as it was before lifexl last changed it in place. Call it again to go further back."""
+    """Put the file back as it was before lifexl last changed or replaced it. Call it again to go further back."""
     from lifexl.ops.undo import undo_last_change
 
     return undo_last_change(as_path(path), None if output is None else as_path(output), force)
@@ -318,26 +316,24 @@ def stamp(
     """
     from lifexl.ops import stamp as stamping
 
-    found = load_pattern(pattern, Where()).whole()
-    found = replace(found, cells=turned(found.cells, rotate, flip))
-    return change(
-        target,
-        _request(Where(sheet, range, live, dead, painted)),
-        lambda board: (stamping.stamp_growing if grow else stamping.stamp)(board, found, at),
-        output,
-        force,
-    )
+    def operation(board: Board) -> Result:
+        found = load_pattern(pattern, Where(), board.world.rule).whole()
+        found = replace(found, cells=turned(found.cells, rotate, flip))
+        return (stamping.stamp_growing if grow else stamping.stamp)(board, found, at)
+
+    return change(target, _request(Where(sheet, range, live, dead, painted)), operation, output, force)
 
 
 def export(
-    target: Target,
+    target: "Target | ArrayLike",
     out: FilePath,
     gens: int | None = None,
     *,
     template: str | None = None,
     cell: int | None = None,
-    frame_ms: int = 100,
+    frame_ms: int = DEFAULT_FRAME_MS,
     blank: bool = False,
+    key: "FilePath | None" = None,
     rule: str | None = None,
     wrap: str | None = None,
     size: Size | None = None,
@@ -350,25 +346,51 @@ def export(
 ) -> Result:
     """Write the board, `gens` generations on, as .rle, .mc, .cells, .csv or .png, or the way there as .gif.
 
-    An .xlsx is a handout with each generation side by side. With `blank`, all but the first are left to fill in.
+    An .xlsx is a handout with each generation side by side. With `blank` it is a worksheet, where all but the first
+    are left to fill in. The answers are then on its second sheet, or in the workbook that `key` names.
     """
     from lifexl.ops import export as exporting
     from lifexl.templates.catalogue import theme_named
 
     out, theme = as_path(out), None if template is None else theme_named(template)
     gens = None if gens is None else check_gens(gens)
-    _check_other_file(target, out)
+    paths = [out]
+    if key is not None:
+        paths.append(as_path(key))
+        outputs.check_key(paths[1], out)
+    for path in paths:
+        outputs.check(path, target)
     with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
-        data, result = exporting.export(
-            board, out.suffix.lower(), gens, theme, cell, frame_ms, _checked(progress), blank
+        made, result = exporting.export(
+            board,
+            out.suffix.lower(),
+            gens,
+            theme,
+            cell,
+            frame_ms,
+            _checked(progress),
+            blank,
+            has_key=key is not None,
         )
-    notes = check_not_open(out, force=True)
-    files.save(out, [data])
+    notes = [note for path, data in zip(paths, made, strict=True) for note in outputs.save(path, [data])]
     return replace(result, notes=(*result.notes, *notes))
 
 
+def mark(*books: "FilePath | Iterable[FilePath]", output: "FilePath | None" = None) -> "Marks":
+    """Mark worksheets and lessons, or all those in a folder. `output` names an .xlsx or a .csv for the marks.
+
+    A file that cannot be marked raises nothing: its entry in the result's `pupils` has an `error`.
+    """
+    from lifexl.ops.classwork.mark import mark_files
+
+    groups = (book if isinstance(book, Iterable) and not isinstance(book, str) else [book] for book in books)
+    return mark_files(
+        [as_path(name) for group in groups for name in group], None if output is None else as_path(output)
+    )
+
+
 def analyze(
-    target: Target,
+    target: "Target | ArrayLike",
     gens: int = DEFAULT_ANALYSIS_GENS,
     *,
     chart: "FilePath | None" = None,
@@ -382,19 +404,25 @@ def analyze(
     painted: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
-    """Say what becomes of the board within `gens` generations. `chart` names a workbook to write."""
+    """Say what becomes of the board within `gens` generations.
+
+    `chart` names an .xlsx or a .csv for the populations. It covers `gens` if they are given, else the way to the fate.
+    """
     from lifexl.ops import analyze as analysing
 
     if chart is not None:
-        if as_path(chart).suffix.lower() != ".xlsx":
-            raise UsageError(f"The chart goes in a workbook, so end {chart} in .xlsx.")
-        _check_other_file(target, as_path(chart))
+        if as_path(chart).suffix.lower() not in (".xlsx", ".csv"):
+            raise UsageError(
+                f"The chart goes in a workbook, so end {chart} in .xlsx.", "For its figures alone, use .csv"
+            )
+        outputs.check(as_path(chart), target)
     with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
         analysis = analysing.analyze(board, gens, _checked(progress))
     if chart is not None:
-        from lifexl.ops.chart import chart_workbook
+        from lifexl.ops.chart import chart_file
 
-        files.save(as_path(chart), chart_workbook(as_path(chart), analysis).finish()[0])
+        notes = outputs.save(as_path(chart), chart_file(as_path(chart), analysis))
+        return replace(analysis, notes=(*analysis.notes, *notes))
     return analysis
 
 

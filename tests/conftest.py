@@ -7,8 +7,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from lifexl import cli
+from lifexl.addin.settings import Places
 from lifexl.backends.live import native
 from tests.support import needs, spreadsheets
+
+pytest_plugins = ["tests.support.crashes"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -21,17 +24,31 @@ def pytest_addoption(parser):
     parser.addoption(
         "--every-case", action="store_true", help="on Windows, also run what sampled_on_windows leaves out"
     )
+    parser.addoption("--excel", action="store_true", help="run the tests of open workbooks alone, in the real Excel")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
+    if config.getoption("--excel") and sys.platform == "darwin":  # anywhere else, Excel asks about each file
+        config.option.basetemp = config.option.basetemp or Places.here().own.with_name("lifexl-tests")
     needs.uses_programs = not config.getoption("--without-programs")
     config.addinivalue_line("markers", "sampled_on_windows(*cases): there, only cases with these in their ids are run")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_for_any_spreadsheet(item):
+        is_live = "excel" in item.fixturenames or "[live" in item.name or "-live]" in item.name
+        return is_live and not {"office", "stand_in"} & set(item.fixturenames) and item.path.name != "test_mac.py"
+
+    if config.getoption("--excel"):
+        config.hook.pytest_deselected(items=[item for item in items if not is_for_any_spreadsheet(item)])
+        items[:] = filter(is_for_any_spreadsheet, items)
 
 
 def pytest_runtest_setup(item):
     """A COM call takes milliseconds under Wine, and CI has half an hour. Linux runs every case."""
     mark = item.get_closest_marker("sampled_on_windows")
-    if mark and sys.platform == "win32" and not item.config.getoption("--every-case"):
+    if mark and sys.platform == "win32" and not any(map(item.config.getoption, ("--every-case", "--excel"))):
         case = item.name.partition("[")[2]
         if not any(wanted in case for wanted in mark.args):
             pytest.skip("slow under Wine, and run on Linux; --every-case runs it")
@@ -105,10 +122,24 @@ def stand_in(_stand_in):
     assert _stand_in.start_afresh() == []
 
 
+@pytest.fixture(scope="session")
+def _real_excel(tmp_path_factory):
+    from tests.support.real_excel import started
+
+    with started(tmp_path_factory.getbasetemp()) as app:
+        yield app
+
+
 @pytest.fixture
 def excel(request):
-    """A live spreadsheet behind xlwings: the stand-in Excel on Windows, and elsewhere LibreOffice."""
-    if sys.platform == "win32":
+    """A live spreadsheet behind xlwings: with --excel the real one, else the stand-in on Windows, else LibreOffice."""
+    if request.config.getoption("--excel"):
+        from tests.support.real_excel import RealExcel
+
+        with pytest.MonkeyPatch.context() as patch:
+            yield (running := RealExcel(request.getfixturevalue("_real_excel"), patch))
+            running.close()
+    elif sys.platform == "win32":
         yield spreadsheets.WindowsExcel(request.getfixturevalue("stand_in"))
     else:
         yield (running := spreadsheets.LibreOffice(request.getfixturevalue("_engine")))
@@ -134,6 +165,14 @@ def driver(user, monkeypatch):
     driver = Driver(user)
     yield driver
     driver.runner.close()
+
+
+@pytest.fixture
+def clipboard(monkeypatch):
+    held = SimpleNamespace(text="")
+    monkeypatch.setattr("pyperclip.paste", lambda: held.text)
+    monkeypatch.setattr("pyperclip.copy", lambda text: setattr(held, "text", text))
+    return held
 
 
 def pytest_sessionfinish():

@@ -5,6 +5,7 @@ LIFEXL_FUZZ sets the rounds for each kind of file, for a long run.
 
 import base64
 import gzip
+import json
 import os
 import random
 import re
@@ -15,12 +16,14 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 from xml.sax.saxutils import escape
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import lifexl
 from lifexl.backends.xlsx.package import Damaged
 from lifexl.backends.xlsx.shared_strings import SharedStrings
-from lifexl.life.rules import parse_rule
+from lifexl.life.rule_text import parse_rule
 from tests.support import books, layouts
 from tests.support.life import set_life, soup
 
@@ -116,6 +119,12 @@ SEEDS = {
     "macrocell": b"[M2] (golly 3.3)\n#R B3/S23:P80,80\n.*$..*$***$\n4 0 1 1 0\n5 2 0 0 2\n6 3 0 0 3\n",
     "grid": b'sep=;\r\n0;1;0;0\r\n"0";0;1;0\r\n1;1;1;0\r\n0;0;0;0\r\n',
     "spaces": b"0 1 0 0\n0 0 1 0\n 1 1  1 0\n",
+    "json": b'{"board": [\n  [0, 1, 0, 0],\n  [0, 0, 1, 0],\n  [1, 1, 1, 0]\n]}',
+    "numpy": b"board = np.array([[False,  True, False],  # top\n [False,  True, False], [ True,  True, False]])",
+    "floats": b"[[0. 1. 0.]\n [0. 1. 1.]\n [0. 1. 0.]]",
+    "kata": b"Generation 1:\n3 5\n.....\n.***.\n..*..\n",
+    "size on two lines": b"# A glider of mine\r\n3\r\n4\r\n-X--\r\n--X-\r\nXXX-\r\n",
+    "sized and spaced": b"3 3\n0 1 0\n0 1 1\n0 1 0\n",
     "utf-16": "0\t1\t0\n0\t0\t1\n1\t1\t1\n".encode("utf-16"),
     "gzip": gzip.compress(b"x = 3, y = 3\nbo$2bo$3o!\n", mtime=0),
 }
@@ -127,6 +136,35 @@ def test_mutated_pattern_files(tmp_path, kind):
     for _ in range(ROUNDS * 2):
         path.write_bytes(mutated(SEEDS[kind], chance))
         worked.append(attempt(path, lifexl.show) and (attempt(path, lifexl.step) or True))
+    assert set(worked) == {True, False}
+
+
+def test_mutated_json_is_read_as_json_reads_it(tmp_path):
+    """If it is still a list of rows, it is stepped as that list. If it is not JSON, no cell is silently dropped."""
+    path, chance, worked = tmp_path / "board.json", random.Random(1), []
+    for _ in range(ROUNDS * 3):
+        text = mutated_text(json.dumps(soup(4, 5).tolist(), indent=chance.choice([None, 1])), "[],01 .", chance)
+        path.write_bytes(text.encode())
+        with suppress(ValueError, TypeError):
+            rows = np.array(json.loads(text))
+            if rows.ndim == 2 and np.isin(rows, (0, 1)).all():
+                lifexl.step(path)
+                assert json.loads(path.read_bytes()) == set_life(rows).tolist()
+                continue
+        worked.append(attempt(path, lifexl.show))
+        numbers = re.findall(r"\d[\d.e]*", text[text.find("[") : text.rfind("]")])
+        assert not worked[-1] or (shown := lifexl.show(path)).notes or shown.cells.size == len(numbers), text
+    assert set(worked) == {True, False}
+
+
+@pytest.mark.parametrize("kind", ["png", "gif", "bmp", "jpeg"])
+def test_mutated_pictures(tmp_path, kind):
+    path, chance, worked = tmp_path / f"logo.{kind}", random.Random(1), []
+    Image.fromarray(soup(8, 8).astype(np.uint8) * 255).save(path)
+    original = path.read_bytes()
+    for _ in range(ROUNDS // 2):
+        path.write_bytes(mutated(original, chance))
+        worked.append(attempt(path, lifexl.show))
     assert set(worked) == {True, False}
 
 

@@ -18,7 +18,7 @@ from tests.support.needs import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 # These need a terminal or Excel, and have tests of their own. Here their options are only parsed.
-NOT_RUN = re.compile(r"play|addin (install|uninstall|check)")
+NOT_RUN = re.compile(r"play|addin (install|uninstall|check|serve)")
 
 
 def blocks(page, language):

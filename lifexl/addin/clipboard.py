@@ -30,8 +30,11 @@ def copy_rle(board: Board, selection: list[Area]) -> str:
     for area in filter(None, map(board.area.overlap, selection)):
         selected[area.within(board.area)] = 1
     if selected.sum() > 1:
-        cells = board.state.cells & selected
-        text, what = rle.write_figure(cells, board.world.rule), f"{live_cells(int(cells.sum()))} of the selection"
+        cells = board.state.cells * selected
+        text, what = (
+            rle.write_figure(cells, board.world.rule),
+            f"{live_cells(int(np.count_nonzero(cells)))} of the selection",
+        )
     else:
         text, what = (
             pattern_text(board, board.state, ".rle"),

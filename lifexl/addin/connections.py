@@ -14,6 +14,10 @@ from lifexl.backends.live import calls, native
 _LONGEST_STATUS = 250
 
 
+class Unreachable(calls.ExcelError):
+    """Python cannot connect to an Excel, and so cannot show anything in it."""
+
+
 class Connections:
     """Each Excel is known by the number of its process."""
 
@@ -35,10 +39,14 @@ class Connections:
         if excel not in self._apps:
             try:
                 self._apps[excel] = calls.ask(lambda: native.attach(excel))
-            except calls.Busy:
+            except (calls.Busy, calls.Forbidden):
                 raise
             except calls.ExcelError as error:
-                raise Gone("Excel was closed") from error
+                raise Unreachable(
+                    "Life could not reach Excel.",
+                    "Check that the workbook is still open, and that Excel was not started as an administrator",
+                    "To find the cause, run: lifexl addin check",
+                ) from error
             self._met.add(excel)
         return self._apps[excel]
 
@@ -78,7 +86,7 @@ class Connections:
             calls.order(lambda: setattr(self.app(excel), "status_bar", text), wait=False)
         except calls.Busy:
             return
-        except Gone:
+        except (Unreachable, calls.Forbidden):
             self._borrowed.discard(excel)
         except calls.ExcelError:  # as in Protected View. A line is dropped, but the bar is still to be given back
             pass

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from lifexl.addin.wording import RibbonWording
 from lifexl.backends.live import calls, native
-from lifexl.errors import LifeError
 from lifexl.sheet.area import quoted
 
 _LONGEST_MESSAGE = 1000  # VBA cuts a message box off near here
@@ -25,7 +23,3 @@ class Dialogs:
 
     def tell(self, text: str) -> None:
         self._run("LifeTell", text)
-
-    def complain(self, error: LifeError, command: str) -> None:
-        """Show why `command` was refused."""
-        self.tell(RibbonWording(command).sentences(error.message))

@@ -16,9 +16,8 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-import numpy as np
-
 from lifexl.addin.snapshots import Snapshot, from_row, loaded, serialised, to_row
+from lifexl.life.dying import as_bytes
 from lifexl.life.engine import Grid
 
 MOST_CHANGES = 200
@@ -65,7 +64,7 @@ class Opening(NamedTuple):
 
 
 def digest(cells: Grid) -> str:
-    return hashlib.blake2b(np.packbits(cells).tobytes(), digest_size=16).hexdigest()
+    return hashlib.blake2b(as_bytes(cells), digest_size=16).hexdigest()
 
 
 def _healing(method: _Method) -> _Method:

@@ -1,4 +1,4 @@
-"""What RunPython runs when a press finds no worker. It must return soon: on Windows, Excel waits for it."""
+"""What the add-in runs when a press finds no worker. It must return soon: on Windows, Excel waits for it."""
 
 import os
 import subprocess
@@ -14,15 +14,17 @@ _MOST_LOG_BYTES = 200_000
 
 
 def command(folder: Path) -> str:
-    """The Python for RunPython. The folder is in hexadecimal, which no shell or code page can spoil."""
-    return f"import lifexl.excel.launch; lifexl.excel.launch.main('{os.fsencode(folder).hex()}')"
+    """The Python that the add-in runs. Its paths are in hexadecimal, which no shell or code page can spoil."""
+    log, home = (os.fsencode(path).hex() for path in (folder / "start.log", folder))
+    keep_errors = f"import sys; sys.stderr = open(bytes.fromhex('{log}'), 'a', 1, 'utf-8', 'replace')"
+    return f"{keep_errors}; import lifexl.excel.launch; lifexl.excel.launch.main('{home}')"
 
 
 def main(folder: str) -> None:
     native.prepare_process()
     try:
         _answer(PressQueue(Path(os.fsdecode(bytes.fromhex(folder)))))
-    except Exception as error:  # Excel would show the traceback in a box
+    except Exception as error:  # an older add-in would show the traceback in a box
         sys.exit(f"Life could not start ({error}). In a terminal, run: lifexl addin check")
     finally:
         native.end_process()
@@ -30,31 +32,28 @@ def main(folder: str) -> None:
 
 def _answer(queue: PressQueue) -> None:
     """Leave a worker behind to take the waiting presses. If none comes up, run them here."""
-    try:
-        worker = _spawn(queue.folder) if queue.waiting() else None
-        deadline = time.monotonic() + _ANSWER_SECONDS
-        while worker and worker.poll() is None and queue.waiting() and time.monotonic() < deadline:
-            time.sleep(0.005)
-    finally:
-        queue.starting.unlink(missing_ok=True)
-    if queue.waiting():
+    worker = _spawn(queue) if queue.waiting() else None
+    deadline = time.monotonic() + _ANSWER_SECONDS
+    while worker and worker.poll() is None and queue.waiting() and time.monotonic() < deadline:
+        time.sleep(0.005)
+    if worker is None or worker.poll() is not None or queue.waiting():
         import logging
 
-        from lifexl.addin.worker import serve
+        from lifexl.addin import serving
 
-        logging.basicConfig(filename=queue.folder / "worker.log")  # Excel shows standard error in a box
-        serve(queue, stays=False)
+        logging.basicConfig(filename=queue.log, format=serving.LOG_FORMAT)
+        serving.answer(queue, stays=False)
 
 
-def _spawn(folder: Path) -> "subprocess.Popen[bytes] | None":
-    log = folder / "worker.log"
+def _spawn(queue: PressQueue) -> "subprocess.Popen[bytes] | None":
+    log = queue.log
     flags = 0
     if sys.platform == "win32":  # not DETACHED_PROCESS, under which a venv's python.exe opens a console
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     try:
         with log.open("wb" if log.exists() and log.stat().st_size > _MOST_LOG_BYTES else "ab") as output:
             return subprocess.Popen(
-                [sys.executable, "-P", "-m", "lifexl.addin.worker", str(folder)],
+                [sys.executable, "-P", "-m", "lifexl.addin.serving", str(queue.folder)],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

@@ -3,14 +3,18 @@
 A press is one file. Its name sorts by time, and it is renamed into place once whole. Each line is
 one field in hexadecimal UTF-16, so no code page and no shell ever sees a workbook's name. Deleting
 the file claims it, which is what VBA waits for.
+
+The other way goes a notice: a message that Python could not show itself. VBA looks for one after each press.
 """
 
+import logging
 import os
 import re
 import shutil
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +22,14 @@ from typing import NamedTuple
 STALE_SECONDS = 60  # a press dated further from now is left from a crash or a reset clock, and nobody expects it
 QUIT = "quit"
 
+_TOO_OLD = (
+    "Life did not run an earlier key press or click, because it was more than a minute old when Python got to it. "
+    "If this happens every time, check this computer's clock."
+)
+_GARBLED = "Life could not read a key press or click, and did not run it. In a terminal, run: lifexl addin install"
+
 _posted = count()
+_log = logging.getLogger("lifexl")
 
 
 class Press(NamedTuple):
@@ -44,8 +55,11 @@ class PressQueue:
         self.folder = folder
         self.presses = folder / "queue"
         self.listening = folder / "listening"  # there while a worker runs, or was killed
-        self.starting = folder / "starting"  # there from RunPython until a worker has answered
-        self.forbidden = folder / "forbidden"  # there once macOS has kept Python from Excel
+        self.starting = folder / "starting"  # there from the launch until a worker is ready
+        self.working = self.presses / "working"  # there while a press is being run, or if its worker was killed
+        self.notice = self.presses / "notice"
+        self.forbidden = folder / "forbidden"  # an older add-in's only notice: macOS has kept Python from Excel
+        self.log = folder / "worker.log"
         self.lock = folder / "worker.lock"  # held by the one worker
         if self.presses.is_file():
             self.presses.unlink()
@@ -71,13 +85,54 @@ class PressQueue:
                 path.unlink()
             except OSError:
                 break  # a virus scanner has it open; later ones wait, to keep the order
-            with suppress(ValueError, TypeError):
-                press = Press(*(bytes.fromhex(line.decode()).decode("utf-16-be") for line in lines))
-                if abs(age) < STALE_SECONDS and re.fullmatch(r"(-?[0-9]{1,18})?", press.window):
-                    presses.append(press)
+            press = _parsed(lines)
+            if press and abs(age) < STALE_SECONDS:
+                presses.append(press)
+            elif not (press and press.command == QUIT):
+                _log.warning(
+                    "dropped %s, which was %.0f seconds old", press.command if press else "a garbled press", age
+                )
+                self.leave_notice(_TOO_OLD if press else _GARBLED)
         return presses
 
     def post(self, press: Press) -> None:
-        path = self.presses / f"z{time.time_ns()}-{next(_posted):09}.tmp"  # a clock may tick seldom
-        path.write_bytes(b"".join(field.encode("utf-16-be").hex().encode() + b"\n" for field in press))
-        path.rename(path.with_suffix(".press"))
+        self._write(f"z{time.time_ns()}-{next(_posted):09}.press", press)  # a clock may tick seldom
+
+    @contextmanager
+    def marked_as_working(self) -> Iterator[None]:
+        """VBA goes on looking for a notice meanwhile."""
+        with suppress(OSError):
+            self.working.touch()
+        try:
+            yield
+        finally:
+            with suppress(OSError):
+                self.working.unlink()
+
+    def leave_notice(self, text: str) -> None:
+        with suppress(OSError):  # VBA is reading the one before, or the add-in has been removed
+            self._write(self.notice.name, [text])
+
+    def take_notice(self) -> str | None:
+        with suppress(OSError, ValueError):
+            text = _text_of(self.notice.read_bytes())
+            self.notice.unlink()
+            return text
+        return None
+
+    def _write(self, name: str, fields: Iterable[str]) -> None:
+        draft = self.presses / f"{name}.tmp"
+        draft.write_text("".join(f"{field.encode('utf-16-be', 'replace').hex()}\n" for field in fields), "ascii")
+        draft.replace(self.presses / name)
+
+
+def _text_of(line: bytes) -> str:
+    return bytes.fromhex(line.decode()).decode("utf-16-be")
+
+
+def _parsed(lines: list[bytes]) -> Press | None:
+    try:
+        press = Press(*map(_text_of, lines))
+    except (ValueError, TypeError):
+        return None
+    return press if re.fullmatch(r"(-?[0-9]{1,18})?", press.window) else None

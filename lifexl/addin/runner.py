@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from lifexl.addin import actions
@@ -15,6 +14,7 @@ from lifexl.addin.session import Declined, Session, status_line
 from lifexl.addin.settings import Settings
 from lifexl.addin.sheet_history import key_of
 from lifexl.addin.tracking import Gone, TrackedSheet
+from lifexl.addin.wording import RibbonWording
 from lifexl.backends.live import calls
 from lifexl.errors import LifeError
 
@@ -73,7 +73,7 @@ class Runner:
                     return False
                 time.sleep(calls.BUSY_PAUSE)
             except Exception as error:
-                self._explain(press, sheet, error)
+                self._explain(press, sheet, error, is_frame=False)
                 return False
             else:
                 self._show(sheet, status)
@@ -146,7 +146,7 @@ class Runner:
             animation.due = max(animation.due, time.monotonic() + calls.BUSY_PAUSE)
         except Exception as error:
             self.animation = None
-            self._explain(sheet.press, sheet, error)
+            self._explain(sheet.press, sheet, error, is_frame=True)
 
     def _follow(self, sheet: TrackedSheet) -> None:
         """After a Save As, the history goes along."""
@@ -171,16 +171,25 @@ class Runner:
         if sheet and status:
             self._connections.show(sheet.excel, f"Life: {status}")
 
-    def _explain(self, press: Press, sheet: TrackedSheet | None, error: Exception) -> None:
+    def _explain(self, press: Press, sheet: TrackedSheet | None, error: Exception, is_frame: bool) -> None:
+        """In Excel if it can be reached, and else in a notice that the add-in's VBA shows."""
+        if isinstance(error, Declined | Cancelled):
+            self._show(sheet, "nothing was changed")
+            return
         if isinstance(error, LifeError):
-            _log.warning("%s: %s", press.command, error)
-        elif not isinstance(error, Declined | Cancelled):
+            _log.warning("%s: %s%s", press.command, error, _causes(error))
+        else:
             _log.error("%s failed", press.command, exc_info=error)
         if isinstance(error, calls.Forbidden):
             self._queue.forbidden.touch()
-        elif sheet:
-            with suppress(LifeError):
-                self._report(press, sheet, self._cause(sheet, error))
+        try:
+            if sheet:
+                self._report(press, sheet, error := self._cause(sheet, error))
+                return
+        except LifeError as failure:
+            _log.warning("that could not be shown in Excel: %s%s", failure, _causes(failure))
+        if not (is_frame and isinstance(error, Gone)):  # closing a workbook is a fair way to end an animation
+            self._queue.leave_notice(self._sentences(press, error))
 
     def _cause(self, sheet: TrackedSheet, error: Exception) -> Exception:
         """A workbook that closes in the middle of a command fails in any number of ways."""
@@ -199,17 +208,22 @@ class Runner:
         return error
 
     def _report(self, press: Press, sheet: TrackedSheet, error: Exception) -> None:
-        if isinstance(error, Declined | Cancelled):
-            self._show(sheet, "nothing was changed")
-        elif isinstance(error, Gone):
+        app = calls.ask(lambda: self._connections.app(sheet.excel), wait=True)
+        if isinstance(error, Gone):
             self._show(sheet, f"stopped, as {error}")
         else:
-            dialogs = Dialogs(calls.ask(lambda: self._connections.app(sheet.excel), wait=True), press.addin)
             self._show(sheet, "stopped")
-            if isinstance(error, LifeError):
-                dialogs.complain(error, press.command)
-            else:
-                dialogs.tell(
-                    f"Life ran into a fault of its own ({type(error).__name__}). "
-                    f"The details are in {self._queue.folder / 'worker.log'}."
-                )
+            Dialogs(app, press.addin).tell(self._sentences(press, error))
+
+    def _sentences(self, press: Press, error: Exception) -> str:
+        if isinstance(error, Gone):
+            return f"Life stopped, as {error}. If that is not so, run: lifexl addin check"
+        if isinstance(error, LifeError):
+            return RibbonWording(press.command).sentences(error.message)
+        return f"Life ran into a fault of its own ({type(error).__name__}). The details are in {self._queue.log}."
+
+
+def _causes(error: BaseException) -> str:
+    """What led to `error`, on one line."""
+    cause = error.__cause__
+    return f" Caused by {cause!r}{_causes(cause)}" if cause else ""

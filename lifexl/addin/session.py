@@ -205,7 +205,7 @@ class Session:
         )
         if result.generation == board.last_generation:
             return result, "the workbook's formulas end here"
-        if _has_moved(board, result) and (result.population or 0 in board.world.rule.born):
+        if _has_moved(board, result) and (result.population or not board.world.rule.stays_empty):
             return result, None
         return result, "the board has gone still" if result.population else "the board has died out"
 

@@ -7,11 +7,14 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from lifexl.errors import UsageError
+from lifexl.errors import LifeError, UsageError
 from lifexl.storage import files
 from lifexl.templates.shortcuts import DEFAULT_KEYS, parse_key
 
 ADDIN_FILE = "lifexl.xlam"
+NO_EXCEL = (
+    "The add-in needs desktop Excel, on Windows or macOS. Here, step a saved workbook with: lifexl step BOOK.xlsx"
+)
 
 
 class Places(NamedTuple):
@@ -37,6 +40,12 @@ class Places(NamedTuple):
         if system == "win32":
             return cls(system, own, (app_data or home / "AppData/Roaming") / "Microsoft/Excel/XLSTART")
         return cls(system, own)
+
+    def addin(self) -> Path:
+        """Where Excel looks for the add-in."""
+        if self.startup is None:
+            raise LifeError(NO_EXCEL)
+        return self.startup / ADDIN_FILE
 
     @classmethod
     def here(cls) -> Self:

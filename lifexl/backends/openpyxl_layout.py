@@ -9,6 +9,7 @@ from openpyxl.drawing.spreadsheet_drawing import _check_anchor  # type: ignore[a
 from openpyxl.styles import PatternFill
 
 from lifexl.backends import colours, openpyxl_styles
+from lifexl.sheet.appearance import SIGNATURE
 from lifexl.sheet.area import Area, references
 from lifexl.sheet.layout import (
     DEFAULT_COLUMN_PIXELS,
@@ -64,9 +65,18 @@ class OpenpyxlLayout(StoredLayout):
         return sorted(pairs, key=lambda pair: pair[1].priority)
 
     def conditional_formats(self) -> list[ConditionalFormat]:
+        found = []
+        for where, rule in self.rules():
+            first, *others = map(str, rule.formula or [""])
+            limits = [node.get("val", "") for node in rule.to_tree().iter("cfvo")]
+            found.append(ConditionalFormat(first, Area.parse_all(where), [*others, *limits]))
+        return found
+
+    def validations(self) -> list[ConditionalFormat]:
         return [
-            ConditionalFormat(str(rule.formula[0]) if rule.formula else "", Area.parse_all(where))
-            for where, rule in self.rules()
+            ConditionalFormat(str(check.formula1 or ""), Area.parse_all(str(check.sqref)), [str(check.formula2 or "")])
+            for check in self._sheet.data_validations.dataValidation
+            if check.errorTitle != SIGNATURE
         ]
 
     def data_ranges(self) -> list[tuple[str, Area]]:
@@ -74,10 +84,19 @@ class OpenpyxlLayout(StoredLayout):
         addresses = [("an Excel table", table.ref) for table in sheet.tables.values()]
         addresses.append(("a filter", sheet.auto_filter.ref or ""))
         found = [(what, area) for what, address in addresses for area in Area.parse_all(address)]
+        return found + [("a chart's source", area) for area in self.chart_sources()]
+
+    def chart_sources(self) -> list[Area]:
         series = (series for tab in self._workbook._sheets for chart in tab._charts for series in chart.series)
         formulas = (node.text or "" for one in series for node in one.to_tree().iter() if node.tag == "f")
         sources = (source for formula in formulas for source in references(formula))
-        return found + [("a chart's source", area) for name, area in sources if name == sheet.title]
+        return [area for name, area in sources if name == self._sheet.title]
+
+    def attachments(self) -> list[tuple[str, Area]]:
+        sheet = self._sheet
+        addresses = [("an Excel table", table.ref) for table in sheet.tables.values()]
+        addresses += [("a note", cell.coordinate) for cell in sheet._cells.values() if cell.comment]
+        return [(what, area) for what, address in addresses for area in Area.parse_all(address)]
 
     def _style(self, model: Any) -> CellStyle:
         """That of a cell, a row or a column."""

@@ -43,6 +43,9 @@ class OpenpyxlBook(Book):
     def has_tab(self, name: str) -> bool:
         return name.casefold() in map(str.casefold, self._workbook.sheetnames)
 
+    def table_names(self) -> list[str]:
+        return [table.displayName for sheet in self._workbook.worksheets for table in sheet.tables.values()]
+
     def may_have_macros(self) -> bool:
         return self._workbook.vba_archive is not None
 

@@ -1,6 +1,7 @@
 """Styling a worksheet that the caller has loaded with openpyxl."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,17 @@ from openpyxl.styles import Alignment, PatternFill, Protection
 from openpyxl.worksheet.properties import PageSetupProperties
 
 from lifexl.backends import openpyxl_styles as styles
-from lifexl.sheet.appearance import SIGNATURE, Background, Highlight, Page, Ruling, Style, Validation
+from lifexl.sheet.appearance import (
+    SIGNATURE,
+    Appearance,
+    Background,
+    Highlight,
+    Page,
+    Ruling,
+    Style,
+    Validation,
+    are_own_rules,
+)
 from lifexl.sheet.area import LAST_COLUMN, Area, column_letters
 from lifexl.sheet.layout import ConditionalFormat
 from lifexl.sheet.styler import Feature, PageSetup, Styler
@@ -82,10 +93,16 @@ class OpenpyxlStyler(Styler):
     def rules(self, board: Area) -> list[ConditionalFormat]:
         return self._owner.layout.conditional_formats()
 
-    def remove_rules(self, board: Area, unwanted: Sequence[bool]) -> None:
+    @contextmanager
+    def replacing_rules(self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool) -> Iterator[None]:
+        yield
+        self._remove_rules(are_own_rules(rule.formula for rule in old))
+        self._add_rules(appearance.highlights, appearance.value_format, on_top)
+
+    def _remove_rules(self, unwanted: Sequence[bool]) -> None:
         self._replace_rules([pair for pair, goes in zip(self._owner.layout.rules(), unwanted, strict=True) if not goes])
 
-    def add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
+    def _add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
         ours = []
         for highlight in highlights:
             rule = styles.rule(highlight, 0)

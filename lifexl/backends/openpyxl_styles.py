@@ -16,6 +16,7 @@ from lifexl.sheet.area import Area
 
 USUAL_WIDTH = 9.140625  # of a column, in digits
 _MARGIN_TEXT_SIZE = 10
+_LONGEST_FOOTER = 245  # Excel takes 255 characters, with the codes for the place and the size
 
 
 def font(style: Style) -> Font:
@@ -40,7 +41,8 @@ def margin_text(page: Page) -> HeaderFooter:
     header, footer = HeaderFooterItem(), HeaderFooterItem()
     assert header.center is not None and footer.center is not None
     header.center.text = PAGE_TITLE
-    footer.center.text = "  ".join(f"&K{colour}■&K000000 {label}" for label, colour in page.legend) or None
+    legend = "  ".join(f"&K{colour}■&K000000 {label.replace('&', '&&')}" for label, colour in page.legend)
+    footer.center.text = legend if 0 < len(legend) <= _LONGEST_FOOTER else None
     header.center.size = footer.center.size = round(_MARGIN_TEXT_SIZE * 100 / (page.scale or 100))
     return HeaderFooter(oddHeader=header, oddFooter=footer)
 
@@ -65,7 +67,9 @@ def validation(wanted: Validation) -> DataValidation:
         errorTitle=SIGNATURE,
         error=wanted.message,
     )
-    if wanted.choices:
+    if wanted.is_sign:
+        made.type, made.formula1, made.prompt, made.showInputMessage = "custom", "1=0", wanted.message, True
+    elif wanted.choices:
         made.type, made.formula1 = "list", f'"{",".join(wanted.choices)}"'
     elif wanted.source:
         made.type, made.formula1 = "list", wanted.source

@@ -11,11 +11,12 @@ from lifexl.board.spelling.paint import PaintSpelling
 from lifexl.board.spelling.reading import FEW
 from lifexl.board.spelling.values import ValueSpelling
 from lifexl.board.state import State
-from lifexl.board.stored.record import Record
+from lifexl.board.stored import names
+from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, first_few
 from lifexl.life.engine import Grid
 from lifexl.life.world import World
-from lifexl.messages import Note, Option, Remedy
+from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area, cell_name, label
 from lifexl.sheet.protocol import Obstacle, Sheet
 from lifexl.sheet.values import Block, Formula
@@ -46,6 +47,10 @@ class Board:
     wanted: Area | None = None
     # The edges are only there because a board needs some: the pattern was meant for an endless plane.
     stands_for_plane: bool = False
+    # It is a pattern that was given no size, so lifexl chooses how much of the plane to show.
+    is_unsized: bool = False
+    # Notes on dying cells that were read as dead, since the rule lacks their states.
+    dropped: tuple[str, ...] = ()
     # Why its cells may never be written, if so.
     read_only: BoardError | None = None
 
@@ -56,6 +61,14 @@ class Board:
     @property
     def is_guessed(self) -> bool:
         return self.how not in (How.GIVEN, How.RECORDED)
+
+    @property
+    def can_be_recorded(self) -> bool:
+        """A text grid holds no names. Another board of the sheet, or something of the user's, may have this one."""
+        if self.sheet.extent or names.BOARD in names.users_names(self.sheet):
+            return False
+        recorded = names.recorded_board(self.sheet)
+        return recorded is None or (bool(recorded.overlap(self.area)) and not has_record(self.sheet))
 
     @property
     def is_painted(self) -> bool:
@@ -72,11 +85,12 @@ class Board:
 
     @property
     def all_notes(self) -> tuple[str, ...]:
-        """With one on the doubt, if there is any."""
+        """With those on what was dropped, and one on the doubt, if there is any."""
+        notes = (*self.notes, *self.dropped)
         if self.doubt is None:
-            return self.notes
+            return notes
         confirm = Remedy("if it is one, say so with ", *listed(self.doubt.options))
-        return Note(f"{self.label} may not be a board: {self.doubt.reason}", confirm), *self.notes
+        return Note(f"{self.label} may not be a board: {self.doubt.reason}", confirm), *notes
 
     def refusal(self, cause: str, *remedies: Remedy | str) -> BoardError:
         return BoardError(cause, *remedies, subject=self.subject)
@@ -101,6 +115,15 @@ class Board:
                 Remedy("If it is one, add ", *listed(self.doubt.options)),
                 _CHANGE_A_COPY,
             )
+        if self.world.rule.has_dying_cells and self.spelling.name != "digits":
+            as_workbook = Command("new", ("NEW.xlsx",), (Option("pattern", self.sheet.book.title),))
+            formatted = Command("format", (), (Option("template", "classic"),))
+            raise self.refusal(
+                f"is {'painted' if self.is_painted else f'written in {self.spelling.name}'}, and only numbers can hold "
+                f"the dying cells of the rule {self.world.rule}.",
+                Remedy("Turn it into numbers with ", as_workbook if self.sheet.extent else formatted),
+                "choose a rule with two states",
+            )
         obstacles = [*self.sheet.obstacles(self.area), *(self.record.obstacles() if self.record else ())]
         if self.formulas:
             cause = f"holds formulas ({self.formulas}), which would be replaced by values"
@@ -117,6 +140,8 @@ class Board:
 
     def options_needed(self, cells: Grid) -> list[Option]:
         """What the next run must be told, once `cells` are written, to read this same board."""
+        if self.world.rule.has_dying_cells:  # which a run under another rule would not know for cells
+            return [Option("range", str(self.area))] if self.is_guessed and self.can_be_recorded else []
         return options_needed(
             Place(self.sheet, self.area, self.how, doubt=self.doubt), self.spelling, self.where, cells
         )
@@ -132,6 +157,7 @@ class Board:
             self.spelling.write(self.sheet, self.area, state.cells)
         else:
             self.sheet.write(self.area, block)
+        names.remember_states(self.sheet, self.world.rule.states)
         if self.record:
             self.record.save(state, plane)
 

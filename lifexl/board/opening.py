@@ -7,7 +7,9 @@ import numpy as np
 
 from lifexl.board.board import Board
 from lifexl.board.finding.find import find
-from lifexl.board.finding.place import How, Place, Where
+from lifexl.board.finding.place import Doubt, How, Place, Where
+from lifexl.board.spelling.dying import is_numbering, set_aside
+from lifexl.board.spelling.marks import number
 from lifexl.board.spelling.paint import PaintSpelling
 from lifexl.board.spelling.reading import read_values, work_out_spelling
 from lifexl.board.state import State
@@ -15,6 +17,8 @@ from lifexl.board.stored import names
 from lifexl.board.stored.moved import check_not_moved
 from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, UsageError
+from lifexl.life import dying
+from lifexl.life.rules import CONWAY
 from lifexl.life.world import UNSAID, PartialWorld
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import label
@@ -36,7 +40,7 @@ def open_board(
             "save it as .xlsx",
             subject=book.title,
         )
-    place = find(book, where)
+    place = _place(book, where, world.rule.states if world.rule else 2)
     recorded = names.recorded_board(place.sheet) if may_move and has_record(place.sheet) else None
     if recorded and recorded != place.area and recorded.overlap(place.area):
         with suppress(BoardError):  # such as cells that have left their names behind
@@ -47,32 +51,62 @@ def open_board(
     return read_board(place, where, force=force, world=world)
 
 
+def _place(book: Book, where: Where, states: int) -> Place:
+    """Under a Generations rule, the numbers of dying cells count as live ones. They may also be the user's figures."""
+    place = find(book, where, states=states)
+    if states == 2 or place.how in (How.GIVEN, How.RECORDED) or place.doubt:
+        return place
+    numbers = np.array([[number(value) or 0 for value in row] for row in place.sheet.read(place.area).rows()], float)
+    for line, rest in ((0, np.s_[1:]), (-1, np.s_[:-1])):
+        for side in (numbers, numbers.T):
+            totals = side[rest].sum(axis=0)
+            is_totals = totals.max(initial=0) > 2 and np.array_equal(side[line], totals)
+            if is_totals or is_numbering(side[line]):
+                reason = "it may take in a numbering or totals, which look like dying cells"
+                return place._replace(doubt=Doubt(reason, [Option("range")]))
+    return place
+
+
 def read_board(place: Place, where: Where, *, force: bool = False, world: PartialWorld = UNSAID) -> Board:
     sheet, area, notes = place.sheet, place.area, place.notes
     record = Record(sheet) if has_record(sheet) else None
     if record and place.how is How.RECORDED:
         check_not_moved(record.panel, sheet, area, has_cells_beside=bool(notes))
-    found = sheet.read(area)
+    world = record.world(world) if record else world
+    rule, found = world.rule or CONWAY, sheet.read(area)
+    plain, dying_cells = set_aside(found, max(rule.states, names.most_states(sheet)))
     may_be_painted = record is None and place.how is not How.EMPTY
-    spelling = place.spelling or work_out_spelling(sheet, area, found, where.hints, may_be_painted)
+    spelling = place.spelling or work_out_spelling(sheet, area, plain, where.hints, may_be_painted)
     if isinstance(spelling, PaintSpelling):
         cells = spelling.cells
     elif _is_unworked(place, found):
         cells = np.zeros(area.shape, np.uint8)
     else:
-        cells = read_values(found, area, spelling, f"{sheet.book.title}: {label(sheet.name, area)}")
+        cells = read_values(plain, area, spelling, f"{sheet.book.title}: {label(sheet.name, area)}")
+    cells, dropped = (cells, []) if dying_cells is None else dying.under(rule, cells | dying_cells)
 
     state = State(cells)
     if record:
-        world = record.world(world)
         recorded = record.places.get(names.BOARD, area)
         if area == recorded or (record.panel.shift and area.size >= recorded.size):
             state = record.load(cells)
-            notes += tuple(record.notes())
+            notes += tuple(record.notes(rule))
         else:  # other cells than the recorded board's take its settings, and leave its generation and ages alone
             record = None
     return Board(
-        sheet, area, place.how, where, found, spelling, state, world.completed(), record, notes, force, place.doubt
+        sheet,
+        area,
+        place.how,
+        where,
+        found,
+        spelling,
+        state,
+        world.completed(),
+        record,
+        notes,
+        force,
+        place.doubt,
+        dropped=tuple(dropped),
     )
 
 

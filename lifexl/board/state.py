@@ -57,7 +57,7 @@ class State:
 
     def edited(self, cells: Grid, outside: "Outside | None" = None) -> Self:
         """The same generation with other cells, and perhaps another outside. Cells switched on have age 0."""
-        ages = None if self.ages is None else self.ages * (cells & self.cells)
+        ages = None if self.ages is None else self.ages * ((cells == 1) & (self.cells == 1))
         return replace(self, cells=cells, ages=ages, outside=outside or self.outside).with_start()
 
     def restarted(self, cells: Grid, outside: "Outside | None" = None) -> Self:

@@ -11,6 +11,7 @@ import click
 
 from lifexl import __version__
 from lifexl.cli import addin, changing, looking
+from lifexl.cli.help import SectionedGroup
 from lifexl.cli.output import explain
 from lifexl.errors import LifeError
 
@@ -19,7 +20,14 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 @click.group(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    commands=[*changing.COMMANDS, *looking.COMMANDS, addin.addin],
+    cls=SectionedGroup,
+    sections={
+        "Run a board": (changing.step, looking.show, looking.play, changing.reset, changing.undo),
+        "Make a workbook": (changing.new, changing.format, changing.function, looking.templates, looking.patterns),
+        "Edit a board": (changing.stamp, changing.toggle, changing.fill, changing.resize, changing.pan),
+        "Study and share": (looking.analyze, looking.export, looking.mark),
+        "Inside Excel": (addin.addin,),
+    },
     epilog="To begin: lifexl new life.xlsx --pattern glider, then lifexl step life.xlsx --gens 20",
 )
 @click.version_option(__version__, prog_name="lifexl", message="%(prog)s %(version)s")

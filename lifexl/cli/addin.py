@@ -38,13 +38,13 @@ def build(output: str, keys: tuple[str, ...], as_json: bool) -> None:
     """Write the add-in for this computer, without installing it."""
     from lifexl.addin.packaging.install import addin_for, chosen_keys
     from lifexl.addin.settings import Places
-    from lifexl.storage import files
+    from lifexl.storage import undo
     from lifexl.templates.shortcuts import DEFAULT_KEYS
 
     if not output.lower().endswith(".xlam"):
         raise UsageError(f"Excel knows an add-in by its ending, so end {output} in .xlam.")
     chosen = chosen_keys(keys, dict(DEFAULT_KEYS))
-    files.save(Path(output), [addin_for(Places.here(), sys.executable, chosen)])
+    undo.save(Path(output), [addin_for(Places.here(), sys.executable, chosen)])
     _done(f"Built {output}, which runs {sys.executable}", as_json, path=output, keys=chosen)
 
 
@@ -78,18 +78,40 @@ def uninstall(as_json: bool) -> None:
 
 
 @addin.command()
-@options.as_json
-def check(as_json: bool) -> int:
-    """Diagnose the set-up, and step a scratch workbook in Excel."""
-    from lifexl.addin.check import check as findings
+def serve() -> None:
+    """Answer the add-in from this terminal, until Ctrl-C.
+
+    For a PC on which Excel may not start other programs.
+    """
+    from lifexl.addin.serving import serve_in
     from lifexl.addin.settings import Places
 
-    found = []
-    for finding in findings(Places.here()):
+    places = Places.here()
+    places.addin()
+    serve_in(places.own, lambda: click.echo("Life's keys and buttons work in Excel while this runs. Ctrl-C stops it."))
+    click.echo("Stopped.")
+
+
+@addin.command()
+@options.as_json
+def check(as_json: bool) -> int:
+    """Try the add-in in Excel, on scratch workbooks.
+
+    It runs every command, opens each kind of workbook, and ends with a report to paste into a bug report.
+    """
+    from lifexl.addin.checking.check import check as findings
+    from lifexl.addin.checking.findings import report
+    from lifexl.addin.settings import Places
+
+    found, places = [], Places.here()
+    if places.startup and not as_json:
+        click.echo("This takes a minute or two. If it stands still, look for a question in Excel, and allow it.\n")
+    for finding in findings(places):
         found.append(finding)
         if not as_json:
-            click.echo(f"{'ok     ' if finding.ok else 'PROBLEM'}  {finding.text}")
-    ok = all(finding.ok for finding in found)
+            click.echo(str(finding))
+    ok, text = all(finding.ok for finding in found), report(found, places)
     verdict = "The add-in works." if ok else "The add-in is not ready."
-    _done(verdict, as_json, ok=ok, findings=[finding._asdict() for finding in found])
+    lines = f"\n{verdict} For a bug report, paste these lines, which hold no personal paths:\n\n{text}"
+    _done(lines, as_json, ok=ok, findings=[{"ok": finding.ok, "text": finding.text} for finding in found], report=text)
     return 0 if ok else 1

@@ -6,17 +6,21 @@ import click
 
 import lifexl
 from lifexl.cli import many_files, options
-from lifexl.cli.output import draw, progress_bar, report
-from lifexl.errors import UsageError
+from lifexl.cli.help import command
+from lifexl.cli.output import draw_if, progress_bar, report
 
 
-@click.command()
+@command
 @click.argument("book")
 @click.option("--size", metavar="WxH", help="Columns x rows.  [default: 30x30, or what the pattern needs]")
 @click.option("--template", "-t", metavar="T", default="classic", show_default=True, help="See lifexl templates.")
 @click.option("--macros", is_flag=True, help="Give it buttons that need nothing installed. End BOOK in .xlsm.")
 @click.option("--formulas", is_flag=True, help="Work the board out in formulas, with no macros and no Python.")
-@click.option("--pattern", metavar="NAME|FILE|RLE", help="A built-in pattern, a file, RLE, an apgcode, or - for stdin.")
+@click.option(
+    "--pattern",
+    metavar="NAME|FILE|RLE",
+    help="A built-in pattern, a pattern file, a picture, RLE, an apgcode, or - for stdin.",
+)
 @click.option("--random", type=options.density, metavar="DENSITY", help="Start with this share alive, such as 0.33.")
 @click.option("--seed", type=int, metavar="N", help="Makes --random repeatable.")
 @options.world
@@ -30,8 +34,8 @@ def new(book: str, as_json: bool, **given: Any) -> None:
     report(result, as_json)
 
 
-@click.command()
-@click.argument("books", metavar="BOOK...", nargs=-1, required=True)
+@command
+@options.books
 @options.gens("Generations to advance.", 1)
 @options.world
 @options.size
@@ -42,20 +46,10 @@ def step(books: tuple[str, ...], as_json: bool, show: bool, **given: Any) -> int
 
     --rule and --wrap hold for this run only. Ctrl-C leaves the file untouched.
     """
-    names = many_files.expanded(books)
-    is_many = names != list(books) or len(names) > 1
-    if len(names) > 1 and given["output"] is not None:
-        raise UsageError("-o names one file, and there are several to step.", "Step them in place", "one at a time")
-
-    def step_one(book: str) -> None:
-        with progress_bar(given["gens"]) as progress:
-            result = lifexl.step(book, progress=progress, **given)
-        report(result, as_json, (lambda: draw(result.cells)) if show else None, book if is_many else None)
-
-    return many_files.each_file(names, as_json and is_many, step_one)
+    return many_files.each_file(books, given, as_json, lifexl.step, draw_if(show, as_json))
 
 
-@click.command()
+@command
 @click.argument("book")
 @click.option("--template", "-t", metavar="T", help="See lifexl templates.  [default: the board's, or classic]")
 @click.option("--macros", is_flag=True, help="Add buttons that need nothing installed. It is saved as .xlsm.")
@@ -66,7 +60,7 @@ def format(book: str, as_json: bool, **given: Any) -> None:
     report(lifexl.format(book, **given), as_json)
 
 
-@click.command()
+@command
 @click.argument("book")
 @click.option("--size", metavar="WxH", required=True, help="Columns x rows, from the board's top left corner.")
 @options.changes
@@ -75,7 +69,7 @@ def resize(book: str, as_json: bool, **given: Any) -> None:
     report(lifexl.resize(book, **given), as_json)
 
 
-@click.command()
+@command
 @click.argument("book")
 @click.option("-o", "--output", metavar="OUT", help="Save as OUT, and leave BOOK as it is.")
 @click.option("--force", is_flag=True, help="Go ahead though BOOK is open, or has a name LIFE of its own.")
@@ -85,15 +79,15 @@ def function(book: str, as_json: bool, **given: Any) -> None:
     report(lifexl.function(book, **given), as_json)
 
 
-@click.command()
-@click.argument("book")
+@command
+@options.books
 @options.changes
-def reset(book: str, as_json: bool, **given: Any) -> None:
-    """Return the board to generation 0."""
-    report(lifexl.reset(book, **given), as_json)
+def reset(books: tuple[str, ...], as_json: bool, **given: Any) -> int:
+    """Return the board of each BOOK to generation 0."""
+    return many_files.each_file(books, given, as_json, lifexl.reset)
 
 
-@click.command()
+@command
 @click.argument("book")
 @click.option("--by", metavar="DX,DY", help="Move the window DX columns right and DY rows down.")
 @click.option("--centre", "--center", "centre", is_flag=True, help="Move it to the live cells, or the busiest of them.")
@@ -101,11 +95,10 @@ def reset(book: str, as_json: bool, **given: Any) -> None:
 @options.changes
 def pan(book: str, as_json: bool, show: bool, **given: Any) -> None:
     """Move the window over the open plane."""
-    result = lifexl.pan(book, **given)
-    report(result, as_json, (lambda: draw(result.cells)) if show else None)
+    report(lifexl.pan(book, **given), as_json, draw_if(show, as_json))
 
 
-@click.command()
+@command
 @click.argument("book")
 @click.argument("how", metavar="random|dead|live|invert|stripes")
 @click.option("--density", type=options.density, metavar="D", help="The share alive, from 0 to 1.  [default: 1/3]")
@@ -117,7 +110,7 @@ def fill(book: str, as_json: bool, **given: Any) -> None:
     report(lifexl.fill(book, **given), as_json)
 
 
-@click.command()
+@command
 @click.argument("book")
 @click.argument("cells", metavar="CELL...", nargs=-1, required=True)
 @options.changes
@@ -126,7 +119,7 @@ def toggle(book: str, cells: tuple[str, ...], as_json: bool, **given: Any) -> No
     report(lifexl.toggle(book, *cells, **given), as_json)
 
 
-@click.command()
+@command
 @click.argument("book")
 @click.argument("pattern", metavar="NAME|FILE|RLE")
 @click.option("--at", metavar="CELL", help="Where its top left corner goes.  [default: centred]")
@@ -139,14 +132,14 @@ def stamp(book: str, as_json: bool, **given: Any) -> None:
     report(lifexl.stamp(book, **given), as_json)
 
 
-@click.command()
-@click.argument("book")
+@command
+@options.books
 @click.option("-o", "--output", metavar="OUT", help="Save the old file as OUT, and leave BOOK as it is.")
 @click.option("--force", is_flag=True, help="Go ahead though BOOK is open, or has been changed since.")
 @options.as_json
-def undo(book: str, as_json: bool, **given: Any) -> None:
-    """Put BOOK back as it was before lifexl's last change. It can be repeated."""
-    report(lifexl.undo(book, **given), as_json)
+def undo(books: tuple[str, ...], as_json: bool, **given: Any) -> int:
+    """Put each BOOK back as it was before lifexl's last change.
 
-
-COMMANDS = (new, step, undo, format, function, resize, reset, pan, fill, toggle, stamp)
+    Run it again to go further back.
+    """
+    return many_files.each_file(books, given, as_json, lifexl.undo)

@@ -5,59 +5,89 @@ from typing import Any
 import click
 
 import lifexl
-from lifexl.cli import options
-from lifexl.cli.output import draw, print_json, progress_bar, report
+from lifexl.cli import many_files, options
+from lifexl.cli.help import command
+from lifexl.cli.output import draw, note, print_json, progress_bar, report
 from lifexl.cli.wording import COMMAND_LINE
 
 _ANY_BOARD = "BOOK|NAME|FILE|RLE"
+_MISTAKES_PRINTED = 5
+_boards = click.argument("targets", metavar=f"{_ANY_BOARD}...", nargs=-1, required=True)
 
 
-@click.command()
-@click.argument("target", metavar=_ANY_BOARD)
+@command
+@_boards
 @options.gens("Look this many generations ahead, without writing.", 0)
 @options.world
 @options.size
 @options.reads
-def show(as_json: bool, **given: Any) -> None:
-    """Draw the board in the terminal."""
-    with progress_bar(given["gens"]) as progress:
-        result = lifexl.show(progress=progress, **given)
-    report(result, as_json, lambda: draw(result.cells))
+def show(targets: tuple[str, ...], as_json: bool, **given: Any) -> int:
+    """Draw each board in the terminal."""
+    return many_files.each_file(targets, given, as_json, lifexl.show, draw)
 
 
-@click.command()
+@command
 @click.argument("target", metavar=_ANY_BOARD)
 @click.argument("out")
 @options.gens("Generations to run first, or to show in a GIF or a handout.  [default: 0, 100, 5]")
 @click.option("--template", "-t", metavar="T", help="Whose colours a picture has.  [default: the board's]")
 @click.option("--cell", type=int, metavar="PIXELS", help="The size of a cell in a picture.")
-@click.option("--frame-ms", type=int, metavar="MS", default=100, show_default=True, help="A GIF's time per frame.")
-@click.option("--blank", is_flag=True, help="In a handout, leave the later boards to be filled in.")
+@click.option("--frame-ms", type=int, metavar="MS", help="A GIF's time per frame.  [default: 100]")
+@click.option("--blank", is_flag=True, help="Make a worksheet: a handout whose later boards are left to fill in.")
+@click.option("--key", metavar="KEY.xlsx", help="Put a worksheet's answers here.  [default: on its second sheet]")
 @options.world
 @options.size
 @options.reads
 def export(as_json: bool, **given: Any) -> None:
     """Write the board as .rle, .mc, .cells, .csv, .png, an animated .gif or an .xlsx handout."""
     with progress_bar(given["gens"]) as progress:
-        result = lifexl.export(progress=progress, **given)
+        result = lifexl.export(progress=progress, **options.given(given))
     report(result, as_json)
 
 
-@click.command()
-@click.argument("target", metavar=_ANY_BOARD)
-@options.gens("How far to look.", 10_000)
-@click.option("--chart", metavar="OUT.xlsx", help="Write the population per generation, with a chart.")
+@command
+@options.books
+@click.option("-o", "--output", metavar="MARKS", help="Write the marks to this .xlsx or .csv.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each file.")
+def mark(books: tuple[str, ...], output: str | None, as_json: bool) -> int:
+    """Mark the worksheets or lessons that a class returns.
+
+    Each BOOK is a pupil's workbook, or a folder of them. None is changed.
+    """
+    marks = lifexl.mark(many_files.expanded(books), output=output)
+    for pupil in marks.pupils:
+        error = COMMAND_LINE.say(pupil.error or "")
+        if error:
+            click.echo(f"Error: {error}", err=True)
+        for text in pupil.notes:
+            note(f"{pupil.file}: {text}")
+        if as_json:
+            print_json(pupil.as_dict() | ({"error": error} if error else {}))
+        else:
+            click.echo(f"{pupil.file}: not marked" if error else pupil)
+    if not as_json and (mistakes := marks.mistakes[:_MISTAKES_PRINTED]):
+        listed = ", ".join(f"{cell} in task {task} ({pupils})" for task, cell, pupils in mistakes)
+        click.echo(f"Cells most often wrong, and by how many pupils: {listed}")
+    for text in marks.notes:
+        note(COMMAND_LINE.say(text))
+    return int(any(pupil.error for pupil in marks.pupils))
+
+
+@command
+@_boards
+@options.gens("How far to look. Given this, a chart covers them all.  [default: 10000]")
+@click.option("--chart", metavar="OUT", help="Write each generation's population to an .xlsx, with a chart, or a .csv.")
 @options.world
 @options.size
 @options.reads
-def analyze(as_json: bool, **given: Any) -> None:
-    """Say whether the board dies, goes still, oscillates, moves, settles or grows."""
-    with progress_bar(given["gens"]) as progress:
-        analysis = lifexl.analyze(progress=progress, **given)
-    report(analysis, as_json, lambda: click.echo(COMMAND_LINE.say(analysis.summary)))
+def analyze(targets: tuple[str, ...], as_json: bool, **given: Any) -> int:
+    """Say whether each board dies, goes still, oscillates, moves, settles or grows."""
+    return many_files.each_file(
+        targets, given, as_json, lifexl.analyze, lambda analysis: click.echo(COMMAND_LINE.say(analysis.summary))
+    )
 
 
-@click.command()
+@command
 @click.argument("target", metavar=f"[{_ANY_BOARD}]", required=False)
 @options.world
 @options.size
@@ -67,7 +97,7 @@ def play(as_json: bool, **given: Any) -> None:
     report(lifexl.play(**given), as_json)
 
 
-@click.command()
+@command
 @options.as_json
 def templates(as_json: bool) -> None:
     """List the templates."""
@@ -78,7 +108,7 @@ def templates(as_json: bool) -> None:
         click.echo("\n".join(f"{name:10}{about}" for name, about in found.items()))
 
 
-@click.command()
+@command
 @click.argument("name", required=False)
 @options.as_json
 def patterns(name: str | None, as_json: bool) -> None:
@@ -95,11 +125,8 @@ def patterns(name: str | None, as_json: bool) -> None:
         print_json({"patterns": entries} if name is None else entries[0])
         return
     if name is not None:
-        draw(found[0].cells)
+        draw(found[0])
     for entry in found:
         timing = f"period {entry.period}" if entry.period else f"settles at {entry.lifespan}"
         size = f"{entry.cells.shape[1]}x{entry.cells.shape[0]}"
-        click.echo(f"{entry.name:23} {entry.kind:11} {timing:16} {size:6} {entry.discoverer}")
-
-
-COMMANDS = (show, export, analyze, play, templates, patterns)
+        click.echo(f"{entry.name:30} {entry.kind:11} {timing:16} {size:6} {entry.discoverer}")

@@ -3,10 +3,16 @@
 import glob
 import os
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
 
-from lifexl.cli.output import explain, print_json
+from lifexl.cli import options
+from lifexl.cli.output import explain, print_json, progress_bar, report
 from lifexl.cli.wording import COMMAND_LINE
-from lifexl.errors import LifeError
+from lifexl.errors import LifeError, UsageError
+from lifexl.messages import Option
+
+if TYPE_CHECKING:
+    from lifexl.ops.result import Result
 
 
 def expanded(arguments: Sequence[str]) -> list[str]:
@@ -22,13 +28,28 @@ def expanded(arguments: Sequence[str]) -> list[str]:
     return list(names.values())
 
 
-def each_file(names: Sequence[str], as_json: bool, command: Callable[[str], None]) -> int:
+def each_file(
+    arguments: Sequence[str],
+    given: dict[str, Any],
+    as_json: bool,
+    operation: Callable[..., "Result"],
+    picture: Callable[[Any], object] | None = None,
+) -> int:
+    """Call `operation` on each file with the options `given`, and report it. `picture` shows a result first."""
+    names = expanded(arguments)
+    is_many = names != list(arguments) or len(names) > 1
+    for option in ("output", "chart"):
+        if len(names) > 1 and given.get(option) is not None:
+            cause = f"{COMMAND_LINE.option(Option(option))} names one file, and there are several to read."
+            raise UsageError(cause, "Leave it out", "take them one at a time")
     worst = 0
     for name in names:
         try:
-            command(name)
+            with progress_bar(given.get("gens")) as progress:
+                result = operation(name, **options.given(given), **({"progress": progress} if "gens" in given else {}))
+            report(result, as_json, picture, name if is_many else None)
         except LifeError as error:
             worst = max(worst, explain(error))
-            if as_json:
+            if as_json and is_many:
                 print_json({"file": name, "error": COMMAND_LINE.sentences(error.message)})
     return worst

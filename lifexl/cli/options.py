@@ -1,9 +1,12 @@
 """Options that several commands share. Their names are those of the Python functions' arguments."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import click
+
+from lifexl.cli.help import FindingOption
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -31,6 +34,11 @@ def gens(text: str, default: int | None = None) -> Callable[[_Command], _Command
     return click.option("--gens", "-n", type=generations, metavar="N", default=default, show_default=True, help=text)
 
 
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    """Without the options that were left out, so that the function's own defaults hold."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def density(text: str) -> float:
     """Read `0.25`, `1/4` or `25%`."""
     top, _, bottom = text.replace("%", "/100").partition("/")
@@ -40,13 +48,15 @@ def density(text: str) -> float:
         raise ValueError(f"{text!r} is not a share such as 0.25, 1/4 or 25%") from None
 
 
+books = click.argument("books", metavar="BOOK...", nargs=-1, required=True)
+
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 
 size = click.option("--size", metavar="WxH", help="Columns x rows of the board that a pattern is put on.")
 
 world = _together(
     click.option(
-        "--rule", metavar="R", help="Such as B36/S23, B3/S2-i34q or HighLife.  [default: the workbook's, or B3/S23]"
+        "--rule", metavar="R", help="Such as B36/S23, B2/S34H, /2/3 or HighLife.  [default: the workbook's, or B3/S23]"
     ),
     click.option(
         "--wrap",
@@ -58,12 +68,14 @@ world = _together(
     ),
 )
 
+_finding = partial(click.option, cls=FindingOption)
+
 reads = _together(
-    click.option("--sheet", metavar="NAME", help="The sheet that holds the board."),
-    click.option("--range", metavar="RANGE", help="The board's cells, as B2:AE31 or a defined name."),
-    click.option("--live", metavar="MARK", help="The mark in live cells, such as x.  [default: worked out]"),
-    click.option("--dead", metavar="MARK", help='The mark in dead cells, or "" to keep them blank.'),
-    click.option("--painted", is_flag=True, help="Read the cells' fills. --live and --dead then take RRGGBB."),
+    _finding("--sheet", metavar="NAME", help="The sheet that holds the board."),
+    _finding("--range", metavar="RANGE", help="The board's cells, as B2:AE31 or a defined name."),
+    _finding("--live", metavar="MARK", help="The mark in live cells, such as x.  [default: worked out]"),
+    _finding("--dead", metavar="MARK", help='The mark in dead cells, or "" to keep them blank.'),
+    _finding("--painted", is_flag=True, help="Read the cells' fills. --live and --dead then take RRGGBB."),
     as_json,
 )
 

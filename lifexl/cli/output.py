@@ -13,7 +13,7 @@ from lifexl.cli.wording import COMMAND_LINE
 from lifexl.errors import LifeError, UsageError
 
 if TYPE_CHECKING:
-    from lifexl.life.engine import Grid
+    from lifexl.life.library import Classic
     from lifexl.ops.function import Defined
     from lifexl.ops.result import Result
 
@@ -37,9 +37,9 @@ def explain(error: LifeError) -> int:
 
 
 def report(
-    result: "Result | Defined", as_json: bool, before: Callable[[], object] | None = None, file: str | None = None
+    result: "Result | Defined", as_json: bool, picture: Callable[[Any], object] | None = None, file: str | None = None
 ) -> None:
-    """`file` is named where a command has several."""
+    """`picture` shows the result above its line. `file` is named where a command has several."""
     whose = f"{file}: " if file else ""
     notes = [COMMAND_LINE.say(text) for text in result.notes]
     for text in notes:
@@ -48,15 +48,25 @@ def report(
         facts = ({"file": file} if file else {}) | result.as_dict() | {"notes": notes}
         print_json({key: COMMAND_LINE.say(value) if isinstance(value, str) else value for key, value in facts.items()})
         return
-    if before:
-        before()
+    if picture:
+        if file:
+            click.echo(f"{file}:")
+        picture(result)
     click.echo(f"{whose}{result}")
 
 
-def draw(cells: "Grid") -> None:
+def draw_if(show: bool, as_json: bool) -> Callable[["Result"], None] | None:
+    """The picture for `report`, under the options --show and --json."""
+    if show and as_json:
+        note("--show does nothing with --json, which prints only its object")
+    return draw if show else None
+
+
+def draw(board: "Result | Classic") -> None:
     from lifexl.render.text import half_blocks
 
-    room = shutil.get_terminal_size().columns - 2
+    cells = board.cells
+    room = (shutil.get_terminal_size().columns - 2) // (2 if cells.max() > 1 else 1)
     if sys.stdout.isatty() and cells.shape[1] > room > 0:
         note(f"only the first {room} columns fit in this window; lifexl play pans over the rest")
         cells = cells[:, :room]

@@ -24,7 +24,7 @@ class Lives:
 
     def see(self, state: Any) -> None:
         """Take in the next generation."""
-        self._run.append(state)
+        self._run.append(self._layout.alive(state))
         if len(self._run) == _RUN:
             self.counts()
 
@@ -44,7 +44,7 @@ class Lives:
             alive = alive & state
             for bit in range((length & -length).bit_length()):  # each whose 2^bit divides the length
                 bits[bit] ^= alive
-        lived = self._layout.unpack(bits.pop())
+        lived = self._layout.unpack_alive(bits.pop())
         for plane in reversed(bits):
-            lived = lived + lived + self._layout.unpack(plane)
+            lived = lived + lived + self._layout.unpack_alive(plane)
         return lived

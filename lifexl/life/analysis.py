@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lifexl.life.census import Census
+from lifexl.life.dying import as_bytes
 from lifexl.life.engine import Grid, Progress, advance
 from lifexl.life.objects import LARGEST, cycle
 from lifexl.life.packed import Layout
@@ -52,8 +54,8 @@ class Fate:
     period: int | None = None
     settles_at: int | None = None
     motion: Motion | None = None
-    objects: dict[str, int] = field(default_factory=dict)
-    escaped: dict[str, int] = field(default_factory=dict)
+    objects: Census = field(default_factory=dict)
+    escaped: Census = field(default_factory=dict)
     gain: int | None = None
     kind: str | None = None
     edge_reached_at: int | None = None
@@ -78,7 +80,7 @@ def follow(cells: Grid, world: World, gens: int, progress: Progress | None = Non
             period, settles_at = generation - first, first
             name = "oscillates" if period > 1 else "still" if populations[-1] else "dies"
             break
-        may_move = motion is None and world.rule.has_open_plane and populations[-1] <= LARGEST
+        may_move = motion is None and world.rule.stays_empty and populations[-1] <= LARGEST
         if may_move and (rows := layout.live_rows(state, LARGEST)):
             live, top, left = cropped(rows[0])
             if live.size <= LARGEST:
@@ -129,7 +131,7 @@ def edge_reached_at(cells: Grid, world: World, gens: int) -> int | None:
     wrap_x, wrap_y = wrapped_axes(world.wrap)
     dead_axes = [axis for axis, wraps in enumerate((wrap_y, wrap_x)) if not wraps]
     board, generation, seen = cells.copy(), 0, set()
-    spreads_slowly = world.rule.has_open_plane  # under B0, cells are born far from all others
+    spreads_slowly = world.rule.stays_empty  # under B0, cells are born far from all others
     while dead_axes:
         live, *corner = cropped(board)
         spans = {axis: (corner[axis], corner[axis] + live.shape[axis]) for axis in dead_axes}
@@ -161,7 +163,7 @@ def _digest(data: Any) -> bytes:
 
 
 def _shape_digest(cells: Grid) -> bytes:
-    return _digest(b"%d %d " % cells.shape + np.packbits(cells).tobytes())
+    return _digest(b"%d %d " % cells.shape + as_bytes(cells))
 
 
 def _motion(live: Grid, rule: Rule, since: int, within: int) -> Motion | None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +12,21 @@ from numpy.typing import ArrayLike
 from lifexl.life import library
 from lifexl.life.engine import Grid, generations
 from lifexl.life.formats import apgcode
-from lifexl.life.objects import INFLUENCE, Points, at_origin, cycle_of, groups, moved, orientations, points_of
+from lifexl.life.objects import (
+    INFLUENCE,
+    LARGEST,
+    Points,
+    alone,
+    at_origin,
+    cells_of,
+    corner_of,
+    cycle_of,
+    groups,
+    moved,
+    orientations,
+    points_of,
+    size_of,
+)
 from lifexl.life.pattern import cropped
 from lifexl.life.rules import CONWAY, Rule, wrapped_axes
 from lifexl.life.world import World
@@ -25,6 +40,7 @@ _MOST_CELLS_FOR_WIDE = 3000
 _MOST_CELLS_FOR_CODES = 20_000
 _MOST_CELLS_IN_A_CODE = 60
 _LONGEST_PERIOD = 200
+_MOST_CELL_GENERATIONS = 500_000
 
 # The common still lifes that are not built in.
 _STILL_LIFES = {
@@ -39,16 +55,26 @@ _STILL_LIFES = {
 }
 
 
-def census(cells: Grid, world: World, period: int | None = None) -> dict[str, int]:
+class Found(NamedTuple):
+    """`name` is an object's own, its apgcode, or OTHER. The `description` of one without a name has {} for a plural."""
+
+    name: str = OTHER
+    description: str = ""
+
+
+Census = dict[Found, int]
+
+
+def census(cells: Grid, world: World, period: int | None = None) -> Census:
     """The objects on a bounded board, which has that `period` if it repeats."""
     wrap_x, wrap_y = wrapped_axes(world.wrap)
     for axis, wraps in enumerate((wrap_y, wrap_x)):
         if wraps:
             cells = np.roll(cells, -_quietest_line(cells.any(axis=1 - axis)), axis)
-    return count(points_of(cells), world.rule, period)
+    return find(points_of(cells), world.rule, period)
 
 
-def count(points: Points, rule: Rule, period: int | None = None) -> dict[str, int]:
+def find(points: Points, rule: Rule, period: int | None = None) -> Census:
     """How many there are of each object, commonest first.
 
     Under Conway's rule the common ones are known by sight. Given a `period` within which all repeat, the others are
@@ -58,18 +84,28 @@ def count(points: Points, rule: Rule, period: int | None = None) -> dict[str, in
     if not rule.has_open_plane or (rule != CONWAY and not longest):
         return {}
     reaches = _WIDE_REACHES if len(points) <= _MOST_CELLS_FOR_WIDE else _REACHES
-    names = list(_names(points, reaches, rule, longest))
-    if None in names and rule == CONWAY and (guns := list(_guns(points))):
+    found = list(_objects(points, reaches, rule, longest))
+    if None in found and period and len(points) * period <= _MOST_CELL_GENERATIONS:
+        parts = _independent_parts(points, rule, period)
+        found = [each for part in parts for each in _whole_or_pieces(part, reaches, rule, period)] or found
+    if None in found and rule == CONWAY and (guns := list(_guns(points))):
         rest = points.difference(*(cells for _, cells in guns))
-        names = [*(name for name, _ in guns), *_names(rest, reaches, rule, longest)]
-    return total([Counter(name or OTHER for name in names)])
+        found = [*(Found(name) for name, _ in guns), *_objects(rest, reaches, rule, longest)]
+    return total([Counter(each or Found() for each in found)])
 
 
-def total(counts: Iterable[dict[str, int]]) -> dict[str, int]:
-    together = Counter[str]()
+def total(counts: Iterable[Census]) -> Census:
+    together = Counter[Found]()
     for some in counts:
         together.update(some)
-    return dict(sorted(together.items(), key=lambda item: (item[0] == OTHER, -item[1], item[0])))
+    return dict(sorted(together.items(), key=lambda item: (item[0].name == OTHER, -item[1], item[0])))
+
+
+def by_name(found: Census) -> dict[str, int]:
+    names = Counter[str]()
+    for each, count in found.items():
+        names[each.name] += count
+    return dict(names)
 
 
 def _quietest_line(used: ArrayLike) -> int:
@@ -81,28 +117,52 @@ def _quietest_line(used: ArrayLike) -> int:
     return int(lines[gaps.argmax()] + (gaps.max() + 1) // 2)
 
 
-def _names(points: Points, reaches: tuple[int, ...], rule: Rule, longest: int) -> Iterator[str | None]:
-    """A name for each object, and None for each piece that is none."""
+def _objects(points: Points, reaches: tuple[int, ...], rule: Rule, longest: int) -> Iterator[Found | None]:
+    """Each object, and None for each piece that is none."""
     for group in groups(points, reaches[0]):
         if rule == CONWAY and (known := _known().get(at_origin(group))):
-            yield known[0]
+            yield Found(known[0])
             continue
-        pieces = list(_names(group, reaches[1:], rule, longest)) if len(reaches) > 1 else [None]
-        name = _name_by_running(group, rule, longest) if longest and None in pieces else None
-        yield from [name] if name else pieces
+        pieces = list(_objects(group, reaches[1:], rule, longest)) if len(reaches) > 1 else [None]
+        whole = _by_running(group, rule, longest) if longest and None in pieces else None
+        yield from [whole] if whole else pieces
 
 
-def _name_by_running(group: Points, rule: Rule, longest: int) -> str | None:
+def _whole_or_pieces(part: Points, reaches: tuple[int, ...], rule: Rule, period: int) -> list[Found | None]:
+    pieces = list(_objects(part, reaches, rule, min(period, _LONGEST_PERIOD)))
+    return [_by_running(part, rule, period)] if None in pieces else pieces
+
+
+def _independent_parts(points: Points, rule: Rule, period: int) -> list[Points]:
+    """The groups that never come near each other within a period. A gun, its gliders and their eater are one.
+
+    There are none if the cells are spread too widely to be run.
+    """
+    if np.prod(size_of(points), dtype=object) > LARGEST:
+        return []
+    trail, (top, left) = set(points), corner_of(points)
+    for cells, down, across in islice(alone(cells_of(points), rule), period):
+        if cells.size > LARGEST:
+            return []
+        trail |= moved(points_of(cells), top + down, left + across)
+    return [piece & points for piece in groups(trail, INFLUENCE)]
+
+
+def _by_running(group: Points, rule: Rule, longest: int) -> Found | None:
     cycle = cycle_of(group, rule, longest)
     if cycle is None:
         return None
     name, period = _known().get(at_origin(group), (OTHER, 0))
     if period == cycle.period:
-        return name
-    if len(group) > _MOST_CELLS_IN_A_CODE:
-        return OTHER
-    prefix = f"xq{cycle.period}" if cycle.moves else f"xp{cycle.period}" if cycle.period > 1 else f"xs{len(group)}"
-    return apgcode.write(prefix, (form for phase in cycle.phases for form in orientations(phase)))
+        return Found(name)
+    kind, prefix = ("spaceship", "xq") if cycle.moves else ("oscillator", "xp")
+    kind, prefix = f"period-{cycle.period} {kind}", f"{prefix}{cycle.period}"
+    if cycle.period == 1 and not cycle.moves:
+        kind, prefix = "still life", f"xs{len(group)}"
+    description = f"{kind}{{}} of {min(int(phase.sum()) for phase in cycle.phases):,} cells"
+    if len(group) > _MOST_CELLS_IN_A_CODE or cycle.period > _LONGEST_PERIOD or not rule.is_isotropic:
+        return Found(OTHER, description)
+    return Found(apgcode.write(prefix, (form for phase in cycle.phases for form in orientations(phase))), description)
 
 
 def _phases(cells: Grid, count: int, room: int) -> list[Grid]:
@@ -113,11 +173,11 @@ def _phases(cells: Grid, count: int, room: int) -> list[Grid]:
 def _known() -> dict[Points, tuple[str, int]]:
     """Each form of each named object, with its name and period."""
     objects = [(name, apgcode.read(code, name).cells, 1) for code, name in _STILL_LIFES.items()]
-    objects += [(c.name, c.cells, c.period) for c in library.CLASSICS if c.period and c.kind != library.GUN]
+    objects += [(c.name, c.cells, c.period) for c in library.CLASSICS if c.period and c.kind in library.REPEATING]
     return {
         at_origin(points_of(form)): (name, period)
         for name, cells, period in objects
-        for phase in _phases(cells, period, 8)
+        for phase in _phases(cells, period, 8 + period // 2)
         for form in orientations(cropped(phase)[0])
     }
 

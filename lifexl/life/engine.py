@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Iterator
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from lifexl.errors import UsageError
 from lifexl.life.ages import Lives
-from lifexl.life.rules import parse_rule, parse_wrap
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import parse_wrap
 from lifexl.life.world import World
 
 Grid = NDArray[np.uint8]
@@ -29,9 +31,11 @@ def evolve(cells: ArrayLike, gens: int = 1, rule: str = "B3/S23", wrap: str = "n
 
     `wrap` is none (dead cells all round), x (left joins right), y (top joins bottom), both, or open: the
     array is a window on an endless plane, and what has left it may come back, but is not returned.
-    Once a bounded board repeats, whole periods are skipped.
+    Under a Generations rule a cell may also be dying, in a state from 2 up. Once a bounded board repeats,
+    whole periods are skipped.
     """
-    grid, gens, world = as_grid(cells), check_gens(gens), World(parse_rule(rule), parse_wrap(wrap))
+    world = World(parse_rule(rule), parse_wrap(wrap))
+    grid, gens = as_grid(cells, world.rule.states), check_gens(gens)
     if not world.is_open:
         return advance(grid, gens, world)[0]
     from lifexl.life.plane import window
@@ -49,7 +53,7 @@ def advance(
     """
     layout = world.stepper(*cells.shape)
     state = landmark = layout.pack(cells)
-    lives = None if ages is None else Lives(layout, (np.minimum(ages, MAX_AGE) + 1) * cells)
+    lives = None if ages is None else Lives(layout, (np.minimum(ages, MAX_AGE) + 1) * (cells == 1))
     done = landmark_at = 0
     report_every = max(1, min(1000, 20_000_000 // cells.size))
     while done < gens:
@@ -117,8 +121,8 @@ def check_size(width: int, height: int) -> None:
         )
 
 
-def as_grid(cells: ArrayLike) -> Grid:
-    """`cells` as uint8, once it is known to be a board. It may share memory with `cells`."""
+def as_grid(cells: ArrayLike, states: int = 2) -> Grid:
+    """`cells` as uint8, once it is known to be a board of so many `states`. It may share memory with `cells`."""
     try:
         array = np.asarray(cells)
     except ValueError:
@@ -128,10 +132,14 @@ def as_grid(cells: ArrayLike) -> Grid:
     check_size(array.shape[1], array.shape[0])
     if array.dtype == np.bool_:
         return array.view(np.uint8)
-    if array.dtype.kind not in "iu" or array.min() < 0 or array.max() > 1:
-        wrong = (array != 0) & (array != 1)
+    if array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= states:
+        is_cell = np.frompyfunc(lambda value: isinstance(value, Number | np.bool_) and value in range(states), 1, 1)
+        wrong = ~(np.isin(array, range(states)) if array.dtype.kind in "iufc" else is_cell(array).astype(bool))
         if wrong.any():
             row, column = divmod(int(wrong.argmax()), array.shape[1])
-            value = array[row].tolist()[column]
-            raise UsageError(f"Cell ({row}, {column}) holds {value!r}. A board holds only 0s and 1s.")
+            value, held = (
+                array[row].tolist()[column],
+                "0s and 1s" if states == 2 else f"0 to {states - 1} under its rule",
+            )
+            raise UsageError(f"Cell ({row}, {column}) holds {value!r}. A board holds only {held}.")
     return (array.real if array.dtype.kind == "c" else array).astype(np.uint8, copy=False)

@@ -2,7 +2,7 @@
 
 Every value here is a set of bits, one per cell: a Python integer or an array of words. Each cell's
 neighbours are counted in binary by adders, first along each row and then over three rows. The rule is
-a function of the count's bits and the cell itself. A rule that tells shapes apart also looks at the eight
+a function of the count's bits and the cell itself. Any other rule also looks at the eight
 neighbours one by one.
 """
 
@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
-from lifexl.life.rules import CONWAY, Rule
+from lifexl.life.rules import AROUND, CONWAY, Rule
 
 Bits = Any
 Trio = tuple[Bits, Bits, Bits]
@@ -21,8 +21,6 @@ Logic = Callable[[Bits, Trio, Trio, Bits], Bits]
 # The same for any rule. It takes the cells, their eight neighbours in the order of AROUND, and the board.
 ShapeLogic = Callable[[Bits, list[Bits], Bits], Bits]
 
-# Rows down and columns across, clockwise from the cell above.
-AROUND = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 _COUNTING_GATES = 27
 
 
@@ -75,7 +73,7 @@ def _table(truths: Iterable[object]) -> int:
 
 @lru_cache(maxsize=64)
 def logic_for(rule: Rule) -> Logic:
-    """For a totalistic rule, under which a cell is in one of 18 cases."""
+    """For a rule that counts all eight neighbours, under which a cell is in one of 18 cases."""
     if rule == CONWAY:
         return _conway
     from lifexl.life.circuit import smallest_circuit
@@ -92,18 +90,12 @@ def logic_for(rule: Rule) -> Logic:
 def shape_logic_for(rule: Rule) -> ShapeLogic:
     """A cell is in one of 512 cases. Counting first pays for most rules, which differ little from a totalistic one."""
     from lifexl.life.circuit import smallest_circuit
-    from lifexl.life.neighbourhoods import shapes
 
     cases = [(alive, around) for alive in (0, 1) for around in range(256)]
     neighbours = [_table(around >> bit & 1 for _, around in cases) for bit in range(8)]
     counts = [_table(around.bit_count() >> bit & 1 for _, around in cases) for bit in range(4)]
     cells, every = [*neighbours, _table(alive for alive, _ in cases)], _table(cases)
-    conditions = (rule.born, rule.born_shapes), (rule.survives, rule.survives_shapes)
-    wanted = _table(
-        around.bit_count() in numbers or shapes()[around] in chosen
-        for numbers, chosen in conditions
-        for around in range(256)
-    )
+    wanted = _table(rule.lives(bool(alive), around) for alive, around in cases)
 
     sides, corners, itself, count = (0, 4, 2, 6), (1, 5, 3, 7), (8,), (12, 11, 10, 9)
     plain = smallest_circuit([*cells, every], wanted, [sides + itself + corners, corners + itself + sides])
@@ -146,7 +138,7 @@ def integer_step(rule: Rule, stride: int) -> Callable[[int, int], int]:
     def by_shape(cells: int, board: int) -> Any:
         return shape_logic(cells, [cells >> far if far > 0 else cells << -far for far in offsets], board)
 
-    if rule.is_totalistic:
+    if rule.counts_all_eight:
         logic = logic_for(rule)
         return conway if rule == CONWAY else by_count
     shape_logic, offsets = shape_logic_for(rule), [down * stride + across for down, across in AROUND]

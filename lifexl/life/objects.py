@@ -42,6 +42,13 @@ def points_of(cells: Grid) -> Points:
     return frozenset((row, column) for row, column in np.argwhere(cells).tolist())
 
 
+def cells_of(points: Points) -> Grid:
+    """The smallest grid that holds `points`."""
+    cells = np.zeros(size_of(points), np.uint8)
+    cells[tuple(zip(*at_origin(points), strict=True))] = 1
+    return cells
+
+
 def corner_of(points: Points) -> Point:
     return min(row for row, _ in points), min(column for _, column in points)
 
@@ -107,6 +114,4 @@ def cycle_of(points: Points, rule: Rule, longest: int) -> Cycle | None:
 
 @lru_cache(maxsize=256)
 def _cycle_of_shape(shape: Points, rule: Rule, longest: int) -> Cycle | None:
-    cells = np.zeros(size_of(shape), np.uint8)
-    cells[tuple(zip(*shape, strict=True))] = 1
-    return cycle(cells, rule, longest)
+    return cycle(cells_of(shape), rule, longest)

@@ -11,8 +11,8 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.life.logic import AROUND, integer_step, logic_for, row_sums, shape_logic_for
-from lifexl.life.rules import Rule, wrapped_axes
+from lifexl.life.logic import integer_step, logic_for, row_sums, shape_logic_for
+from lifexl.life.rules import AROUND, Rule, wrapped_axes
 
 Grid = NDArray[np.uint8]
 _Words = NDArray[np.uint64]
@@ -27,7 +27,7 @@ _BIT_VALUES = np.uint8(1) << np.arange(8, dtype=np.uint8)
 
 
 class Layout(Protocol):
-    """States can be combined with `&` and `^`."""
+    """What advances a board, in a form of its own, which is called a state."""
 
     def pack(self, cells: Grid) -> Any: ...
     def unpack(self, state: Any) -> Grid: ...
@@ -35,11 +35,16 @@ class Layout(Protocol):
     def same(self, a: Any, b: Any) -> bool: ...
     def to_bytes(self, state: Any) -> Any: ...
 
+    def alive(self, state: Any) -> Any:
+        """The live cells without the dying ones, as bits that can be combined with `&` and `^`."""
+
+    def unpack_alive(self, alive: Any, /) -> Grid: ...
+
     def mask(self, cells: Grid) -> Any:
         """`cells` with no border, for `count`."""
 
     def count(self, state: Any, mask: Any) -> int:
-        """How many of the cells in `mask` are alive."""
+        """How many of the cells in `mask` are not dead."""
 
     def live_rows(self, state: Any, largest: int) -> tuple[Grid, int] | None:
         """Rows that hold all the live cells, and the first one's number. May be None if they span over `largest`."""
@@ -78,6 +83,11 @@ class _Integer:
             state |= (state & self.first_row) << span | state >> span
         return self.next(state, self.board) & self.board
 
+    def alive(self, state: int) -> int:
+        return state
+
+    unpack_alive = unpack
+
     def same(self, a: int, b: int) -> bool:
         return a == b
 
@@ -107,7 +117,7 @@ class _Array:
         self.words = (width + 2 + 63) // 64
         self.stride = self.words + 2
         self.wrap_x, self.wrap_y = wrapped_axes(wrap)
-        if rule.is_totalistic:
+        if rule.counts_all_eight:
             self.logic, self.decide = logic_for(rule), _Array._by_count
         else:
             self.shape_logic, self.decide = shape_logic_for(rule), _Array._by_shape
@@ -182,6 +192,11 @@ class _Array:
     def _by_shape(self, state: _Words, start: int, stop: int, board: _Words) -> Any:
         offsets = [down * self.stride + across for down, across in AROUND]
         return self.shape_logic(state[start:stop], [state[start + far : stop + far] for far in offsets], board)
+
+    def alive(self, state: _Words) -> _Words:
+        return state
+
+    unpack_alive = unpack
 
     def same(self, a: _Words, b: _Words) -> bool:
         return all(np.array_equal(a[start:stop], b[start:stop]) for start, stop in self.strips)

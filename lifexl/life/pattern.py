@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from lifexl.errors import BoardError, UsageError
+from lifexl.life import dying
 from lifexl.life.engine import MAX_CELLS, MAX_SIDE, Grid
+from lifexl.life.rules import Rule
 from lifexl.life.world import UNSAID, PartialWorld
 from lifexl.messages import Command, Option, Remedy
 
@@ -50,6 +52,11 @@ class Pattern:
                 ),
             )
         return replace(self, cells=plane.window(bounds), outside=None)
+
+    def under(self, rule: Rule) -> Self:
+        """With dead cells, and a note, for dying ones that `rule` does not have."""
+        cells, notes = dying.under(rule, self.cells)
+        return replace(self, cells=cells, notes=(*self.notes, *notes))
 
     def within(self, height: int, width: int) -> Grid:
         """The cells, without their dead margin if only so they fit in that size."""

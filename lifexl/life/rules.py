@@ -1,11 +1,10 @@
-"""Rules and edges: how they are spelled and what they mean."""
+"""What a rule and the edges are. rule_text.py reads a rule from its name or its spelling."""
 
-import re
-import unicodedata
-from dataclasses import dataclass
+from base64 import b64encode
+from dataclasses import dataclass, replace
+from enum import Enum
 
-from lifexl.errors import UsageError, suggestion
-from lifexl.messages import Option, Remedy
+from lifexl.errors import UsageError
 
 OPEN = "open"
 BOUNDED_WRAPS = ("none", "x", "y", "both")
@@ -17,70 +16,111 @@ EDGE_WORDS = {
     "both": "All edges join",
     OPEN: "No edges (endless)",
 }
+MOST_STATES = 256
 
-NAMED_RULES = {
-    "Conway's Life": "B3/S23",
-    "Life": "B3/S23",
-    "Conway": "B3/S23",
-    "HighLife": "B36/S23",
-    "Seeds": "B2/S",
-    "Day & Night": "B3678/S34678",
-    "Life without Death": "B3/S012345678",
-    "Maze": "B3/S12345",
-    "2x2": "B36/S125",
-    "Diamoeba": "B35678/S5678",
-    "Morley": "B368/S245",
-    "Replicator": "B1357/S1357",
-}
-# These do not count in a rule's name.
-NAME_ENDINGS = tuple(
-    f"{mark}S{name}" for mark in ("'", "\N{RIGHT SINGLE QUOTATION MARK}") for name in ("LIFE", "GAMEOFLIFE")
-)
-NAME_FILLERS = ("AND", "-", "_", "&", "'")
+# The eight cells round a cell, as rows down and columns across, clockwise from the one above.
+AROUND = ((-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1))
 
-_CONDITIONS = r"(?:\d(?:-?[CEKAINYQJRTWZ]+)?)*"
-_BORN, _SURVIVES = f"(?P<born>{_CONDITIONS})", f"(?P<survives>{_CONDITIONS})"
-_SPELLINGS = (f"B{_BORN}[/_]?S{_SURVIVES}", f"S{_SURVIVES}[/_]?B{_BORN}", f"{_SURVIVES}/{_BORN}")
 
-_OTHER_FAMILIES = {
-    rf"[BS]?{_CONDITIONS}/[BS]?{_CONDITIONS}/[CG]?\d+|G\d+B\d*S\d*": "a Generations rule",
-    r"BRIAN\W?S?BRAIN|STARWARS": "a multi-state Generations rule",
-    r"[BS\d/][BS\d/OMP-]*H": "a hexagonal rule",
-    r"[BS\d/]+V": "a von Neumann rule",
-    r"[BS\d/]+L[EV]?": "a triangular rule",
-    r"R\d+,.*": "a Larger than Life rule",
-    r"MAP.*": "a MAP rule",
-    r"W\d+": "a one-dimensional Wolfram rule",
-    r".*(HISTORY|SUPER)|WIREWORLD|LANGTON.*|JVN29|NOBILI32|HUTTON32|CODD2?": "a multi-state rule",
-}
+class Neighbourhood(Enum):
+    """Which of the cells AROUND a cell are its neighbours. The value is the letter that ends a rule."""
+
+    MOORE = ""  # all eight
+    HEXAGONAL = "H"  # all but the upper right and the lower left
+    VON_NEUMANN = "V"  # the four at its sides
+
+    @property
+    def places(self) -> list[tuple[int, int]]:
+        left_out = {"": (), "H": AROUND[1::4], "V": AROUND[1::2]}[self.value]
+        return [place for place in AROUND if place not in left_out]
 
 
 @dataclass(frozen=True)
 class Rule:
     """The numbers of live neighbours with which a dead cell is born and a live one survives.
 
-    An isotropic non-totalistic rule adds shapes, such as `2i`, of numbers that do not count in every shape.
+    An isotropic rule adds shapes, such as `2i`, of numbers that do not count in every shape. A MAP rule has a `table`
+    in place of all those: one bit for each way that a cell and its neighbours can be.
+
+    With more than two `states` it is a Generations rule. A live cell (1) that does not survive is then dying: it goes
+    through the states from 2 up, one in each generation, before it is dead (0). Only live cells count as neighbours.
     """
 
-    born: frozenset[int]
-    survives: frozenset[int]
+    born: frozenset[int] = frozenset()
+    survives: frozenset[int] = frozenset()
     born_shapes: frozenset[str] = frozenset()
     survives_shapes: frozenset[str] = frozenset()
+    table: bytes = b""
+    neighbourhood: Neighbourhood = Neighbourhood.MOORE
+    states: int = 2
 
     @property
     def is_totalistic(self) -> bool:
-        return not self.born_shapes and not self.survives_shapes
+        """Whether only the number of live neighbours matters, and not where they are."""
+        return not (self.born_shapes or self.survives_shapes or self.table)
+
+    @property
+    def counts_all_eight(self) -> bool:
+        return self.is_totalistic and self.neighbourhood is Neighbourhood.MOORE
+
+    @property
+    def has_dying_cells(self) -> bool:
+        return self.states > 2
+
+    @property
+    def is_hexagonal(self) -> bool:
+        return self.neighbourhood is Neighbourhood.HEXAGONAL
+
+    @property
+    def is_isotropic(self) -> bool:
+        """Whether a pattern is known to do the same when it is turned or flipped."""
+        return not (self.table or self.is_hexagonal)
+
+    @property
+    def stays_empty(self) -> bool:
+        """Whether no cell is born without a live neighbour, as it is under B0."""
+        return not self.lives(False, 0)
 
     @property
     def has_open_plane(self) -> bool:
-        return 0 not in self.born
+        return self.stays_empty and not self.has_dying_cells
+
+    def without_dying(self) -> "Rule":
+        return replace(self, states=2)
+
+    def lives(self, is_alive: bool, around: int) -> bool:
+        """Whether a dead or a live cell will be alive. `around` has a bit for each of the cells AROUND it."""
+        near = {place: around >> AROUND.index(place) & 1 for place in self.neighbourhood.places}
+        if self.table:
+            # The cells in reading order are the binary digits of the bit's number.
+            case = int("".join(str(bit) for _, bit in sorted([*near.items(), ((0, 0), int(is_alive))])), 2)
+            return bool(self.table[case // 8] << case % 8 & 128)
+        counts, chosen = (self.survives, self.survives_shapes) if is_alive else (self.born, self.born_shapes)
+        if not chosen:
+            return sum(near.values()) in counts
+        from lifexl.life.hensel import shapes
+
+        return sum(near.values()) in counts or shapes()[around] in chosen
 
     def __str__(self) -> str:
-        if self.is_totalistic:
-            return f"B{digits(self.born)}/S{digits(self.survives)}"
-        from lifexl.life.neighbourhoods import write_conditions as written
+        if self.table:
+            return self.in_golly()
+        born, survives = self._conditions()
+        return f"B{born}/S{survives}{f'/C{self.states}' * self.has_dying_cells}{self.neighbourhood.value}"
 
-        return f"B{written(self.born, self.born_shapes)}/S{written(self.survives, self.survives_shapes)}"
+    def in_golly(self) -> str:
+        """As Golly spells it, which for a Generations rule is survival, birth and states."""
+        if self.table:
+            return f"MAP{b64encode(self.table).decode().rstrip('=')}{f'/{self.states}' * self.has_dying_cells}"
+        born, survives = self._conditions()
+        return f"{survives}/{born}/{self.states}{self.neighbourhood.value}" if self.has_dying_cells else str(self)
+
+    def _conditions(self) -> tuple[str, str]:
+        if self.is_totalistic:
+            return digits(self.born), digits(self.survives)
+        from lifexl.life.hensel import write_conditions
+
+        return write_conditions(self.born, self.born_shapes), write_conditions(self.survives, self.survives_shapes)
 
 
 CONWAY = Rule(frozenset({3}), frozenset({2, 3}))
@@ -88,55 +128,6 @@ CONWAY = Rule(frozenset({3}), frozenset({2, 3}))
 
 def digits(counts: frozenset[int]) -> str:
     return "".join(map(str, sorted(counts)))
-
-
-def _name_key(name: str) -> str:
-    ignored = [*(f"{ending}$" for ending in NAME_ENDINGS), *NAME_FILLERS]
-    return re.sub("|".join(ignored), "", name.upper().replace(" ", ""))
-
-
-RULES_BY_KEY = {_name_key(name): rule for name, rule in NAMED_RULES.items()}
-_ISOTROPIC_BY_KEY = {"TLIFE": "B3/S2-I34Q"}  # apart, since formulas cannot read it
-
-
-def rule_name(rule: Rule | str) -> str:
-    """Its name, or its spelling if it has none."""
-    return next((name for name, spelled in NAMED_RULES.items() if spelled == str(rule)), str(rule))
-
-
-def parse_rule(text: str | Rule) -> Rule:
-    """Read `B3/S23`, `b3s23`, `S23/B3`, `23/3` (survival first), `B3/S2-i34q` or a name such as `HighLife`."""
-    if isinstance(text, Rule):
-        return text
-    plain = "".join(unicodedata.normalize("NFKC", str(text)).upper().split())
-    plain = RULES_BY_KEY.get(_name_key(plain), _ISOTROPIC_BY_KEY.get(plain, plain))
-    shown = repr(str(text)[:60])
-    advice = "Write a rule like B3/S23: born with 3 neighbours, survives with 2 or 3"
-    for spelling in _SPELLINGS:
-        if (match := re.fullmatch(spelling, plain, re.ASCII)) and plain != "/":
-            if "9" in plain:
-                raise UsageError(f"The rule {shown} counts 9 neighbours, but a cell has only 8.", advice)
-            return _rule(match["born"], match["survives"], shown)
-    if ":" in plain:
-        raise UsageError(
-            f"The rule {shown} has edges after its colon.", Remedy("Give those with ", Option("wrap")), advice
-        )
-    for spelling, family in _OTHER_FAMILIES.items():
-        if re.fullmatch(spelling, plain[:200]):
-            raise UsageError(f"{shown} is {family}, which lifexl does not run.", advice)
-    raise UsageError(f"{shown} is not a rule.{suggestion(str(text)[:60], NAMED_RULES)}", advice)
-
-
-def _rule(born: str, survives: str, shown: str) -> Rule:
-    if not (born + survives).strip("012345678"):
-        return Rule(frozenset(map(int, born)), frozenset(map(int, survives)))
-    from lifexl.life.neighbourhoods import read_conditions
-
-    try:
-        (born_counts, born_shapes), (counts, shapes) = read_conditions(born), read_conditions(survives)
-    except ValueError as error:
-        raise UsageError(f"The rule {shown} {error}") from None
-    return Rule(born_counts, counts, born_shapes, shapes)
 
 
 def wrap_named(text: str) -> str | None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lifexl.errors import UsageError
+from lifexl.life.dying import DyingLayout
 from lifexl.life.packed import Layout, layout_for
 from lifexl.life.rules import CONWAY, OPEN, Rule
 from lifexl.messages import Option, Remedy
@@ -16,10 +17,11 @@ class World:
 
     def __post_init__(self) -> None:
         if self.is_open and not self.rule.has_open_plane:
+            reason = "which holds only dead and live cells" if self.rule.stays_empty else "since B0 would fill it all"
             raise UsageError(
-                f"The rule {self.rule} has no open plane: with B0, its endless dead cells would all be born.",
+                f"The rule {self.rule} has no open plane, {reason}.",
                 Remedy("Give the board edges, as with ", Option("wrap", "both")),
-                "choose a rule without B0",
+                "choose another rule",
             )
 
     @property
@@ -29,7 +31,7 @@ class World:
     def stepper(self, height: int, width: int) -> Layout:
         """What advances a bounded board of that size by one generation. life/plane/ advances the open plane."""
         assert not self.is_open
-        return layout_for(height, width, self.rule, self.wrap)
+        return (DyingLayout if self.rule.has_dying_cells else layout_for)(height, width, self.rule, self.wrap)
 
 
 class PartialWorld(NamedTuple):

@@ -1,6 +1,9 @@
 """The analysis of a board, in figures and in plain words."""
 
+from collections import Counter
 from dataclasses import replace
+
+import numpy as np
 
 from lifexl.board.board import Board
 from lifexl.life import census
@@ -9,15 +12,25 @@ from lifexl.life.engine import Progress, check_gens
 from lifexl.life.rules import OPEN
 from lifexl.messages import Command, Message, Option, Remedy, Summary
 from lifexl.ops import edit
-from lifexl.ops.result import DEFAULT_ANALYSIS_GENS, Analysis
+from lifexl.ops.defaults import DEFAULT_ANALYSIS_GENS, Default
+from lifexl.ops.result import Analysis
 
 MOST_GENS = 1_000_000  # each generation is remembered, and gets a row in the chart's workbook
 
-_PLURALS = {"loaf": "loaves", "koks galaxy": "koks galaxies", "half bakery": "half bakeries"}
+_LONGEST_CODE = 12  # characters; an object with a longer apgcode is described
+_PLURALS = {
+    "unix": "unixes",
+    "canada goose": "canada geese",
+    "loaf": "loaves",
+    "koks galaxy": "koks galaxies",
+    "half bakery": "half bakeries",
+}
 
 
 def analyze(board: Board, gens: int = DEFAULT_ANALYSIS_GENS, progress: Progress | None = None) -> Analysis:
-    gens, now = min(check_gens(gens), MOST_GENS), board.state.generation
+    is_asked_for, asked = not isinstance(gens, Default), check_gens(gens)
+    gens, now = min(asked, MOST_GENS), board.state.generation
+    notes = [f"an analysis looks at most {MOST_GENS:,} generations ahead"] * (asked > gens)
     fate = _on_the_plane(board, gens, progress) if board.world.is_open else _within_edges(board, gens, progress)
     populations, motion = fate.populations, fate.motion
     peak = max(populations)
@@ -41,7 +54,7 @@ def analyze(board: Board, gens: int = DEFAULT_ANALYSIS_GENS, progress: Progress 
         reached = now + fate.edge_reached_at
         sentences.append(f"Live cells reached the edge in generation {reached}, so a larger board may end differently.")
     return Analysis(
-        **vars(edit.status(board)),
+        **vars(edit.status(board, notes=notes)),
         fate=fate.name,
         period=fate.period,
         settles_at=counted(fate.settles_at),
@@ -53,13 +66,26 @@ def analyze(board: Board, gens: int = DEFAULT_ANALYSIS_GENS, progress: Progress 
         velocity=(motion.across, motion.down, motion.period) if motion else None,
         edge_reached_at=counted(fate.edge_reached_at),
         edge_changed_at=counted(fate.edge_changed_at) if changed_before is None else changed_before,
-        objects=fate.objects,
-        escaped=fate.escaped,
+        objects=census.by_name(fate.objects),
+        escaped=census.by_name(fate.escaped),
         growth=fate.gain,
         source=fate.kind,
         summary=Summary(sentences),
         populations=tuple(populations),
+        curve=tuple(_continued(fate, gens) if is_asked_for else populations),
     )
+
+
+def _continued(fate: Fate, gens: int) -> list[int]:
+    """The populations up to generation `gens`. Once the fate is known, each period adds what the one before added."""
+    from lifexl.life.plane.populations import rhythm
+
+    counts = fate.populations[: gens + 1]
+    beat = rhythm(np.array(fate.populations)) if fate.name == "grows" else None
+    period = beat.period if beat else fate.period
+    while period and len(counts) <= gens:
+        counts.append(counts[-period] + (counts[-period] - counts[-2 * period] if beat else 0))
+    return counts
 
 
 def _on_the_plane(board: Board, gens: int, progress: Progress | None) -> Fate:
@@ -141,11 +167,20 @@ def _generations(count: int) -> str:
     return "generation" if count == 1 else f"{count:,} generations"
 
 
-def _listed(objects: dict[str, int]) -> str:
-    return ", ".join(_counted(name, count) for name, count in objects.items())
+def _listed(objects: census.Census) -> str:
+    """Objects that read alike are counted together."""
+    counts = Counter[tuple[str, str]]()
+    for found, count in objects.items():
+        counts[_words(found)] += count
+    return ", ".join(one if count == 1 else f"{count:,} {many}" for (one, many), count in counts.items())
 
 
-def _counted(name: str, count: int) -> str:
-    noun = "other object" if name == census.OTHER else name.replace("-", " ")
-    is_apgcode = "_" in name
-    return f"{count:,} {noun if count == 1 or is_apgcode else _PLURALS.get(noun, f'{noun}s')}"
+def _words(found: census.Found) -> tuple[str, str]:
+    """How to say one of them, and the plural."""
+    is_apgcode = "_" in found.name
+    if is_apgcode and len(found.name) <= _LONGEST_CODE:
+        return f"1 {found.name}", found.name
+    if found.description:
+        return f"a {found.description.format('')}", found.description.format("s")
+    noun = "other object" if found.name == census.OTHER else found.name.replace("-", " ")
+    return f"1 {noun}", _PLURALS.get(noun, f"{noun}s")

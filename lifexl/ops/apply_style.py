@@ -13,13 +13,22 @@ def apply_style(sheet: Sheet, appearance: Appearance) -> list[str]:
     styler = sheet.styler()
     has_whole_sheet = appearance.whole_sheet and Feature.PAGE_SETUP not in styler.lacks
     background = appearance.background if has_whole_sheet else appearance.background._replace(style=None)
-    for area, style in appearance.styles:
-        styler.set_style(area, style or background.style)
-    styler.draw_lines(appearance.ruling)
-    styler.set_background(background)
-    styler.set_sizes(appearance.board, appearance.cell_pixels, appearance.column_pixels)
-    styler.set_buttons(appearance.buttons)
-    notes = _set_rules(styler, appearance) + _set_validations(styler, appearance)
+    # Clearing a cell also takes its conditional formats, so an old panel that the board now covers goes first.
+    covered = [(area, style) for area, style in appearance.styles if style is None and area.overlap(appearance.board)]
+    for area, _ in covered:
+        styler.set_style(area, background.style)
+    rules = styler.rules(appearance.board)
+    own = are_own_rules(rule.formula for rule in rules)
+    theirs = [area for rule, is_own in zip(rules, own, strict=True) if not is_own for area in rule.areas]
+    overlap = any(map(appearance.board.overlap, theirs))
+    with styler.replacing_rules(appearance, rules, on_top=overlap):
+        for area, style in (pair for pair in appearance.styles if pair not in covered):
+            styler.set_style(area, style or background.style)
+        styler.draw_lines(appearance.ruling)
+        styler.set_background(background)
+        styler.set_sizes(appearance.board, appearance.cell_pixels, appearance.column_pixels)
+        styler.set_buttons(appearance.buttons)
+    notes = [ON_TOP] * overlap + _set_validations(styler, appearance)
     if has_whole_sheet:
         is_alone = _holds_only(sheet, [appearance.board, *(area for area, _ in appearance.styles)])
         styler.hide_gridlines()
@@ -30,17 +39,6 @@ def apply_style(sheet: Sheet, appearance: Appearance) -> list[str]:
         notes.append("checkboxes cannot be stored in this sheet; format the saved file to get them")
     styler.finish()
     return notes
-
-
-def _set_rules(styler: Styler, appearance: Appearance) -> list[str]:
-    board = appearance.board
-    rules = styler.rules(board)
-    own = are_own_rules(rule.formula for rule in rules)
-    theirs = [area for rule, is_own in zip(rules, own, strict=True) if not is_own for area in rule.areas]
-    overlap = any(map(board.overlap, theirs))
-    styler.remove_rules(board, own)
-    styler.add_rules(appearance.highlights, appearance.value_format, on_top=overlap)
-    return [ON_TOP] if overlap else []
 
 
 def _set_validations(styler: Styler, appearance: Appearance) -> list[str]:

@@ -60,7 +60,7 @@ def filled(
     if how == "random":
         chosen[:] = random_cells(chosen.shape, density, seed)
     elif how == "invert":
-        chosen ^= 1
+        chosen[:] = chosen == 0
     elif how == "stripes":
         chosen[0::2], chosen[1::2] = 1, 0
     else:
@@ -71,11 +71,11 @@ def filled(
 
 
 def toggled(state: State, parts: Iterable[Part]) -> State:
-    """A cell that is in two of `parts` is flipped once."""
-    flips = np.zeros_like(state.cells)
+    """A dead cell comes alive, and any other dies. One that is in two of `parts` is flipped once."""
+    cells = state.cells.copy()
     for part in parts:
-        flips[part] = 1
-    return state.edited(state.cells ^ flips)
+        cells[part] = state.cells[part] == 0
+    return state.edited(cells)
 
 
 def stamped(state: State, figure: Grid, row: int, column: int) -> State:

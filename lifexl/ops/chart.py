@@ -83,7 +83,15 @@ def _title(text: str, size: int, ink: str | None = None) -> Title:
     return Title(Text(rich=RichText(p=[Paragraph(r=[run])])), overlay=False)
 
 
-def chart_workbook(path: Path, analysis: Analysis) -> FileBook:
+def chart_file(path: Path, analysis: Analysis) -> list[bytes]:
+    """The populations as .csv, or with their chart as .xlsx."""
+    if path.suffix.lower() == ".xlsx":
+        return _workbook(path, analysis).finish()[0]
+    rows = (f"{generation},{count}\n" for generation, count in enumerate(analysis.curve, analysis.generation))
+    return [f"Generation,Population\n{''.join(rows)}".encode()]
+
+
+def _workbook(path: Path, analysis: Analysis) -> FileBook:
     workbook = openpyxl.Workbook()
     workbook.properties.creator = "lifexl"
     sheet = workbook.worksheets[0]
@@ -92,7 +100,7 @@ def chart_workbook(path: Path, analysis: Analysis) -> FileBook:
         sheet[f"{letter}1"] = heading
         sheet[f"{letter}1"].font = Font(name="Calibri", size=11, bold=True)
         sheet.column_dimensions[letter].width = 12
-    populations, words = analysis.populations, [str(analysis), *PLAIN.say(analysis.summary).splitlines()]
+    populations, words = analysis.curve, [str(analysis), *PLAIN.say(analysis.summary).splitlines()]
     table, over = Area.at(2, 1, len(populations), 2), Area.at(len(words) + 3, 4, 20, 10)
     sheet.add_chart(population_chart(sheet.title, table, analysis.generation, populations, "1E3A8A", over))
     sheet.print_area = f"A1:O{over.bottom + 1}"

@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from lifexl.board.board import Board
-from lifexl.board.finding.place import listed
+from lifexl.board.finding.place import Place, listed
+from lifexl.board.opening import read_board
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.errors import UsageError
+from lifexl.life import dying
 from lifexl.life.engine import Progress
 from lifexl.life.rules import OPEN
+from lifexl.life.world import PartialWorld
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import changes
 from lifexl.ops.outside import outside_notes
@@ -44,7 +47,16 @@ def status(board: Board, state: State | None = None, notes: Iterable[str] = ()) 
 def look_ahead(board: Board, gens: int, progress: Progress | None = None) -> Result:
     """The board as a step would leave it."""
     state = board.state.advanced(gens, board.world, progress) if gens else board.state
-    return status(board, state, edge_notes(board, gens))
+    return status(board, in_view(board, state) if gens else state, edge_notes(board, gens))
+
+
+def in_view(board: Board, state: State) -> State:
+    """The window follows a pattern that was given no size. Any other stays where it is."""
+    if not (board.is_unsized and state.out_of_sight):
+        return state
+    from lifexl.ops.view import followed
+
+    return followed(state, board.world.rule)
 
 
 def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
@@ -52,19 +64,37 @@ def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
     board = steppable(board)
     notes = board.check()
     board.check_reaches(board.state.generation + gens)
-    state = board.state.advanced(gens, board.world, progress)
+    state = in_view(board, board.state.advanced(gens, board.world, progress))
     if not (board.state.population or state.population or board.read_only):
         if board.record:
             board.record.save(state)
         return status(board, state, [*(notes if board.record else ()), *edge_notes(board, gens)])
-    if options := board.options_needed(state.cells):
+    options, is_to_record = _for_next_run(board, state)
+    if options:
+        record_it = Remedy("record it with ", Command("format", (), (Option("range", str(board.area)),)))
         raise board.refusal(
             f"{_MISREAD} after this step.",
             Remedy("Say what the board is, with ", *listed(options)),
-            Remedy("record it with ", Command("format", (), (Option("range", str(board.area)),))),
+            *([] if board.sheet.extent else [record_it]),
         )
     board.store(state)
+    notes += remember(board) if is_to_record else []
     return status(board, state, [*notes, *outside_notes(board, state), *edge_notes(board, gens)])
+
+
+def _for_next_run(board: Board, state: State) -> tuple[list[Option], bool]:
+    """The options that the next run must be given to read this board, and whether to record its cells for that run."""
+    options = board.options_needed(state.cells)
+    if any(option.name == "range" for option in options) and board.can_be_recorded:
+        return [option for option in options if option.name not in ("sheet", "range")], True
+    return options, False
+
+
+def remember(board: Board) -> list[str]:
+    """Record the board's cells, so that they are not guessed again. Return a note, unless it had the name already."""
+    is_new = names.recorded_board(board.sheet) is None
+    names.define(board.sheet, names.BOARD, board.area)
+    return [f"{board.area} is now named {names.BOARD}, so that the next run takes the same cells"] * is_new
 
 
 def edge_notes(board: Board, gens: int) -> list[str]:
@@ -87,10 +117,13 @@ def edge_notes(board: Board, gens: int) -> list[str]:
 
 def put(board: Board, state: State, block: Block | None = None) -> Result:
     """Make the board `state`. A `block` gives the very values for its cells."""
-    notes = board.check()
-    if block is None and (options := board.options_needed(state.cells)):
+    cells, dropped = dying.under(board.world.rule, state.cells)
+    notes, state = [*board.check(), *dropped], replace(state, cells=cells)
+    options, is_to_record = _for_next_run(board, state) if block is None else ([], False)
+    if options:
         notes.append(Note(f"the board {_MISREAD.rstrip(',')}", Remedy("give ", *listed(options), " from now on")))
     board.store(state, block)
+    notes += remember(board) if is_to_record else []
     return status(board, state, [*notes, *outside_notes(board, state)])
 
 
@@ -104,6 +137,8 @@ def reset(board: Board) -> Result:
         )
     if start is None:
         raise board.refusal("has lost its starting board.", "Type 0 as the generation to start from here")
+    start, dropped = dying.under(board.world.rule, start)
+    board = replace(board, dropped=tuple(dropped))
     if board.state.start_outside or board.world.is_open:
         return put(board, changes.restarted_on_plane(board.state, start))
     cells = np.zeros_like(board.state.cells)  # the board may have been resized since
@@ -127,10 +162,20 @@ def steppable(board: Board) -> Board:
 def editable(board: Board, addresses: Sequence[str]) -> Board:
     """The board itself or, in a workbook of formulas, its start."""
     if not board.read_only:
-        return board
+        return with_dying_cells(board)
     from lifexl.ops.start import start_of
 
     return start_of(board, addresses)
+
+
+def with_dying_cells(board: Board) -> Board:
+    """An edit runs no rule, so a board that stores none keeps its dying cells."""
+    if board.record or not board.dropped:
+        return board
+    rule = replace(board.world.rule, states=names.most_states(board.sheet))
+    place = Place(board.sheet, board.area, board.how, board.notes, doubt=board.doubt)
+    again = read_board(place, board.where, force=board.force, world=PartialWorld(rule, board.world.wrap))
+    return replace(board, state=replace(board.state, cells=again.state.cells), world=again.world, dropped=())
 
 
 def fill(

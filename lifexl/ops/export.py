@@ -1,6 +1,6 @@
 """The export operation: a board as a pattern file, a grid or a picture."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,17 +9,18 @@ from lifexl.board.state import State
 from lifexl.errors import UsageError
 from lifexl.life.engine import Progress
 from lifexl.life.formats import plaintext, rle
-from lifexl.messages import Option, Remedy
+from lifexl.messages import Note, Option, Remedy
 from lifexl.ops import edit
+from lifexl.ops.defaults import DEFAULT_FRAME_MS, Default
 from lifexl.ops.outside import live_cells
 from lifexl.ops.result import Result
+from lifexl.sheet.area import Area
 from lifexl.templates.catalogue import theme_named
 from lifexl.templates.stored import theme_of
 from lifexl.templates.theme import Theme
 
 SUFFIXES = (".rle", ".mc", ".cells", ".csv", ".png", ".gif", ".xlsx")
 _DEFAULT_GENS = {".gif": 100, ".xlsx": 5}
-_LONGEST_FRAME_MS = 600_000  # a GIF counts hundredths of a second in 16 bits
 
 
 def export(
@@ -28,11 +29,15 @@ def export(
     gens: int | None = None,
     theme: Theme | None = None,
     cell: int | None = None,
-    frame_ms: int = 100,
+    frame_ms: int = DEFAULT_FRAME_MS,
     progress: Progress | None = None,
     blank: bool = False,
-) -> tuple[bytes, Result]:
-    """The file's bytes. A GIF or a handout shows the board and `gens` more generations, other formats only the last."""
+    has_key: bool = False,
+) -> tuple[list[bytes], Result]:
+    """The file's bytes, and then those of its key if it has one.
+
+    A GIF or a handout shows the board and `gens` more generations, and other formats only the last.
+    """
     if suffix not in SUFFIXES:
         raise UsageError(f"export writes {', '.join(SUFFIXES)}. End the file's name in one of them.")
     if blank and suffix != ".xlsx":
@@ -41,27 +46,64 @@ def export(
             "End the file's name in .xlsx",
             Remedy("leave out ", Option("blank")),
         )
+    if has_key and not blank:
+        raise UsageError(
+            "A key holds the answers to a worksheet, and this export has no boards to fill in.",
+            Remedy("Add ", Option("blank", True)),
+            Remedy("leave out ", Option("key")),
+        )
+    if suffix in (".mc", ".cells") and board.world.rule.has_dying_cells:
+        raise UsageError(f"lifexl writes no dying cells into a {suffix} file.", "End the file's name in .rle")
     if gens is None:
         gens = _DEFAULT_GENS.get(suffix, 0)
-    notes = []
+    key: list[bytes] = []
+    notes = _unused(suffix, theme, cell, frame_ms)
     if suffix == ".xlsx":
-        from lifexl.ops.handout import handout
+        from lifexl.ops.classwork.handout import Choices, handout
 
-        data, state = handout(board, gens, theme or theme_named("numbers"), blank, progress)
+        choices = Choices(blank, has_key, trims=board.is_unsized)
+        (data, *key), more = handout(board, gens, (theme or theme_named("numbers")).under(board.world.rule), choices)
+        notes += more
+        state = edit.in_view(board, board.state.advanced(gens, board.world, progress))
     elif suffix in (".png", ".gif"):
-        theme = theme or theme_of(board)
-        data, state = _drawn(board, suffix == ".gif", gens, theme, cell, frame_ms, progress)
+        from lifexl.ops import drawing
+
+        theme = (theme or theme_of(board)).under(board.world.rule)
+        if board.world.rule.has_dying_cells and not theme.shows_dying:
+            raise UsageError(
+                f"The {theme.name} template has no way to show dying cells.",
+                Remedy("Choose another ", Option("template")),
+            )
+        data, state = drawing.drawn(board, suffix == ".gif", gens, theme, cell, frame_ms, progress)
     else:
         state = board.state.advanced(gens, board.world, progress)
+        state = edit.in_view(board, state) if suffix in (".csv", ".cells") and gens else state
         data = _csv(state) if suffix == ".csv" else pattern_text(board, state, suffix).encode(errors="replace")
+    if suffix in (".png", ".gif") and state.population and not state.visible:
+        notes.append(f"the {live_cells(state.population)} left the window, which stays where it was")
     if suffix in (".csv", ".cells") and state.out_of_sight:
         left_out = live_cells(state.out_of_sight)
         notes.append(f"a {suffix} file holds only the window, without the {left_out} outside; .rle and .mc hold all")
     if suffix in (".rle", ".mc") and board.world.wrap in ("x", "y"):
         notes.append("Golly has no board that wraps one way only, and will run this one with dead edges")
-    if suffix in (".rle", ".mc") and 0 in board.world.rule.born:
+    if suffix in (".rle", ".mc") and not board.world.rule.stays_empty:
         notes.append("Golly runs a substitute for rules with B0, so it will show other cells")
-    return data, edit.status(board, state, notes + edit.edge_notes(board, gens))
+    shown = replace(board, area=Area.at(board.area.top, board.area.left, *state.cells.shape))
+    return [data, *key], edit.status(shown, state, notes + edit.edge_notes(board, gens))
+
+
+def _unused(suffix: str, theme: Theme | None, cell: int | None, frame_ms: int) -> list[str]:
+    """A note on each choice that this kind of file has no use for."""
+    choices = (
+        ("template", theme is not None, "colours", (".png", ".gif", ".xlsx")),
+        ("cell", cell is not None, "pixels", (".png", ".gif")),
+        ("frame_ms", not isinstance(frame_ms, Default), "frames", (".gif",)),
+    )
+    return [
+        Note(f"a {suffix} file has no {what}", Remedy(Option(name), " does nothing here"))
+        for name, is_given, what, suffixes in choices
+        if is_given and suffix not in suffixes
+    ]
 
 
 def pattern_text(board: Board, state: State, suffix: str) -> str:
@@ -75,43 +117,8 @@ def pattern_text(board: Board, state: State, suffix: str) -> str:
 
 
 def _csv(state: State) -> bytes:
+    if state.cells.max() > 9:
+        return "".join(",".join(map(str, row.tolist())) + "\n" for row in state.cells).encode()
     text = np.full((len(state.cells), 2 * state.cells.shape[1]), ord(","), np.uint8)
     text[:, 0::2], text[:, -1] = state.cells + ord("0"), ord("\n")
     return text.tobytes()
-
-
-def _drawn(
-    board: Board, animated: bool, gens: int, theme: Theme, cell: int | None, frame_ms: int, progress: Progress | None
-) -> tuple[bytes, State]:
-    from PIL.Image import Image
-
-    from lifexl.render import pictures
-
-    if animated:
-        pictures.check_frame_time(frame_ms)
-    size = pictures.cell_size(board.area.shape, gens + 1 if animated else 1, cell)
-    thresholds = board.record.thresholds() if board.record else {}
-    state = board.state.with_ages() if theme.keeps_ages else board.state
-
-    def draw() -> Image:
-        image = pictures.picture(theme.colour_numbers(state, board.world, thresholds), theme, size)
-        return pictures.captioned(image, f"Generation {state.generation:,}") if animated else image
-
-    if not animated:
-        state = state.advanced(gens, board.world, progress)
-        return pictures.png(draw()), state
-
-    def frames() -> Iterator[Image]:
-        nonlocal state
-        yield (last := draw())
-        held = frame_ms
-        for done in range(1, gens + 1):
-            state = state.advanced(1, board.world)
-            image = draw()
-            held = held + frame_ms if image == last else frame_ms  # Pillow merges frames that are alike
-            if held <= _LONGEST_FRAME_MS:
-                yield (last := image)
-            if progress:
-                progress(done)
-
-    return pictures.gif(frames(), frame_ms), state

@@ -3,6 +3,7 @@
 from lifexl.backends.xlsx.worksheet import FileSheet
 from lifexl.board.state import State
 from lifexl.board.stored import names
+from lifexl.board.stored.population import is_own_formula
 from lifexl.board.stored.record import Record, results
 from lifexl.life.engine import Grid
 from lifexl.life.world import World
@@ -29,7 +30,7 @@ def store_results(running: Running, panel: Record, world: World, start: Grid, sh
         running.frames[0].write(area, block)
     sheet.write(board, frames.shown_board(shown.cells))
     for name, result in results(shown, world.rule).items():
-        if name in panel.places:
+        if name in panel.places and is_own_formula(name, sheet.read(panel.places[name]).at(0, 0)):
             sheet.set_result(panel.places[name], result)
     captions = frames.captions(shown.generation, picked)
     for (owner, area), caption in zip((running.board, running.start), captions, strict=True):

@@ -30,6 +30,7 @@ from lifexl.templates.panel import OWN_DRAWING, Panel
 from lifexl.templates.theme import Line, Theme
 
 _FRAMES_SHEET = names.FRAMES
+_WRONG_BOARD = "This board only shows the generations. To draw, type on the board to the right of the panel."
 _CHART_ROWS = (9, 14)
 _MOST_CELLS_WITH_PATTERNS = 250_000
 
@@ -40,18 +41,18 @@ def formulas_workbook(
     theme: Theme,
     world: World,
     horizon: int,
-    add_questions: Callable[[Workbook], None] | None = None,
+    add_lesson: Callable[[Workbook], None] | None = None,
 ) -> FileBook:
-    """`add_questions` gives a lesson its second sheet."""
+    """`add_lesson` gives a lesson its other sheets."""
     patterns = _offered(*cells.shape)
     frames = Frames(len(cells), cells.shape[1], horizon, theme.keeps_ages, len(patterns))
     frames.check()
     hidden = dict(frames.formulas(cells, world))
     lines = panels.lines(theme, Kind.FORMULAS)
-    if add_questions:
+    if add_lesson:
         lines.append(Line("Your questions are on the next sheet.", "heading"))
     board = Area.at(2, 2, *cells.shape)
-    panel = Panel(theme, lines, Area.at(2, board.right + 2, len(lines), 2), Kind.FORMULAS)
+    panel = Panel(theme, lines, Area.at(2, board.right + 2, len(lines), 2), Kind.FORMULAS, follows_dying=False)
     start = Area.at(2, panel.area.right + 2, *cells.shape)
     chart_rows = int(np.clip(board.bottom - panel.area.bottom, *_CHART_ROWS))
     under_panel = Area.at(panel.area.bottom + 1, panel.area.left, chart_rows, 2)
@@ -65,12 +66,12 @@ def formulas_workbook(
     populations = [int(str(shown(count))) for _, count in hidden[frames.table].rows()]
     chart = population_chart(_FRAMES_SHEET, frames.table, 0, populations, theme.live, under_panel, small=True)
     view.add_chart(recolour(chart, theme.paper, theme.ink, theme.grid))
-    if add_questions:
-        add_questions(workbook)
+    if add_lesson:
+        add_lesson(workbook)
     workbook.create_sheet(_FRAMES_SHEET).sheet_state = "hidden"
     book = as_file(workbook, path)
 
-    view_sheet, *_, frames_sheet = book.sheets()
+    view_sheet, frames_sheet = (sheet for sheet in book.sheets() if sheet.name in (SHEET, _FRAMES_SHEET))
     appearance = _appearance(panel, board, start, under_panel, patterns)
     apply_style(view_sheet, appearance)
     rule_second_board(view_sheet, appearance, start)
@@ -110,11 +111,12 @@ def _appearance(panel: Panel, board: Area, start: Area, chart: Area, patterns: M
         Validation(cells[names.PATTERN], "Pick a start from the list.", (OWN_DRAWING, *patterns)),
         Validation(cells[names.GENERATION], None, source=formulas.NEXT),
     )
+    on_board = Validation(board, _WRONG_BOARD, is_sign=True)
     with_caption = board._replace(top=1)
     return replace(
         plain,
-        validations=(*plain.validations, *lists),
+        validations=(on_board, *(check for check in plain.validations if check.area != board), *lists),
         column_pixels={**plain.column_pixels, start.left - 1: theme.cell_pixels},
         zoom=screen.zoom(*pixels_up_to(board.joined(start, chart), theme)),
-        page=page_for(with_caption, theme),
+        page=page_for(with_caption, theme, panel),
     )

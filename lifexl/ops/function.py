@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from lifexl.board.board import check_obstacles
-from lifexl.errors import UsageError
+from lifexl.errors import BoardError, UsageError
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.protocol import Book, Obstacle
 from lifexl.storage.editing import editing
@@ -40,6 +40,12 @@ class Defined:
 
 def add_function(book: Book, force: bool = False, text: str = function.STORED) -> list[str]:
     """Return notes. `text` is the definition, by default as a file stores it."""
+    if table := next((name for name in book.table_names() if name.upper() == function.NAME), None):
+        raise BoardError(
+            f"has a table named {table}, and Excel would confuse the function with it.",
+            "Rename the table (Table Design > Table Name)",
+            subject=book.title,
+        )
     theirs = [
         name
         for name in book.names(function.NAME.lower())

@@ -33,7 +33,7 @@ def add_macros(sheet: Sheet, path: Path) -> list[str]:
     book, ours = sheet.book, modules()
     assert isinstance(book, FileBook)
     if has_other_code(book, ours):
-        fresh = _fresh_copy(sheet)
+        fresh = fresh_copy(sheet)
         if names.marks_macros(sheet):
             return [Note("its macros were edited, or made by another lifexl, and are kept as they are", fresh)]
         raise BoardError("has macros of its own, which lifexl does not change.", fresh, subject=book.title)
@@ -45,6 +45,6 @@ def add_macros(sheet: Sheet, path: Path) -> list[str]:
     return []
 
 
-def _fresh_copy(sheet: Sheet) -> Remedy:
+def fresh_copy(sheet: Sheet) -> Remedy:
     options = Option("pattern", sheet.book.title), Option("macros", True)
     return Remedy("Put its board in a new macro workbook with: ", Command("new", ("NEW.xlsm",), options))

@@ -24,7 +24,7 @@ from lifexl.ops.macros import FOR_BUTTONS, check_name, name_notes
 from lifexl.ops.new_workbook import new_workbook
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
-from lifexl.storage import files
+from lifexl.storage import files, undo
 from lifexl.storage.editing import check_not_open
 from lifexl.storage.targets import Request, first_state, load_pattern
 from lifexl.templates import screen
@@ -65,8 +65,9 @@ def first_board(request: Request, source: object, density: float | None, seed: i
             )
         cells = np.zeros(shape, np.uint8) if density is None else random_cells(shape, density, seed)
         return Start(State(cells), request.world.completed())
-    pattern = load_pattern(source, request.where, from_start=kind is Kind.FORMULAS)
+    pattern = load_pattern(source, request.where, request.world.rule, from_start=kind is Kind.FORMULAS)
     world = request.world.over(pattern.world).completed()
+    pattern = pattern.under(world.rule)
     state = first_state(pattern, world, request.shape)
     classic = library.lookup(pattern.name)
     if classic and np.array_equal(classic.cells, pattern.cells) and not (pattern.world.wrap or state.out_of_sight):
@@ -105,7 +106,7 @@ def create(
             book, board = new_workbook(path, start.state, theme, start.world, keys, kind)
             board = replace(board, stands_for_plane=start.stands_for_plane)
             result = edit.step(board, gens, progress) if gens else edit.status(board)
-        files.save(path, book.finish()[0])
+        notes += undo.save(path, book.finish()[0])
     remedy = "formulas need none, so .xlsx will do" if kind is Kind.FORMULAS else FOR_BUTTONS
     notes += name_notes(path, book, remedy)
     return replace(result, notes=(*start.notes, *result.notes, *notes))

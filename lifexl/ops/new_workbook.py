@@ -74,7 +74,10 @@ def new_workbook(
 ) -> tuple[FileBook, Board]:
     """Of `state` it takes the cells and their outside, as generation 0."""
     cells = state.cells
-    book, area = as_file(empty_workbook(len(panel.lines(theme, kind)) + 1), path), Area.at(2, 2, *cells.shape)
+    book, area = (
+        as_file(empty_workbook(len(panel.lines(theme.under(world.rule), kind)) + 1), path),
+        Area.at(2, 2, *cells.shape),
+    )
     book.active().write(area, DIGITS.block(cells))
     if kind is Kind.MACROS:
         add_macros(book.active(), path)
@@ -85,4 +88,6 @@ def new_workbook(
 
 def moved_to_new_workbook(board: Board, path: Path) -> tuple[FileBook, Board]:
     book, moved = new_workbook(path, board.state, THEMES[0], board.world)
-    return book, replace(moved, notes=board.all_notes, stands_for_plane=board.stands_for_plane)
+    return book, replace(
+        moved, notes=board.all_notes, stands_for_plane=board.stands_for_plane, is_unsized=board.is_unsized
+    )

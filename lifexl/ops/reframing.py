@@ -3,22 +3,24 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lifexl.board.board import Board
+from lifexl.board.board import Board, check_obstacles
 from lifexl.board.finding.place import check_fits
-from lifexl.board.spelling.marks import token
+from lifexl.board.spelling.dying import set_aside
 from lifexl.board.spelling.paint import PaintSpelling
-from lifexl.board.spelling.reading import FEW, describe, read_values
+from lifexl.board.spelling.reading import read_values
 from lifexl.board.state import State
+from lifexl.board.stored import names
+from lifexl.life.dying import under
 from lifexl.life.engine import Grid
 from lifexl.life.pattern import cropped
 from lifexl.messages import Command, Option, Remedy
 from lifexl.ops.changes import carried
-from lifexl.ops.panel_place import own_cells
+from lifexl.ops.guard import Guard, covered
 from lifexl.sheet.area import WHOLE_SHEET, Area
-from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.protocol import Obstacle, Sheet
 from lifexl.sheet.values import Block
+from lifexl.templates.old_panel import OldPanel, old_panel
 
 
 def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
@@ -34,15 +36,15 @@ def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
             Remedy("Make a workbook of it with ", Command("new", ("NEW.xlsx",), options)),
         )
     check_fits(area, board.subject)
-    found, (state, notes) = _without_panel(board, area), _state_at(board, area)
-    added = np.ones(area.shape, bool)
-    if shared := area.overlap(board.area):
-        added[shared.within(area)] = False
+    panel = old_panel(board.record) if board.record else OldPanel()
+    found, (state, notes) = _without_panel(board, area, panel), _state_at(board, area)
     if takes_in_cells:
-        typed = read_values(found, area, board.spelling, board.subject)
-        state = state.edited(state.cells | (typed & added))
+        plain, dying = set_aside(found, max(board.world.rule.states, names.most_states(board.sheet)))
+        typed = read_values(plain, area, board.spelling, board.subject)
+        typed = typed if dying is None else under(board.world.rule, typed | dying)[0]
+        state = state.edited(np.where((typed > 0) & ~covered(area, [board.area]), typed, state.cells))
     else:
-        _check_free(board, area, found, added)
+        notes += _check_free(board, area, panel)
     return replace(board, area=area, found=found, state=state, notes=(*board.notes, *notes), wanted=None)
 
 
@@ -65,27 +67,30 @@ def clear(sheet: Sheet, areas: list[Area]) -> None:
         sheet.write(area, Block(np.zeros(area.shape, np.uint8), [None]))
 
 
-def _without_panel(board: Board, area: Area) -> Block:
+def _without_panel(board: Board, area: Area, panel: OldPanel) -> Block:
     """What `area` holds, once the panel has moved out of the way."""
     block = board.sheet.read(area)
-    codes, panel = block.codes.copy(), board.record.panel.area if board.record else None
-    for cell in own_cells(board.sheet, panel) if panel else ():
+    codes = block.codes.copy()
+    for cell in panel.cells:
         if area.covers(cell):
             codes[cell.within(area)] = len(block.values)
     return Block(codes, [*block.values, None])
 
 
-def _check_free(board: Board, area: Area, found: Block, added: NDArray[np.bool_]) -> None:
-    is_used = np.array([token(value) is not None for value in found.values])
-    taken = np.argwhere(is_used[found.codes] & added).tolist()
-    if taken:
-        first = [(area.top + row, area.left + column, found.at(row, column)) for row, column in taken[:FEW]]
-        raise board.refusal(
-            f"cannot become {area.width}x{area.height}, which would cover cells of yours: "
-            f"{describe(first, len(taken))}.",
-            "Move them",
-            "choose a smaller size",
-        )
+def _check_free(board: Board, area: Area, panel: OldPanel) -> list[str]:
+    """The user's values are never covered. Their other things are with `force`, and a note."""
+    guard = Guard(board.sheet, [board.area, *panel.cells], [board.area, *filter(None, [panel.area])])
+    cause, obstacles = f"cannot become {area.width}x{area.height}, which would cover cells of yours", []
+    for strip in vacated(area, board.area):
+        if values := guard.values_in(strip):
+            raise board.refusal(f"{cause}: {values}.", "Move them", "choose a smaller size")
+        obstacles += [
+            Obstacle(
+                f"{cause}: {what}", ("Move or clear that", "choose a smaller size"), f"{what}, and is now on the board"
+            )
+            for what in guard.in_the_way(strip)
+        ]
+    return check_obstacles(obstacles, board.subject, board.force)
 
 
 def _state_at(board: Board, area: Area) -> tuple[State, list[str]]:
@@ -115,7 +120,7 @@ def _on_plane(board: Board, area: Area) -> tuple[State, list[str]]:
     state, notes = pan.through_window(before, window(before.outside or Outside()), board.world.rule)
     if before.generation and before.start is not None:
         outside = before.start_outside or Outside()
-        start, start_outside = split(outside.around(before.start), window(outside))
+        start, start_outside = split(outside.around(under(board.world.rule, before.start)[0]), window(outside))
         state = replace(state, start=start, start_outside=start_outside)
     return state, notes
 

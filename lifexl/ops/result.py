@@ -4,9 +4,8 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from lifexl.life.engine import Grid
+from lifexl.life.rule_text import parse_rule
 from lifexl.sheet.area import label
-
-DEFAULT_ANALYSIS_GENS = 10_000
 
 
 def share(population: int, cells: int) -> str:
@@ -53,6 +52,21 @@ class Result:
         empty = "" if self.population else "  the board is empty"
         return f"{label(self.sheet, self.range)}  generation {self.generation}  {alive}{empty}"
 
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows, if it cannot show HTML."""
+        from lifexl.render import pictures
+
+        return pictures.small_png(self.cells, parse_rule(self.rule))
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        from lifexl.render import pictures
+
+        return pictures.html(self._repr_png_(), [*self._sentences(), str(self), *(f"Note: {n}." for n in self.notes)])
+
+    def _sentences(self) -> list[str]:
+        return []
+
     def as_dict(self) -> dict[str, Any]:
         """What --json prints."""
         return {entry.name: getattr(self, entry.name) for entry in fields(self) if entry.repr}
@@ -66,6 +80,7 @@ class Analysis(Result):
     `settles_at` are None if the board never repeated. `velocity` is (columns right, rows down, generations).
     `escaped` are those of the `objects` that fly off. What grows gains `growth` cells in each `period`, and its
     `source` is gun, puffer or None. `edge_changed_at` is the first generation that differs from the open plane's.
+    `populations` end where the fate is known, and the `curve` goes on to the generations that were asked for.
     """
 
     fate: str
@@ -85,3 +100,15 @@ class Analysis(Result):
     edge_changed_at: int | None = None
     summary: str
     populations: tuple[int, ...] = field(repr=False)
+    curve: tuple[int, ...] = field(default=(), repr=False)
+
+    def __str__(self) -> str:
+        return f"The start: {super().__str__()}"
+
+    def _repr_png_(self) -> bytes:
+        from lifexl.render import curve
+
+        return curve.png(self.curve or self.populations, self.generation)
+
+    def _sentences(self) -> list[str]:
+        return self.summary.splitlines()

@@ -18,11 +18,12 @@ def change(
 ) -> Result:
     """A file is saved in place or as `output`. A sheet is left for its owner to save."""
     if not is_path(target):
+        board = board_on_sheet(target, request, force)
         if output is not None:
             raise UsageError(
                 "A sheet is changed where it is.", Remedy("Leave out ", Option("output"), ", and save its workbook")
             )
-        return operation(board_on_sheet(target, request, force))
+        return operation(board)
     typed = typed_source(target)
     path = Path("The input") if typed else as_path(target)
     with editing(path, None if output is None else as_path(output), force, typed) as edit:

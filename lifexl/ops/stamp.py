@@ -39,6 +39,7 @@ def stamp(board: Board, pattern: Pattern, at: str | None = None) -> Result:
 
 
 def stamp_growing(board: Board, pattern: Pattern, at: str | None, keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:
+    board = edit.with_dying_cells(board)
     shape, at = room_for(board, pattern, at)
     if shape == board.area.shape:
         return stamp(board, pattern, at)
@@ -79,7 +80,7 @@ def _place(board: Board, pattern: Pattern, at: str | None) -> Area:
 
 def _stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, list[str]]:
     """The board's state with `pattern` on it, and notes."""
-    area, pattern = board.area, pattern.whole()
+    area, pattern = board.area, pattern.whole().under(board.world.rule)
     target = _place(board, pattern, at)
     can_overhang = board.world.is_open and board.record is not None
     if not area.covers(target) and not can_overhang:

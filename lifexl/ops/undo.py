@@ -1,4 +1,4 @@
-"""The undo operation: put back the file that the last change in place replaced."""
+"""The undo operation: put back the file that lifexl last replaced."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -23,6 +23,16 @@ _CHANGED = Obstacle(
     (),
     "what was changed since lifexl's last change is lost",
 )
+_PERHAPS_CHANGED = _CHANGED._replace(
+    cause="may hold work of yours that undoing would lose; a copy was damaged, so lifexl cannot tell"
+)
+
+
+class _NoBoard(Result):
+    """For a file that has no board to describe."""
+
+    def __str__(self) -> str:
+        return self.sheet
 
 
 def undo_last_change(path: Path, output: Path | None, force: bool) -> Result:
@@ -31,16 +41,20 @@ def undo_last_change(path: Path, output: Path | None, force: bool) -> Result:
     if out.suffix.lower() != path.suffix.lower():
         raise UsageError("would be a copy of the old file.", f"End its name as {path.name} ends", subject=out)
     with files.locked(out):
-        kept = undo.last(path)
-        unchanged_since = files.fingerprint(path) if out is path else None
+        found = files.fingerprint(path)
+        current = undo.digest([files.read(path)] if found and found[1] and path.is_file() else [])
+        kept, unchanged_since = undo.last(path, current), found if out is path else None
         files.check_writable(out)
         notes = check_not_open(out, force)
-        if unchanged_since and undo.digest([files.read(path)] if unchanged_since[1] else []) != kept.replaced_by:
-            notes += check_obstacles([_CHANGED], str(path), force)
+        if unchanged_since and current != kept.replaced_by:
+            obstacle = _PERHAPS_CHANGED if kept.replaced_by == undo.UNKNOWN else _CHANGED
+            notes += check_obstacles([obstacle], str(path), force)
         result = _board_in(kept, out)
-        files.save(out, [kept.data], unchanged_since)
         if out is path:
+            files.save(out, [kept.data], unchanged_since)
             undo.forget(kept)
+        else:
+            notes += undo.save(out, [kept.data])
     return replace(result, notes=(*result.notes, *notes))
 
 
@@ -49,7 +63,7 @@ def _board_in(kept: undo.Kept, path: Path) -> Result:
     with suppress(LifeError, TypeError), explaining_damage(path):
         source = source_of(kept.data, path, as_grid=True)
         return replace(edit.status(board_in_source(source, Request(Where(**kept.options)), force=False)), notes=())
-    return Result(
+    return _NoBoard(
         sheet=path.name,
         range="A1",
         width=1,
@@ -58,6 +72,6 @@ def _board_in(kept: undo.Kept, path: Path) -> Result:
         wrap=World.wrap,
         generation=0,
         population=0,
-        notes=("the file is back, but its board cannot be read without other options",),
+        notes=("the file is back" + ", but its board cannot be read without other options" * bool(kept.options),),
         cells=np.zeros((1, 1), np.uint8),
     )

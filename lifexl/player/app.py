@@ -39,7 +39,8 @@ w        wrap: none, x, y,        s             save
          both, open (no edges)    a             save as a new workbook
 q        quit, without saving
 
-Green cells are young. They turn yellow at age 5, and red at 7."""
+Green cells are young. They turn yellow at age 5, and red at 7.
+Under a Generations rule, dying cells fade, and no wrap is open."""
 _DIRECTIONS = {"up": "-1, 0", "down": "1, 0", "left": "0, -1", "right": "0, 1"}
 
 
@@ -106,7 +107,7 @@ class Player(App[None]):
         yield Static(_KEYS_LINE, id="keys", markup=False)
 
     def on_mount(self) -> None:
-        self._redraw()
+        self._redraw("; ".join(self.game.board.dropped))
 
     def on_board_view_toggled(self) -> None:
         self._redraw()

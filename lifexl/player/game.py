@@ -89,7 +89,8 @@ class Game:
         if self.board.doubt:
             self.board.check()
         where = replace(self.request.where, sheet=self.board.sheet.name, range=str(self.board.area))
-        return self._note_saved(self.home, change(self.home, Request(where), put, None, force=False))
+        request = Request(where, self.request.world) if self.world.rule.has_dying_cells else Request(where)
+        return self._note_saved(self.home, change(self.home, request, put, None, force=False))
 
     def save_as(self, name: str) -> Result:
         """Write the board to a new workbook, which is its own file from then on."""

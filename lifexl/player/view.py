@@ -17,12 +17,13 @@ from lifexl.player.game import Game
 from lifexl.templates.catalogue import theme_named
 
 _THEME = replace(theme_named("age"), dead="1B2430", live="4ADE80")
-_COLOURS = [*_THEME.palette(), "3B82F6", "FFFFFF", "000000"]
-_CURSOR_ON_DEAD, _CURSOR_ON_LIVE, _OUTSIDE = range(len(_COLOURS) - 3, len(_COLOURS))
+# Their numbers count from the end of a list that begins with the theme's palette.
+_MORE_COLOURS = "3B82F6", "FFFFFF", "000000"
+_CURSOR_ON_DEAD, _CURSOR_ON_LIVE, _OUTSIDE = -3, -2, -1
 
 
 @cache
-def _character(upper: int, lower: int) -> tuple[str, Style]:
+def _character(upper: int, lower: int, colours: tuple[str, ...]) -> tuple[str, Style]:
     """The glyph shows the live cells, so the board can be read on a terminal with no colours too."""
     dark = (0, _OUTSIDE)
     if upper == lower:
@@ -31,7 +32,7 @@ def _character(upper: int, lower: int) -> tuple[str, Style]:
         glyph, ink, paper = " ", upper, upper
     else:
         glyph, ink, paper = ("▄", lower, upper) if upper in dark else ("▀", upper, lower)
-    return glyph, Style(color=f"#{_COLOURS[ink]}", bgcolor=f"#{_COLOURS[paper]}")
+    return glyph, Style(color=f"#{colours[ink]}", bgcolor=f"#{colours[paper]}")
 
 
 class BoardView(Widget):
@@ -43,7 +44,8 @@ class BoardView(Widget):
 
     def __init__(self, game: Game) -> None:
         super().__init__()
-        self.game = game
+        self.game, self._theme = game, _THEME.under(game.world.rule)
+        self._colours = (*self._theme.palette(), *_MORE_COLOURS)
         self.height, self.width = game.state.cells.shape
         self.cursor = (self.height // 2, self.width // 2)
         self.shows_cursor = False
@@ -103,9 +105,12 @@ class BoardView(Widget):
         part = State(state.cells[window], ages=None if state.ages is None else state.ages[window])
         numbers = np.full((2, self.size.width), _OUTSIDE)
         height, width = part.cells.shape
-        numbers[:height, :width] = _THEME.colour_numbers(part, self.game.world, {})
+        numbers[:height, :width] = self._theme.colour_numbers(part, self.game.world, {})
         row, column = self.cursor[0] - top, self.cursor[1] - self.left
         if self.shows_cursor and 0 <= row < height and 0 <= column < width:
             numbers[row, column] = _CURSOR_ON_LIVE if part.cells[row, column] else _CURSOR_ON_DEAD
-        runs = ((_character(*pair), len(list(run))) for pair, run in groupby(map(tuple, numbers.T.tolist())))
+        runs = (
+            (_character(pair[0], pair[1], self._colours), len(list(run)))
+            for pair, run in groupby(map(tuple, numbers.T.tolist()))
+        )
         return Strip([Segment(glyph * count, style) for (glyph, style), count in runs], self.size.width)

@@ -1,20 +1,27 @@
 """PNG pictures and GIF animations."""
 
+import base64
 import io
 from collections.abc import Iterator
 from functools import cache
+from html import escape
+from math import isqrt
 from numbers import Integral, Real
 
 from PIL import Image, ImageDraw, ImageFont
 
+from lifexl.board.state import State
 from lifexl.errors import UsageError
 from lifexl.life.engine import Grid
+from lifexl.life.rules import Rule
+from lifexl.life.world import World
 from lifexl.messages import Option, Remedy
+from lifexl.render import hexagons
 from lifexl.templates.theme import Theme
 
 MOST_FRAMES = 10_000
 _MOST_PIXELS, _MOST_SIDE = 600_000_000, 20_000  # Pillow holds all frames of a GIF at once
-_USUAL_SIDE, _NARROWEST_CAPTION = 960, 100
+_USUAL_SIDE, _NOTEBOOK_SIDE, _NARROWEST_CAPTION = 960, 480, 100
 
 
 def cell_size(shape: tuple[int, int], frames: int, wanted: int | None) -> int:
@@ -38,12 +45,27 @@ def cell_size(shape: tuple[int, int], frames: int, wanted: int | None) -> int:
     return size
 
 
-def picture(numbers: Grid, theme: Theme, size: int) -> Image.Image:
+def largest_side(frames: int, cell: int | None) -> int:
+    """How many cells wide a square board may be, within the limits."""
+    return min(_MOST_SIDE, isqrt(_MOST_PIXELS // frames)) // (cell or 1)
+
+
+def extent(shape: tuple[int, ...], rule: Rule) -> tuple[int, int]:
+    """How many cells high and wide the picture of a board is."""
+    return hexagons.extent(shape) if rule.is_hexagonal else (shape[0], shape[1])
+
+
+def picture(numbers: Grid, theme: Theme, size: int, rule: Rule) -> Image.Image:
     """`numbers` are places in the theme's palette. Cells that are large enough get grid lines."""
     colours = [*theme.palette(), theme.grid]
-    pixels = numbers.repeat(size, axis=0).repeat(size, axis=1)
-    if size >= 6:
-        pixels[::size] = pixels[:, ::size] = pixels[-1] = pixels[:, -1] = len(colours) - 1
+    line = len(colours) - 1 if size >= 6 else None
+    if rule.is_hexagonal:
+        pixels = hexagons.pixels(numbers, size, len(colours), line)
+        colours.append(theme.background or theme.paper)
+    else:
+        pixels = numbers.repeat(size, axis=0).repeat(size, axis=1)
+        if line is not None:
+            pixels[::size] = pixels[:, ::size] = pixels[-1] = pixels[:, -1] = line
     image = Image.fromarray(pixels)
     image.putpalette(bytes.fromhex("".join(colours)))
     return image
@@ -58,12 +80,12 @@ def captioned(image: Image.Image, text: str) -> Image.Image:
     dead = sum(palette[:3])
     ink = max(range(len(palette) // 3), key=lambda index: abs(sum(palette[3 * index : 3 * index + 3]) - dead))
     taller = image.crop((0, 0, image.width, image.height + size * 3 // 2))  # which adds pixels of colour 0
-    ImageDraw.Draw(taller).text((size // 2, image.height + size // 6), text, ink, _font(size))
+    ImageDraw.Draw(taller).text((size // 2, image.height + size // 6), text, ink, font(size))
     return taller
 
 
 @cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
@@ -71,6 +93,19 @@ def png(image: Image.Image) -> bytes:
     buffer = io.BytesIO()
     image.save(buffer, "PNG")
     return buffer.getvalue()
+
+
+def small_png(cells: Grid, rule: Rule) -> bytes:
+    """A board in black and white, for a notebook."""
+    theme, size = Theme("", "").under(rule), max(1, min(16, _NOTEBOOK_SIDE // max(extent(cells.shape, rule))))
+    return png(picture(theme.colour_numbers(State(cells), World(rule), {}), theme, size, rule))
+
+
+def html(image: bytes, lines: list[str]) -> str:
+    """A PNG with lines of text under it."""
+    source = f"data:image/png;base64,{base64.b64encode(image).decode()}"
+    text = escape("\n".join(lines))
+    return f'<img src="{source}" alt="" style="max-width:100%"><pre style="white-space:pre-wrap">{text}</pre>'
 
 
 def check_frame_time(frame_ms: int) -> None:

@@ -74,6 +74,7 @@ class Validation(NamedTuple):
     """Allows `choices`, or those in the cells of a `source`, or whole numbers `between` two, or else TRUE and FALSE.
 
     With no `message` the choices are only offered, and anything may be typed.
+    One that `is_sign` allows nothing, and shows its message as soon as a cell is selected, even a locked one.
     """
 
     area: Area
@@ -81,6 +82,7 @@ class Validation(NamedTuple):
     choices: tuple[str, ...] = ()
     between: tuple[int, int] | None = None
     source: str | None = None
+    is_sign: bool = False
 
 
 class Button(NamedTuple):

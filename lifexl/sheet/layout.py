@@ -47,10 +47,11 @@ class Lines(NamedTuple):
 
 
 class ConditionalFormat(NamedTuple):
-    """A rule's first formula, and where it applies."""
+    """A rule's first formula, and where it applies. `others` are its further formulas, such as an upper limit."""
 
     formula: str
     areas: list[Area]
+    others: Sequence[str] = ()
 
 
 class Layout:
@@ -76,8 +77,20 @@ class Layout:
         """In order of priority."""
         return []
 
+    def validations(self) -> list[ConditionalFormat]:
+        """The user's own. Like a conditional format, each has its formulas and its cells."""
+        return []
+
     def data_ranges(self) -> list[tuple[str, Area]]:
         """Tables, filters and the sources of charts, each with what it is."""
+        return []
+
+    def chart_sources(self) -> list[Area]:
+        """The cells of this sheet that any of the workbook's charts plots."""
+        return []
+
+    def attachments(self) -> list[tuple[str, Area]]:
+        """Tables and notes, each with what it is."""
         return []
 
     def styled_areas(self) -> list[Area]:

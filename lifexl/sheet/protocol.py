@@ -122,9 +122,17 @@ class Book(ABC):
         """The defined names. Where each is slow to get, those that lack `prefix` may be left out."""
         return []
 
+    def table_names(self) -> list[str]:
+        """Excel keeps these and the defined names in one list."""
+        return []
+
     def define(self, name: str, scope: str | None, text: str | None) -> None:
         """Set a defined name, or remove it if `text` is None."""
         raise self.only_cells()
+
+    def check_takes_sheet(self) -> None:
+        """Refuse, before anything is changed, if `add_hidden_sheet` would fail."""
+        return
 
     def add_hidden_sheet(self, name: str) -> Sheet:
         raise self.only_cells()

@@ -2,10 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lifexl.sheet.appearance import Background, Button, Highlight, Page, Ruling, Style, Validation
+from lifexl.sheet.appearance import Appearance, Background, Button, Page, Ruling, Style, Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import ConditionalFormat
 
@@ -48,12 +49,13 @@ class Styler(ABC):
         """In order of priority. Those that do not touch `board` may be left out."""
 
     @abstractmethod
-    def remove_rules(self, board: Area, unwanted: Sequence[bool]) -> None:
-        """`unwanted` has an entry for each of `rules(board)`."""
+    def replacing_rules(
+        self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool
+    ) -> AbstractContextManager[None]:
+        """Put the highlights in place of those of the `old` rules that are ours, unless the body fails.
 
-    @abstractmethod
-    def add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
-        """Earlier ones win. With `on_top` they must also win over those that are there."""
+        Earlier highlights win. With `on_top` they must also win over the user's rules.
+        """
 
     @abstractmethod
     def remove_own_validations(self) -> None: ...

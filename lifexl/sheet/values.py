@@ -1,7 +1,7 @@
 """What a cell can hold, and blocks of cells, in the form that every back end shares."""
 
 import datetime as dt
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Number
 from typing import Any, NamedTuple, Self
@@ -127,6 +127,10 @@ class Cells(NamedTuple):
         if wanted.all():
             return self
         return Cells(self.rows[wanted], self.columns[wanted], self.codes[wanted], self.values)
+
+    def holding(self, is_wanted: Callable[[Value], bool]) -> "Cells":
+        """Those whose value `is_wanted`, which is asked once for each distinct value."""
+        return self.where(np.array(list(map(is_wanted, self.values)), bool)[self.codes])
 
     def inside(self, area: Area) -> NDArray[np.bool_]:
         rows, columns = self.rows, self.columns

@@ -17,7 +17,7 @@ from lifexl.storage import files, undo
 from lifexl.storage.sources import Source, explaining_damage, open_source
 from lifexl.storage.targets import Request, board_in_source
 
-_TEXT = (".csv", ".tsv", ".txt", ".dat")
+_TEXT, _DELIMITED = (".txt", ".dat"), (".csv", ".tsv")
 _NO_KIND = ("", ".bak", ".new", ".out", ".temp", ".tmp")  # endings that promise nothing
 _SIGNED = Obstacle("is digitally signed, and any change breaks the signature", (), "its signature is now invalid")
 
@@ -106,13 +106,11 @@ class FileEdit:
         if self.new_workbook and not isinstance(self._source.content, Pattern):
             notes.insert(0, f"only the board came along to {self.out}; all else in {self.path} stays there")
         if not self._in_place:
-            files.save(self.out, chunks)
-            return self._notes + notes
+            return self._notes + notes + undo.save(self.out, chunks)
         if _links(self.path) > 1:
             notes.append(f"{self.path} had other names (hard links), which still have the old contents")
-        with undo.keeping(self.path, self._source.data, chunks, vars(self._where)) as kept:
-            files.save(self.out, chunks, self._unchanged_since)
-        return self._notes + notes + kept
+        notes += undo.save(self.out, chunks, self._source.data, vars(self._where), self._unchanged_since)
+        return self._notes + notes
 
 
 def check_not_open(path: Path, force: bool) -> list[str]:
@@ -146,6 +144,7 @@ def _needs_new_workbook(source: Source, path: Path, out: Path) -> bool:
             return False
         return True
     allowed = (path.suffix.lower(), *_NO_KIND, *(() if isinstance(source.content, FileBook) else _TEXT))
+    allowed += _DELIMITED if source.kind == "a text grid" else ()
     if source.finish is None or suffix not in allowed:
         raise UsageError(
             f"cannot be made from {source.kind}.",

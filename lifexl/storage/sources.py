@@ -7,34 +7,37 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from lifexl.backends.xlsx.package import Damaged, Package, TooLarge
 from lifexl.backends.xlsx.workbook import WORKBOOK_TYPES, FileBook
 from lifexl.errors import FileError, UsageError
 from lifexl.life.formats import BadPattern, is_pattern_text, read_pattern
+from lifexl.life.pattern import Pattern
+from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Book
 from lifexl.storage import files
 
-if TYPE_CHECKING:
-    from lifexl.life.pattern import Pattern
-
 READ_ONLY_SUFFIXES = (".xls", ".xlsb", ".ods")
 
-_PATTERN_SUFFIXES = (".rle", ".cells", ".lif", ".life", ".mc")
-_LONG_TEXT = 10_000_000  # characters
+_PICTURE_SUFFIXES = ".png .jpg .jpeg .gif .bmp .webp .tif .tiff .ico .pbm .pgm .ppm .avif .heic .svg".split()
 _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 
 @dataclass(frozen=True)
 class Source:
-    """An opened file. `finish` gives its bytes with all changes, and notes; without it, it is only read."""
+    """An opened file. `finish` gives its bytes with all changes, and notes; without it, it is only read.
 
-    content: "Book | Pattern"
+    `board` is set if the file itself says which cells are its grid, as a nested list does. A `doubt` is a reason why
+    they may still be no board.
+    """
+
+    content: Book | Pattern
     kind: str
     finish: Callable[[], tuple[list[bytes], list[str]]] | None = None
     hides_errors: bool = False
     data: bytes = b""
+    board: Area | None = None
+    doubt: str | None = None
 
 
 @contextmanager
@@ -53,7 +56,7 @@ def explaining_damage(title: object) -> Iterator[None]:
 
 
 def typed_source(target: object) -> Source | None:
-    """Standard input for `-`, or the pattern that `target` spells out. None for the name of a file or a pattern."""
+    """Standard input for `-`, or the pattern or list that `target` spells out. None for a name."""
     if not isinstance(target, str):
         return None
     if target == "-":
@@ -64,12 +67,16 @@ def typed_source(target: object) -> Source | None:
             raise FileError("Standard input is empty.", "Pipe a pattern into it", "name a file")
         source = source_of(data, Path("stdin"), as_grid=False)
         return replace(source, kind=f"{source.kind} on standard input", finish=None)
-    if not is_pattern_text(target) or os.path.lexists(target):
+    is_list = re.match(r"\s*\[\s*\[", target)
+    if not (is_list or is_pattern_text(target)) or os.path.lexists(target):
         return None
+    if is_list:
+        source = source_of(target.encode(errors="replace"), Path("list"), as_grid=True)
+        return replace(source, kind="a list given as text", finish=None)
     return Source(pattern_in(target), "a pattern given as text")
 
 
-def pattern_in(text: str, title: str = "The text") -> "Pattern":
+def pattern_in(text: str, title: str = "The text") -> Pattern:
     """The pattern that somebody typed or pasted."""
     try:
         pattern = read_pattern(text, text.strip() if re.fullmatch(r"\s*x\w{1,28}\s*", text) else "pattern")
@@ -119,35 +126,37 @@ def _read_only(data: bytes, title: str, kind: str) -> Source:
 
 
 def _text(data: bytes, path: Path, as_grid: bool) -> Source:
-    from lifexl.backends.grids.decoding import decode, gunzip
-    from lifexl.backends.grids.delimited import DelimitedSheet
-    from lifexl.backends.grids.memory import MemoryBook
-    from lifexl.backends.grids.records import check_limits
-    from lifexl.backends.grids.separators import is_picture, separator
+    from lifexl.backends.grids.decoding import decode, encode, gunzip
+    from lifexl.storage.text_files import pattern_or_grid
 
-    title, name = str(path), Path(path.name.removesuffix(".gz")).stem
-    zipped = data.startswith(b"\x1f\x8b")
-    text, encoding = decode(gunzip(data, title) if zipped else data, title) or ("<", "")
-    if len(text) > _LONG_TEXT and not re.match(r"\ufeff?\s*+(?:#\w|!|\[M2\]|x\s*=|\"?sep=)", text):
-        check_limits(text, separator(text), title)  # before it is cut into lines, in case it is a pattern
-    has_pattern_name = path.suffix.lower() in _PATTERN_SUFFIXES
-    is_drawn = is_picture(text)
-    # To a pattern file, a row that begins with # is a comment.
-    is_grid = is_drawn and (re.search(r"(?m)^\ufeff?#", text) or (as_grid and not has_pattern_name and "!" not in text))
+    title, zipped = str(path), data.startswith(b"\x1f\x8b")
+    decoded = decode(gunzip(data, title) if zipped else data, title)
+    if decoded is None or path.suffix.lower() in _PICTURE_SUFFIXES:
+        return _picture(data, path)
+    text, encoding = decoded
+    is_posing = path.suffix.lower() in (*WORKBOOK_TYPES, *READ_ONLY_SUFFIXES)
+    found = pattern_or_grid(text, path, as_grid, is_posing)
+    if isinstance(found, Pattern):
+        return Source(found, "a pattern file")
+    source = Source(found.book, "a gzipped grid", board=found.board, doubt=found.doubt)
+    found.book.is_writable = not zipped
+    return (
+        source
+        if zipped
+        else replace(source, kind=found.kind, finish=lambda: ([encode(found.text(), encoding, title)], []))
+    )
+
+
+def _picture(data: bytes, path: Path) -> Source:
+    from lifexl.life.formats import picture
+    from lifexl.storage.text_files import not_understood
+
     try:
-        if pattern := not is_grid and read_pattern(text.lstrip("\ufeff"), name):
-            return Source(pattern, "a pattern file")
+        pattern = picture.read(data, path.stem)
     except BadPattern as error:
-        raise FileError(f"{title} {error}.") from None
-    posing = path.suffix.lower() in (*WORKBOOK_TYPES, *READ_ONLY_SUFFIXES) or (has_pattern_name and not is_drawn)
-    if (text.lstrip("\ufeff \r\n").startswith("<") and not is_drawn) or (
-        posing and re.search(r'[^\s01,;"\ufeff]', text)
-    ):
-        raise FileError(
-            f"{title} is not a workbook, a pattern file or a grid of 0s and 1s. "
-            "If a spreadsheet opens it, save it from there as .xlsx."
-        )
-    sheet = DelimitedSheet(MemoryBook(title, is_writable=not zipped), name, text, encoding)
-    if zipped:
-        return Source(sheet.book, "a gzipped grid")
-    return Source(sheet.book, "a text grid", lambda: ([sheet.to_bytes()], []))
+        raise FileError(f"{path} {error}.") from None
+    if pattern is None and path.suffix.lower() in _PICTURE_SUFFIXES:
+        raise FileError("is not a picture that lifexl can read.", "Save it as PNG or JPEG", subject=path)
+    if pattern is None:
+        raise not_understood(path)
+    return Source(pattern, "a picture")

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -12,16 +13,16 @@ import numpy as np
 
 from lifexl.backends.grids.memory import MemoryBook, MemorySheet
 from lifexl.board.board import Board
-from lifexl.board.finding.place import Where, check_fits
+from lifexl.board.finding.place import Doubt, Where, check_fits
 from lifexl.board.opening import open_board
 from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.errors import UsageError
-from lifexl.life.engine import as_grid
+from lifexl.life.engine import Grid, as_grid
 from lifexl.life.pattern import Pattern
-from lifexl.life.rules import CONWAY, OPEN
+from lifexl.life.rules import CONWAY, OPEN, Rule
 from lifexl.life.world import UNSAID, PartialWorld, World
-from lifexl.messages import Option, Remedy
+from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Book
 from lifexl.storage.sources import Source, explaining_damage, open_source, typed_source
@@ -49,6 +50,18 @@ def is_path(target: object) -> bool:
     return isinstance(target, str | os.PathLike)
 
 
+def _is_array(target: object) -> bool:
+    """numpy's, nested lists, or what else numpy can take, such as a DataFrame."""
+    return isinstance(target, list | tuple) or hasattr(target, "__array__")
+
+
+def _cells_of(array: Any, rule: Rule | None) -> Grid:
+    """What a DataFrame lacks is dead, as a blank cell is."""
+    if hasattr(array, "isna") and hasattr(array, "to_numpy") and array.isna().to_numpy().any():
+        array = np.where(array.isna(), 0, array.to_numpy(object))
+    return as_grid(array, (rule or CONWAY).states).copy()
+
+
 def as_path(name: Any) -> Path:
     text = os.fspath(name) if is_path(name) else None
     if not isinstance(text, str) or "\0" in text:
@@ -58,6 +71,14 @@ def as_path(name: Any) -> Path:
 
 @contextmanager
 def reading(target: Any, request: Request) -> Iterator[Board]:
+    if _is_array(target):
+        if request.where != Where():
+            raise UsageError(
+                "An array is a whole board of 0s and 1s, with no sheet or marks.", request.where.leave_out()
+            )
+        cells = _cells_of(target, request.world.rule)
+        yield _board_of_pattern(Pattern(cells, "array", PartialWorld(wrap="none")), request)
+        return
     if not is_path(target):
         yield board_on_sheet(target, request, force=False)
         return
@@ -66,27 +87,45 @@ def reading(target: Any, request: Request) -> Iterator[Board]:
         yield board_in_source(source, request, force=False)
 
 
-def load_pattern(target: Any, where: Where, from_start: bool = False) -> Pattern:
+def load_pattern(target: Any, where: Where, rule: Rule | None = None, from_start: bool = False) -> Pattern:
     """A built-in pattern, a pattern file, an array, or the whole board of a workbook or grid.
 
-    With `from_start`, a workbook of formulas gives its start, and not the generation on show.
+    It may have the dying cells of `rule`. With `from_start`, a workbook of formulas gives its start, and not the
+    generation on show.
     """
-    if isinstance(target, list | np.ndarray):
-        return Pattern(as_grid(target))
+    if _is_array(target):
+        return _noting_unused(Pattern(_cells_of(target, rule)), where)
     if not is_path(target):
-        return _as_pattern(board_on_sheet(target, Request(where), force=False), from_start)
+        return _as_pattern(partial(board_on_sheet, target, force=False), where, rule, from_start)
     with explaining_damage(target):
         source = typed_source(target) or open_source(as_path(target), as_grid=where != Where())
         if isinstance(source.content, Pattern):
-            return source.content
-        return _as_pattern(board_in_source(source, Request(where), force=False), from_start)
+            return _noting_unused(source.content, where)
+        return _as_pattern(partial(board_in_source, source, force=False), where, rule, from_start)
 
 
-def _as_pattern(board: Board, from_start: bool) -> Pattern:
+def _noting_unused(pattern: Pattern, where: Where) -> Pattern:
+    if where == Where():
+        return pattern
+    cause = f"a sheet, a range and marks say where to read a board in a workbook, so they do nothing for {pattern.name}"
+    return replace(pattern, notes=(*pattern.notes, Note(cause, where.leave_out())))
+
+
+def _as_pattern(opened: Callable[[Request], Board], where: Where, rule: Rule | None, from_start: bool) -> Pattern:
+    """Only a board that stores no rule of its own is read under `rule`."""
+    board = opened(Request(where, PartialWorld(rule, "none"))) if rule and rule.has_dying_cells else None
+    if board is None or board.record:
+        board = opened(Request(where))
     world = PartialWorld(board.world.rule if board.record else None, board.world.wrap)
     outside = board.state.outside if board.world.is_open else None
     start = board.state.start if from_start and board.read_only else None
-    return Pattern(board.state.cells if start is None else start, board.sheet.book.title, world, outside=outside)
+    return Pattern(
+        board.state.cells if start is None else start,
+        board.sheet.book.title,
+        world,
+        outside=outside,
+        notes=board.dropped,
+    )
 
 
 def first_state(pattern: Pattern, world: World, shape: tuple[int, int] | None) -> State:
@@ -117,6 +156,10 @@ def board_in_book(book: Book, request: Request, force: bool) -> Board:
 def board_in_source(source: Source, request: Request, force: bool) -> Board:
     if isinstance(source.content, Pattern):
         return _board_of_pattern(source.content, request)
+    if source.board and request.where.range is None:
+        where = replace(request.where, range=str(source.board))
+        board = board_in_book(source.content, replace(request, where=where), force)
+        return replace(board, doubt=Doubt(source.doubt, [Option("range", where.range)]) if source.doubt else None)
     board = board_in_book(source.content, request, force)
     if source.hides_errors and board.has_blanks:
         note = f"in {source.kind} an error such as #N/A cannot be told from a blank, and both read as dead"
@@ -131,12 +174,16 @@ def _board_of_pattern(pattern: Pattern, request: Request) -> Board:
         check_fits(Area.at(2, 2, *request.shape), "That size", UsageError)
     has_no_edges = request.shape is None and (request.world.rule or pattern.world.rule or CONWAY).has_open_plane
     world = request.world.over(pattern.world).over(PartialWorld(wrap=OPEN if has_no_edges else None))
+    pattern = pattern.under(world.completed().rule)
     state = first_state(pattern, world.completed(), request.shape)
     cells = state.cells
     area = Area.at(2, 2, *cells.shape)
     sheet = MemorySheet(MemoryBook(pattern.name), pattern.name, DIGITS.block(cells).scattered(area))
     board = open_board(sheet.book, Where(range=str(area)), world=world)
-    return replace(board, state=state, notes=pattern.notes, stands_for_plane=pattern.world.wrap is None)
+    is_bare = pattern.world.wrap is None
+    return replace(
+        board, state=state, notes=pattern.notes, stands_for_plane=is_bare, is_unsized=is_bare and not request.shape
+    )
 
 
 def book_of(sheet: Any) -> tuple[Book, str]:
@@ -149,7 +196,10 @@ def book_of(sheet: Any) -> tuple[Book, str]:
         from lifexl.backends.openpyxl_sheet import OpenpyxlBook
 
         return OpenpyxlBook(sheet.parent), sheet.title
-    raise UsageError(f"A target is a path, an openpyxl Worksheet or an xlwings Sheet, not {type(sheet).__name__}.")
+    if _is_array(sheet):
+        raise UsageError("An array is only read.", Remedy("For a later generation of it, use ", Command("evolve")))
+    kind = type(sheet).__name__
+    raise UsageError(f"A target is a path, an openpyxl Worksheet, an xlwings Sheet or an array of rows, not {kind}.")
 
 
 def board_on_sheet(target: Any, request: Request, force: bool) -> Board:

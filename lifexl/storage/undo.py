@@ -1,26 +1,30 @@
-"""The files that changes in place have replaced, kept in the user's own folder so that they can be put back.
+"""The files that lifexl has replaced, kept in the user's own folder so that they can be put back.
 
 Each is one file, named by a digest of its path and the time. Its first line is JSON, and the rest is the old
 file. The line has the digest of that, to notice damage, and of the new file, to notice a change by someone else.
 """
 
+import errno
 import hashlib
 import json
 import os
 import re
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import platformdirs
 
 from lifexl.errors import FileError
+from lifexl.storage import files
 
 SETTING = "LIFEXL_UNDO"  # `off`, or a folder to use in place of the usual one
 MOST_PER_FILE, MOST_FILES, MOST_BYTES, MOST_DAYS = 50, 500, 500_000_000, 30
+UNKNOWN = "unknown"  # in place of the digest of a file that replaced another
 
 _NAME = re.compile(r"([0-9a-f]{32})-([0-9]{20})\.undo")
 
@@ -57,33 +61,66 @@ def _entries(home: Path) -> list[re.Match[str]]:
     return sorted(filter(None, map(_NAME.fullmatch, os.listdir(home))), key=lambda name: name[2], reverse=True)
 
 
-@contextmanager
-def keeping(path: Path, old: bytes, new: list[bytes], options: dict[str, Any]) -> Iterator[list[str]]:
-    """Keep `old` while `path` is saved, and drop it again if that fails. Gives notes."""
-    home = folder()
-    if home is None or len(old) > MOST_BYTES:
-        yield [] if home is None else ["this change cannot be undone, as the file is too large to keep"]
-        return
-    entry, notes = None, []
+def save(
+    path: Path,
+    chunks: list[bytes],
+    old: bytes | None = None,
+    options: dict[str, Any] | None = None,
+    unchanged_since: tuple[int, int, int] | None = None,
+) -> list[str]:
+    """Save a file of the user's, keep the one that it replaces, and return notes. `old` spares reading that."""
+    files.check_writable(path)
+    home, entry, notes = folder(), None, []
+    if home and path.is_file():
+        try:
+            entry = _keep(home, path, old, digest(chunks), options or {})
+        except OSError as error:
+            notes.append(f"this change cannot be undone, as no copy could be kept in {home} ({error.strerror})")
+    before = files.fingerprint(path)
     try:
-        # On Windows the user's own folder is private already, and this mode would lock out all but an administrator.
-        home.mkdir(0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
-        entries = _entries(home)
-        now = max(time.time_ns(), int(entries[0][2]) + 1 if entries else 0)  # even if the clock was put back
-        entry = home / f"{_key(path)}-{now:020}.undo"
-        header = {"old": digest([old]), "new": digest(new), "options": options}
-        with open(entry, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.writelines([json.dumps(header).encode(), b"\n", old])
-    except OSError as error:
-        _remove(entry)
-        notes.append(f"this change cannot be undone, as {home} cannot be written ({error.strerror})")
-    try:
-        yield notes
+        files.save(path, chunks, unchanged_since)
     except BaseException:
+        if files.fingerprint(path) == before:  # else it was saved after all, and Ctrl-C came just afterwards
+            _remove(entry)
+        raise
+    if home and entry:
+        with suppress(OSError):
+            _trim(home)
+    return notes
+
+
+def _keep(home: Path, path: Path, old: bytes | None, new: str, options: dict[str, Any]) -> Path:
+    if path.stat().st_size > MOST_BYTES:
+        raise OSError(errno.EFBIG, "the file is too large to keep")
+    old = path.read_bytes() if old is None else old
+    # On Windows the user's own folder is private already, and this mode would lock out all but an administrator.
+    home.mkdir(0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
+    entries = _entries(home)
+    now = max(time.time_ns(), int(entries[0][2]) + 1 if entries else 0)  # even if the clock was put back
+    entry = home / f"{_key(path)}-{now:020}.undo"
+    try:
+        _write(entry, "xb", {"old": digest([old]), "new": new, "options": options}, old)
+    except OSError:
         _remove(entry)
         raise
-    with suppress(OSError):
-        _trim(home)
+    return entry
+
+
+def _write(entry: Path, mode: str, header: dict[str, Any], data: bytes) -> None:
+    with open(entry, mode, opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.writelines([json.dumps(header).encode(), b"\n", data])
+
+
+def _read(entry: Path) -> tuple[dict[str, Any], bytes]:
+    """Its header is empty if that is damaged."""
+    try:
+        line, _, data = entry.read_bytes().partition(b"\n")
+    except OSError as error:
+        raise FileError(f"cannot be read: {error.strerror}.", "Check its permissions", subject=entry) from None
+    with suppress(ValueError, KeyError, TypeError):
+        header = json.loads(line)
+        return {"old": header["old"], "new": str(header["new"]), "options": dict(header["options"])}, data
+    return {}, data
 
 
 def _remove(entry: Path | None) -> None:
@@ -105,31 +142,35 @@ def _trim(home: Path) -> None:
             _remove(home / name[0])
 
 
-def last(path: Path) -> Kept:
-    """What `path` was before its last change that has not been undone."""
-    home, key, entry = folder(), _key(path), None
+def last(path: Path, current: str) -> Kept:
+    """What `path` was before its last change that has not been undone. `current` is its digest now."""
+    home, key, entries = folder(), _key(path), []
     if home is None:
         raise FileError(f"cannot be put back, as {SETTING} is off.", "Unset it to keep later changes", subject=path)
     with suppress(OSError):
-        entry = next((home / name[0] for name in _entries(home) if name[1] == key), None)
-    if entry is None:
+        entries = [home / name[0] for name in _entries(home) if name[1] == key]
+    for entry, earlier in zip_longest(entries, entries[1:]):
+        header, data = _read(entry)
+        if header and header["old"] == current != header["new"]:  # a run was killed before it had saved
+            _remove(entry)
+            continue
+        if header and header["old"] == digest([data]):
+            return Kept(entry, data, header["new"], header["options"])
+        _remove(entry)
+        earlier_header, earlier_data = _read(earlier) if earlier else ({}, b"")
+        if not header and earlier_header.get("new") == current:  # likewise, as it began to keep its copy
+            continue
+        if earlier_header:  # so that the next undo takes the lost change for lifexl's own
+            with suppress(OSError):
+                _write(earlier, "wb", earlier_header | {"new": header.get("new", UNKNOWN)}, earlier_data)
         raise FileError(
-            f"has no change to undo. lifexl keeps the last {MOST_PER_FILE} that it made to a file in place, "
-            f"for {MOST_DAYS} days, under the name and folder that the file had then.",
+            "is left as it is, since the copy that was kept of it is damaged.",
+            "Undo again to go back to the one before" if earlier else "Restore it from a backup",
             subject=path,
         )
-    try:
-        line, _, data = entry.read_bytes().partition(b"\n")
-    except OSError as error:
-        raise FileError(f"cannot be read: {error.strerror}.", "Check its permissions", subject=entry) from None
-    with suppress(ValueError, KeyError, TypeError):
-        header = json.loads(line)
-        if header["old"] == digest([data]):
-            return Kept(entry, data, str(header["new"]), dict(header["options"]))
-    _remove(entry)
     raise FileError(
-        "is left as it is, since the copy that was kept of it is damaged.",
-        "Undo again to go back to the one before",
+        f"has no change to undo. lifexl keeps the last {MOST_PER_FILE} that it made to a file, "
+        f"for {MOST_DAYS} days, under the name and folder that the file had then.",
         subject=path,
     )
 

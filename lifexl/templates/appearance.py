@@ -6,18 +6,18 @@ from lifexl.sheet.appearance import Appearance, Background, Page, Ruling, Style
 from lifexl.sheet.area import Area
 from lifexl.templates import colouring, screen
 from lifexl.templates.catalogue import THEMES
-from lifexl.templates.panel import COLUMN_PIXELS, TEXT_SIZE, Panel
+from lifexl.templates.panel import COLUMN_PIXELS, TEXT_SIZE, Panel, legend
 from lifexl.templates.theme import CELL_PIXELS, Theme
 
 # On a larger board the cells are tiny, and drawing the lines between them takes most of each frame's time.
 _MOST_RULED = 5000
 _EARLIER_LINES = {"0B0F16"}  # in workbooks that earlier versions made
 _OWN_LINES = frozenset(colour for theme in THEMES for colour in (theme.grid, theme.frame)) | _EARLIER_LINES
-_OWN_BACKGROUNDS = frozenset(theme.background for theme in THEMES if theme.background)
+OWN_BACKGROUNDS = frozenset(theme.background for theme in THEMES if theme.background)
 
 
 def appearance_for(theme: Theme, board: Area, panel: Panel | None, whole_sheet: bool = True) -> Appearance:
-    widths = dict(enumerate((CELL_PIXELS, *COLUMN_PIXELS), panel.area.left - 1)) if panel else {}
+    widths = dict(enumerate((CELL_PIXELS, *panel.column_pixels), panel.area.left - 1)) if panel else {}
     shown = board.joined(panel.area) if panel else board
     background = Style(theme.background, theme.ink, size=TEXT_SIZE) if theme.background else None
     return Appearance(
@@ -31,9 +31,9 @@ def appearance_for(theme: Theme, board: Area, panel: Panel | None, whole_sheet: 
         styles=tuple(panel.styles()) if panel else (),
         column_pixels={column: pixels for column, pixels in widths.items() if not board.left <= column <= board.right},
         whole_sheet=whole_sheet,
-        background=Background(background, _OWN_BACKGROUNDS),
+        background=Background(background, OWN_BACKGROUNDS),
         buttons=tuple(panel.buttons()) if panel else (),
-        page=page_for(board, theme),
+        page=page_for(board, theme, panel),
         zoom=screen.zoom(*pixels_up_to(shown, theme, has_panel=panel is not None)),
     )
 
@@ -59,7 +59,8 @@ def pixels_up_to(area: Area, theme: Theme, has_panel: bool = True) -> tuple[int,
     return (area.width + 1) * theme.cell_pixels + wider, (area.height + 1) * theme.cell_pixels
 
 
-def page_for(area: Area, theme: Theme) -> Page:
+def page_for(area: Area, theme: Theme, panel: Panel | None) -> Page:
     """A spreadsheet shrinks an area to fit a page, but never enlarges it, so a small one is given a scale."""
     scale, landscape = screen.print_scale(area.width * theme.cell_pixels, area.height * theme.cell_pixels)
-    return Page(area, scale if scale > 100 else None, landscape, tuple(theme.legend()))
+    swatches = (line for line in (panel.lines if panel else legend(theme)) if line.role == "swatch")
+    return Page(area, scale if scale > 100 else None, landscape, tuple((s.label, str(s.text)) for s in swatches))

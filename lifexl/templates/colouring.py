@@ -22,6 +22,34 @@ def by_value(board: Area, dead: str, live: str, shows_values: bool) -> list[High
     ]
 
 
+def faded(live: str, dead: str, share: float) -> str:
+    """The colour `share` of the way from `live` to `dead`, after a first step that is large enough to see."""
+    share = 0.25 + 0.7 * share
+    mixed = (round(a + (b - a) * share) for a, b in zip(bytes.fromhex(live), bytes.fromhex(dead), strict=True))
+    return bytes(mixed).hex().upper()
+
+
+def by_state(board: Area, first: int, last: int, colour: str, shows_values: bool) -> Highlight:
+    """For the dying cells in the states from `first` to `last`."""
+    ink = ink_on(colour) if shows_values else colour
+    if first == last:
+        return Highlight(board, f"{first}+{SIGNED_ZERO}", colour, ink, equals=True)
+    return Highlight(board, f"AND({board.corner}>={first}+{SIGNED_ZERO},{board.corner}<={last})", colour, ink)
+
+
+def if_dying(board: Area, panel: Mapping[str, Area], state: int, colour: str, shows_values: bool) -> Highlight:
+    """For one state, once a Generations rule is picked in the panel.
+
+    A formula that mentions the cell itself could take in all states, but would halve LibreOffice's frame rate.
+    """
+    formula = f'IF(ISNUMBER(FIND("/C",{panel[names.CODE].absolute})),{state},-1)+{SIGNED_ZERO}'
+    return Highlight(board, formula, colour, ink_on(colour) if shows_values else colour, equals=True)
+
+
+def ink_on(colour: str) -> str:
+    return "000000" if sum(bytes.fromhex(colour)) > 3 * 127 else "FFFFFF"
+
+
 def by_truth(board: Area, dead: str, live: str) -> list[Highlight]:
     """In Excel, TRUE equals 1 only once something is added to it. A checkbox is drawn in the font's colour."""
     number = f"{board.corner}+{SIGNED_ZERO}"
@@ -33,11 +61,16 @@ def dead_first(board: Area, dead: str) -> Highlight:
     return Highlight(board, f"0+{SIGNED_ZERO}", dead, dead, equals=True)
 
 
-def by_age(board: Area, least: int | str, colour: str) -> Highlight:
-    """For live cells at least as old as `least`, which is a number or a cell."""
+def by_age(board: Area, panel: Mapping[str, Area], least: int | str, colour: str) -> Highlight:
+    """For live cells at least as old as `least`, which is a number or a cell.
+
+    LibreOffice draws the board again only when a cell that the formula itself mentions has changed, and the ages are
+    behind a name. So the formula also mentions the Generation, which is written just after them.
+    """
     here, corner = board.corner, board.corner.absolute
     age = f"INDEX({names.AGES},ROWS({corner}:{here}),COLUMNS({corner}:{here}))"
-    return Highlight(board, f"AND({here}=1+{SIGNED_ZERO},{age}>={least})", colour, colour)
+    watched = f"0*ISREF({panel[names.GENERATION].absolute})"
+    return Highlight(board, f"AND({here}=1+{SIGNED_ZERO},{age}>={least}+{watched})", colour, colour)
 
 
 def by_next_state(

@@ -46,8 +46,10 @@ def cannot_run(kind: Kind, world: World) -> str | None:
     """Why the workbook's own macros or formulas cannot run `world`, if they cannot."""
     if kind is Kind.PLAIN:
         return None
-    if not world.rule.is_totalistic:
-        return f"a workbook of {kind.value} only counts neighbours, and cannot follow the rule {world.rule}"
+    if not world.rule.counts_all_eight:
+        return f"a workbook of {kind.value} only counts neighbours, all eight, and cannot follow the rule {world.rule}"
+    if world.rule.has_dying_cells and kind is Kind.FORMULAS:
+        return f"a workbook of formulas has only dead and live cells, and cannot follow the rule {world.rule}"
     no_plane = f"a workbook of {kind.value} has only the board's cells, and cannot follow the open plane"
     return no_plane if world.is_open else None
 
@@ -61,5 +63,5 @@ def check_world(world: World, theme: Theme, kind: Kind = Kind.PLAIN) -> None:
         first = Remedy("Choose another ", Option("template"))
     else:
         first = Remedy("Leave out ", Option(kind.value))
-    another = Remedy("choose another ", Option("wrap" if world.rule.is_totalistic else "rule"))
+    another = Remedy("choose another ", Option("wrap" if world.is_open and world.rule.counts_all_eight else "rule"))
     raise UsageError(f"{reason[0].upper()}{reason[1:]}.", first, another)

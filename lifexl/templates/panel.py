@@ -1,21 +1,23 @@
 """The side panel: two columns of labels and values."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lifexl.board.state import State
 from lifexl.board.stored import names
-from lifexl.board.stored.panel_cells import EARLIER_LABELS, LABELS
+from lifexl.board.stored.hidden_sheet import Words
+from lifexl.board.stored.panel_cells import LABELS
 from lifexl.board.stored.population import counting_formulas
 from lifexl.board.stored.record import exact, results
-from lifexl.board.stored.words import HAS_SHAPES, NOT_A_RULE, NOT_EDGES, UNREAD
-from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS, NAMED_RULES, WRAPS, rule_name
+from lifexl.board.stored.words import HAS_DYING, HAS_SHAPES, NO_COLOURS, NOT_A_RULE, NOT_EDGES, UNREAD
+from lifexl.life.rule_text import GENERATIONS_RULES, LIFE_LIKE_RULES, rule_name
+from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS, WRAPS
 from lifexl.life.world import World
 from lifexl.sheet.appearance import Button, Style, Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Formula, Value
 from lifexl.templates import reading
-from lifexl.templates.catalogue import THEMES
 from lifexl.templates.kinds import Kind
 from lifexl.templates.offered import PROMPT, TO_PLACE
 from lifexl.templates.shortcuts import DEFAULT_KEYS
@@ -24,9 +26,16 @@ from lifexl.templates.theme import Line, Theme
 COLUMN_PIXELS = (140, 168)
 TEXT_SIZE = 11
 OWN_DRAWING = "My drawing"
-RULE_CHOICES = tuple(dict.fromkeys(map(rule_name, NAMED_RULES.values())))
+RULE_CHOICES = tuple(dict.fromkeys(map(rule_name, LIFE_LIKE_RULES.values())))
+_GENERATIONS_CHOICES = tuple(GENERATIONS_RULES)[:2]
+IN_A_TERMINAL = (
+    Line("To get it moving, in a terminal", "heading"),
+    Line("One step", text="lifexl step BOOK"),
+    Line("Add buttons", text="lifexl format BOOK --macros"),
+)
 
 _SMALL_TEXT_SIZE = 9
+_LETTER_PIXELS, _INDENT_PIXELS, _WIDEST_COLUMN = 7, 14, 400
 _SPEEDS, _USUAL_SPEED = (1, 2, 5, 10, 15, 30, 60), 15  # in generations a second
 # Each pair shares some rows, one button in each column. A button is named by its command.
 _BUTTONS = (("run", "step"), ("back", "reset"), ("random", "clear"))
@@ -35,7 +44,6 @@ _START_FILL, _BUTTON_FILL = "15803D", "475569"
 # The rule is text, or 23/3 would become a date.
 _FORMATS = {names.SHARE: "0%", names.RULE: "@", names.GENERATION: "0"}
 _KEY_LABELS = {"step": "Step", "run": "Start or stop", "back": "Back", "toggle": "Toggle selection"}
-_EARLIER_HEADINGS = ("Add-in shortcuts",)
 _WARNING, _WARNING_ON_DARK, _OUTLINE = "B91C1C", "FCA5A5", "64748B"
 
 
@@ -72,16 +80,7 @@ def lines(theme: Theme, kind: Kind = Kind.PLAIN, keys: Mapping[str, str] = DEFAU
         ]
     else:
         first = [Line("Counters", "heading"), *figures(names.GENERATION)]
-        last = [
-            Line("How to play", "heading"),
-            Line(theme.how_to_draw),
-            Line("To get it moving, in a terminal", "heading"),
-            Line("One step", text="lifexl step BOOK"),
-            Line("Add buttons", text="lifexl format BOOK --macros"),
-            Line("Shortcuts, which need the lifexl add-in", "heading"),
-            *(Line(label, text=keys.get(command)) for command, label in _KEY_LABELS.items()),
-        ]
-    legend = [Line(label, "swatch", text=colour) for label, colour in theme.legend()]
+        last = [Line("How to play", "heading"), Line(theme.how_to_draw), *IN_A_TERMINAL, *shortcuts(keys)]
     return [
         Line("Game of Life", "title"),
         *first,
@@ -93,30 +92,29 @@ def lines(theme: Theme, kind: Kind = Kind.PLAIN, keys: Mapping[str, str] = DEFAU
         *drawing,
         Line("The rule: count a cell's live neighbours", "heading"),
         *figures(names.BORN, names.SURVIVES, names.CODE),
-        *([Line("Legend", "heading"), *legend] if legend else []),
+        *legend(theme),
         *last,
     ]
 
 
-def _every_line() -> list[Line]:
-    return [line for theme in THEMES for kind in (Kind.PLAIN, Kind.MACROS) for line in lines(theme, kind)]
+def legend(theme: Theme) -> list[Line]:
+    swatches = [Line(label, "swatch", text=colour) for label, colour in theme.legend()]
+    return [Line("Legend", "heading"), *swatches] if swatches else []
 
 
-def own_labels() -> set[str]:
-    """A row that starts with one of these was written by some template's panel, of this version or an earlier one."""
-    labels = {line.label for line in _every_line()} - {""}
-    return labels | {*map(str, EARLIER_LABELS), *_EARLIER_HEADINGS}
+def shortcuts(keys: Mapping[str, str] = DEFAULT_KEYS) -> list[Line]:
+    rows = [Line(label, text=keys.get(command)) for command, label in _KEY_LABELS.items()]
+    return [Line("Shortcuts, which need the lifexl add-in", "heading"), *rows]
 
 
-def swatch_labels() -> set[str]:
-    """Those of `own_labels` that have only a colour beside them."""
-    return {label for theme in THEMES for label, _ in theme.legend()}
+def retyped(lines: list[Line], words: Words) -> list[Line]:
+    """`lines` in the user's words, where there are any."""
 
+    def in_words(line: Line) -> Line:
+        label, text = words.get(line.key, (None, None))
+        return line._replace(label=label or line.label, text=text or line.text)
 
-def lone_labels() -> set[str]:
-    """Those of `own_labels` that have nothing of ours beside them."""
-    labels = {line.label for line in _every_line() if not (line.name or line.text)}
-    return (labels - {""}) | set(_EARLIER_HEADINGS)
+    return list(map(in_words, lines))
 
 
 @dataclass(frozen=True)
@@ -125,6 +123,8 @@ class Panel:
     lines: list[Line]
     area: Area
     kind: Kind = Kind.PLAIN
+    # False if what works the board out, beside lifexl, knows no Generations rules.
+    follows_dying: bool = True
 
     @property
     def cells(self) -> dict[str, Area]:
@@ -132,12 +132,25 @@ class Panel:
         return {line.name: Area.at(top + i, column) for i, line in enumerate(self.lines) if line.name}
 
     @property
+    def column_pixels(self) -> tuple[int, int]:
+        """The first column is widened for retyped labels that the value beside them would cut short."""
+        labels = (line.label for line in self.lines if line.name or line.text)
+        letters = max((sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text) for text in labels), default=0)
+        return max(COLUMN_PIXELS[0], min(_WIDEST_COLUMN, letters * _LETTER_PIXELS + _INDENT_PIXELS)), COLUMN_PIXELS[1]
+
+    @property
     def _wraps(self) -> tuple[str, ...]:
         return BOUNDED_WRAPS if self.kind is Kind.FORMULAS else WRAPS
 
+    @property
+    def _coloured_states(self) -> int | None:
+        """None if the sheet cannot follow a Generations rule."""
+        return self.theme.states if self.theme.shows_dying and self.follows_dying else None
+
     def block(self, board: Area, state: State, world: World, settings: Mapping[str, Value]) -> Block:
         """`settings` are the ages and the speed that an earlier panel had."""
-        cells, live = self.cells, str(self.theme.spelling.live).upper()
+        cells, live = self.cells, '">0"' if self._coloured_states else str(self.theme.spelling.live).upper()
+        figures = results(state, world.rule, coloured=self._coloured_states)
         is_open = world.is_open or state.out_of_sight > 0
         formulas = {
             **counting_formulas(board.absolute, live, None if is_open else cells[names.POPULATION].absolute),
@@ -152,7 +165,7 @@ class Panel:
             names.SPEED: _USUAL_SPEED,
             **self.theme.thresholds(),
             **{name: value for name, value in settings.items() if value is not None},
-            **{name: Formula(formulas[name], result) for name, result in results(state, world.rule).items()},
+            **{name: Formula(formulas[name], result) for name, result in figures.items()},
         }
         return Block.of(
             [line.label or None, values.get(line.name or "", line.text if line.role == "text" else None)]
@@ -163,13 +176,20 @@ class Panel:
         """Those that say what the rule is, or what is wrong with it."""
         rule, code, wrap = (self.cells[name].absolute for name in (names.RULE, names.CODE, names.WRAP))
         typed = reading.plain(rule)
+        two_states, generations = reading.rule_code(typed), reading.generations_code(typed)
         bad_rule = f'IF({reading.has_shapes(typed)},"{HAS_SHAPES}","{NOT_A_RULE}")'
-        bad_edges = f'IF({reading.is_edges(wrap, self._wraps)},"","{NOT_EDGES}")'
+        if_read = f'IF({reading.is_edges(wrap, self._wraps)},"","{NOT_EDGES}")'
+        ending, survives = reading.states_ending(code), reading.survives(code)
+        if self._coloured_states:
+            survives = f'SUBSTITUTE({survives},{ending},"")'
+            if_read = f'IF(AND({ending}<>"",{ending}<>"/C{self._coloured_states}"),"{NO_COLOURS}",{if_read})'
+        else:
+            bad_rule = f'IF(ISTEXT({generations}),"{HAS_DYING}",{bad_rule})'
         return {
-            names.CODE: reading.rule_code(typed),
+            names.CODE: f"IFERROR({generations},{two_states})" if self._coloured_states else two_states,
             names.BORN: reading.in_words(code, reading.born(code)),
-            names.SURVIVES: reading.in_words(code, reading.survives(code)),
-            names.MESSAGE: f'IF({code}="{UNREAD}",{bad_rule},{bad_edges})',
+            names.SURVIVES: reading.in_words(code, survives),
+            names.MESSAGE: f'IF({code}="{UNREAD}",{bad_rule},{if_read})',
         }
 
     def styles(self) -> list[tuple[Area, Style | None]]:
@@ -200,7 +220,7 @@ class Panel:
         """The lists only offer, so that other spellings can be typed. The message says when one cannot be read."""
         cells = self.cells
         lists = {
-            names.RULE: RULE_CHOICES,
+            names.RULE: RULE_CHOICES + _GENERATIONS_CHOICES * bool(self._coloured_states),
             names.WRAP: tuple(EDGE_WORDS[wrap] for wrap in (WRAPS if self.kind is Kind.PLAIN else BOUNDED_WRAPS)),
         }
         if self.kind is Kind.MACROS:

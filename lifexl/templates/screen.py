@@ -40,14 +40,14 @@ def print_scale(width: int, height: int) -> tuple[int, bool]:
 def laid_out(classic: Classic, shape: tuple[int, int] | None, beside_its_start: bool = False) -> Grid:
     """A built-in pattern on a board of `shape`, or else on one that fits the screen.
 
-    A gun goes in the corner that it fires away from. A methuselah is given room where it will spread.
+    A gun goes in the corner that it fires away from. A methuselah or a puffer is given room where it will spread.
     """
     pattern, is_chosen = classic.pattern(), shape is not None
     if shape is None:
         rows, columns = pattern.on_board(None).shape
         shape = min(rows, _MOST_ROWS), min(columns, _MOST_COLUMNS_OF_TWO if beside_its_start else _MOST_COLUMNS)
     centred = pattern.on_board(shape)
-    if classic.kind != library.GUN and (is_chosen or classic.kind != library.METHUSELAH):
+    if classic.kind != library.GUN and (is_chosen or classic.kind not in library.SPREADING):
         return centred
     cells, spare = classic.cells, np.subtract(shape, classic.cells.shape)
     margin, drift = np.minimum(_GUN_MARGIN, spare // 2), _drift(classic)

@@ -1,20 +1,24 @@
 """What a template is. Theme is the plain kind, and each other kind overrides what it does differently."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
 from lifexl.board.spelling.values import BOOLEANS, DIGITS, ValueSpelling
 from lifexl.board.state import State
+from lifexl.board.stored import names
 from lifexl.life.engine import Grid
+from lifexl.life.rules import Rule
 from lifexl.life.world import World
 from lifexl.sheet.appearance import Highlight, Validation
 from lifexl.sheet.area import Area
 from lifexl.templates import colouring
 
 CELL_PIXELS = 18  # the least in which the panel's text fits
+_STATES_IN_THE_LIST = 4  # the most that a rule in the panel's list has
+_MOST_SHADES = 8  # of dying cells; where a rule has more such states, several share one
 
 
 class Line(NamedTuple):
@@ -24,6 +28,11 @@ class Line(NamedTuple):
     role: Literal["title", "heading", "input", "figure", "swatch", "message", "text", "small", "button"] = "text"
     name: str | None = None
     text: str | None = None
+
+    @property
+    def key(self) -> str:
+        """What the words that a user types over this line are kept under."""
+        return self.name or self.label
 
 
 class Band(NamedTuple):
@@ -35,11 +44,24 @@ class Band(NamedTuple):
     setting: str | None = None
 
 
+class Shade(NamedTuple):
+    """The colour of the dying cells in the states from `first` to `last`."""
+
+    first: int
+    last: int
+    colour: str
+
+    @property
+    def label(self) -> str:
+        return f"Dying: {self.first}" + f" to {self.last}" * (self.last > self.first)
+
+
 @dataclass(frozen=True)
 class Theme:
     """`sample` is the pattern in the ready-made workbook, shown `sample_gens` generations on.
 
-    One that `needs_formulas` is only made as a workbook of formulas: see kinds.py.
+    One that `needs_formulas` is only made as a workbook of formulas: see kinds.py. It has colours for so many
+    `states`, which `under` takes from a rule.
     """
 
     name: str
@@ -56,6 +78,7 @@ class Theme:
     # The colour of the empty cells round the board, if not white. Nothing else may be filled with it.
     background: str | None = None
     needs_formulas: bool = False
+    states: int = 2
 
     spelling: ClassVar[ValueSpelling] = DIGITS
     cell_pixels: ClassVar[int] = CELL_PIXELS
@@ -64,29 +87,52 @@ class Theme:
     has_checkboxes: ClassVar[bool] = False
     keeps_ages: ClassVar[bool] = False
     takes_formulas: ClassVar[bool] = True
+    shows_dying: ClassVar[bool] = True
     how_to_draw: ClassVar[str] = "Type 1 to draw a cell, and 0 to rub it out."
+
+    def under(self, rule: Rule) -> Self:
+        return replace(self, states=rule.states)
+
+    def shades(self) -> list[Shade]:
+        """They fade from the colour of a live cell to that of a dead one."""
+        count = min(self.states - 2, _MOST_SHADES)
+        firsts = [2 + (self.states - 2) * step // max(1, count) for step in range(count + 1)]
+        return [
+            Shade(firsts[step], firsts[step + 1] - 1, colouring.faded(self.live, self.dead, (step + 1) / (count + 1)))
+            for step in range(count)
+        ]
 
     def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
         """The conditional formats. `panel` has the place of each named cell."""
-        return colouring.by_value(board, self.dead, self.live, shows_values=False)
+        shows_values = self.value_format is None
+        dying = [colouring.by_state(board, *shade, shows_values) for shade in self.shades()]
+        if names.SPEED in panel and not dying:  # whoever picks a rule in a macro workbook may have no lifexl to run
+            shades = replace(self, states=_STATES_IN_THE_LIST).shades()
+            dying = [colouring.if_dying(board, panel, shade.first, shade.colour, shows_values) for shade in shades]
+        return [*colouring.by_value(board, self.dead, self.live, shows_values), *dying]
 
     def cell_check(self, board: Area) -> Validation:
-        return Validation(board, "Type 1 for a live cell, or 0 for a dead one.", between=(0, 1))
+        dying = f" Dying ones go from 2 to {self.states - 1}." if self.states > 3 else " A dying one is 2."
+        advice = "Type 1 for a live cell, or 0 for a dead one." + dying * bool(self.shades())
+        return Validation(board, advice, between=(0, self.states - 1))
 
     def cannot_follow(self, world: World) -> str | None:
         """Why a sheet of this template would be wrong in `world`, if it would."""
-        return None
+        reason = f"the {self.name} template has no way to show the dying cells of the rule {world.rule}"
+        return reason if world.rule.has_dying_cells and not self.shows_dying else None
 
     def caveat(self, world: World) -> str | None:
         """What a sheet of this template may get wrong in a world that it can follow."""
         return None
 
     def palette(self) -> list[str]:
-        return [self.dead, self.live]
+        return [self.dead, self.live, *(shade.colour for shade in self.shades())]
 
     def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
         """Each cell's place in the palette, as the conditional formats would colour it."""
-        return state.cells.copy()
+        firsts = [0, 1, *(shade.first for shade in self.shades())]
+        places = (np.searchsorted(firsts, range(self.states), "right") - 1).astype(np.uint8)
+        return places[state.cells] if self.shades() else state.cells.copy()
 
     def thresholds(self) -> dict[str, int]:
         """The panel's settings for ages, by name, as they are at first."""
@@ -98,14 +144,12 @@ class Theme:
 
     def legend(self) -> list[tuple[str, str]]:
         """Labels and their colours."""
-        return []
+        dying = [(shade.label, shade.colour) for shade in self.shades()]
+        return [("Alive: 1", self.live), *dying] if dying else []
 
 
 class NumbersTheme(Theme):
     value_format = None
-
-    def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
-        return colouring.by_value(board, self.dead, self.live, shows_values=True)
 
 
 class CheckboxTheme(Theme):
@@ -114,7 +158,7 @@ class CheckboxTheme(Theme):
     # Excel does not apply these sections to TRUE and FALSE, so its checkboxes stay. LibreOffice does.
     value_format = '"☑";"☑";"☐"'
     has_checkboxes = True
-    takes_formulas = False
+    takes_formulas = shows_dying = False
     how_to_draw = "Tick a cell, or type TRUE, to draw."
 
     def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
@@ -134,7 +178,7 @@ class AgeTheme(Theme):
 
     def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
         by_age = [
-            colouring.by_age(board, panel[band.setting].absolute if band.setting else band.age, band.colour)
+            colouring.by_age(board, panel, panel[band.setting].absolute if band.setting else band.age, band.colour)
             for band in reversed(self.bands)
         ]
         return [colouring.dead_first(board, self.dead), *by_age, *super().highlights(board, panel)]
@@ -143,9 +187,9 @@ class AgeTheme(Theme):
         return [*super().palette(), *(band.colour for band in self.bands)]
 
     def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
-        numbers = state.cells.copy()
+        numbers = super().colour_numbers(state, world, thresholds)
         if state.ages is not None:
-            for number, band in enumerate(self.bands, 2):
+            for number, band in enumerate(self.bands, len(super().palette())):
                 numbers[(state.cells == 1) & (state.ages >= thresholds.get(band.setting or "", band.age))] = number
         return numbers
 
@@ -157,7 +201,7 @@ class AgeTheme(Theme):
 
     def legend(self) -> list[tuple[str, str]]:
         labels = ("Young", "Older", "Oldest") if self.thresholds() else ("Newborn", *(b.label for b in self.bands))
-        return list(zip(labels, self.palette()[1:], strict=True))
+        return [*zip(labels, (self.live, *(band.colour for band in self.bands)), strict=True), *super().legend()[1:]]
 
 
 @dataclass(frozen=True)
@@ -167,6 +211,8 @@ class ChangesTheme(Theme):
     born: str = "A9DDF7"
     dying: str = "E8710A"
 
+    shows_dying = False
+
     def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
         return list(colouring.by_next_state(board, panel, *self.palette()))
 
@@ -174,11 +220,11 @@ class ChangesTheme(Theme):
         return [self.dead, self.dying, self.born, self.live]
 
     def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
-        return state.cells + state.advanced(1, world).cells * np.uint8(2)
+        return np.asarray((state.cells == 1) + (state.advanced(1, world).cells == 1) * np.uint8(2))
 
     def cannot_follow(self, world: World) -> str | None:
         reason = f"the {self.name} template only counts neighbours, and cannot follow the rule {world.rule}"
-        return None if world.rule.is_totalistic else reason
+        return super().cannot_follow(world) if world.rule.counts_all_eight else reason
 
     def caveat(self, world: World) -> str | None:
         blind = f"the {self.name} template cannot see outside the window, so its outermost colours may be wrong"

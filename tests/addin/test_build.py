@@ -2,6 +2,7 @@
 
 import datetime as dt
 import json
+import os
 import re
 import subprocess
 import sys
@@ -13,7 +14,9 @@ from xml.etree import ElementTree
 import pytest
 
 import lifexl
-from lifexl.addin import check, launcher
+from lifexl.addin import launcher
+from lifexl.addin.checking import check
+from lifexl.addin.checking.findings import Finding, report
 from lifexl.addin.commands import COMMANDS
 from lifexl.addin.packaging import build, install
 from lifexl.addin.packaging.patch_xlwings import patch_xlwings
@@ -113,28 +116,36 @@ def test_every_ribbon_and_key_action_names_a_macro_that_exists(addin):
 
 def test_a_workbook_has_no_say_in_what_runs(addin):
     theirs = addin.vba["xlwings"]
-    assert not re.search(r"ActiveWorkbook|Function GetConfig\(|GetConfigFromSheet", theirs)
-    assert set(re.findall(r"^ +PYTHONPATH = (?!Replace|FName)(.*)\r", theirs, re.M)) == {'"false"'}
-    assert re.search(r"Function RunPython\(.*\r\n +If Not LifeIsLaunching\(\) Then Exit Function", theirs)
-    assert re.findall(r"^ +RunPython .*?(?=\r)", addin.vba["Life"], re.M) == ["    RunPython LifePython()"]
-    assert re.fullmatch(r"[\w.;()' ]+", text_of(addin.vba["LifeBuilt"], "LifePython"), re.ASCII)
+    assert not re.search(r"Workbook|GetConfig", theirs)
+    guards = re.findall(r"^(?:Sub|Function) \w+\((?:.* _\r\n)*.*\n +(.*?) Then Exit", theirs, re.M)
+    assert guards == ["If Not LifeIsLaunching()"] * (1 if addin.is_mac else 2)
+    assert re.fullmatch(r"[\w.,;()=' -]+", text_of(addin.vba["LifeBuilt"], "LifePython"), re.ASCII)
     assert addin.is_mac or text_of(addin.vba["LifeBuilt"], "LifeInterpreter") == WINDOWS_PYTHON
+
+
+def test_it_holds_no_more_of_xlwings_than_a_press_reaches(addin):
+    kept = re.findall(r"^(?:Sub|Function) (\w+)", addin.vba["xlwings"], re.M)
+    assert kept == (["ExecuteMac"] if addin.is_mac else ["ExecuteWindows", "WScript"])
+    assert not re.search(
+        r"Declare|LoadLibrary|VBComponents|VBProject|\.dll\"|MacScript|cmd\.exe", "".join(addin.vba.values())
+    )
 
 
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("Function GetConfig(", "Function ReadConfig("),
-        ('"|" + ActiveWorkbook.Name', '"|" + ActiveWorkbook.FullName'),
-        ("Dim i As Integer", "Dim i: i = ActiveSheet.Name"),
-        ("Sub KillPy()", "Static Sub KillPy()"),
+        ("Function WScript(", "Function Shell2("),
+        ("Dim ExitCode As Long", "Dim ExitCode: ExitCode = ActiveSheet.Name"),
+        ("Dim ExitCode As Long", "XLPyLoadDLL"),
+        ("Call ShowError(", "ShowError ("),
         ("XLWINGS_VERSION As", "OTHER_VERSION As"),
+        ("Zoomer Analytics", "Another"),
     ],
 )
 def test_the_build_fails_if_xlwings_vba_is_not_as_expected(old, new):
     stock = build.xlwings_file("xlwings_custom_addin.bas").read_text()
     with pytest.raises(lifexl.LifeError, match="not as lifexl expects"):
-        patch_xlwings(stock.replace(old, new), build.xlwings_version())
+        patch_xlwings(stock.replace(old, new), build.xlwings_version(), "win32")
 
 
 @posix_only
@@ -151,6 +162,7 @@ def test_the_macs_shell_gets_the_interpreter_whole(tmp_path, name):
 def compiled(monkeypatch):
     folders = []
     monkeypatch.setattr("compileall.compile_dir", lambda folder, **options: folders.append(Path(folder).name))
+    monkeypatch.setattr(install, "subprocess", SimpleNamespace(run=lambda *command, **options: None))
     return folders
 
 
@@ -197,12 +209,36 @@ def test_check_finds_a_python_that_has_gone(tmp_path, compiled):
     assert ["is gone" in finding.text for finding in check.check(places) if not finding.ok] == [True]
 
 
-def test_a_failed_launch_gives_a_plain_message(tmp_path):
-    (tmp_path / "a file").touch()
-    outcome = subprocess.run(
-        [sys.executable, "-c", launcher.command(tmp_path / "a file")], capture_output=True, text=True
-    )
-    assert (outcome.returncode, outcome.stderr.count("\n"), "addin check" in outcome.stderr) == (1, 1, True)
+def test_check_says_where_to_look_for_an_addin_that_has_vanished(tmp_path, compiled):
+    places = Places.of("win32", tmp_path)
+    assert "virus" not in next(check.check(places)).text
+    install.install(places, sys.executable)
+    places.addin().unlink()
+    (finding,) = check.check(places)
+    assert (finding.ok, "Protection history" in finding.text) == (False, True)
+
+
+def test_the_report_holds_no_personal_paths(tmp_path):
+    places = Places.of("win32", tmp_path / "Zoë Smith")
+    texts = [
+        f"There is no add-in at {places.addin()}. Run: it",
+        f"It failed: {OSError(2, 'No such file', str(places.own / 'worker.log'))!r} {str(places.own)!r}.",
+        r"Its Python, D:\Zoë Smith\tools 3.11\python.exe, is gone. Try again.",
+        r"D:\Work (Acme)\Zoë O'Smith\J. Smith\x.py",
+        "Macintosh HD:Users:smith:Library",
+        "file:///Users/smith/x and https://example.com/abc/Smith/x.xlsx",
+        r"cannot import it (/Users/zoë smith/lib/x.py) or '\\server\Zoë Smith\y.py'",
+    ]
+    text = report([Finding(True, "Fine."), *(Finding(False, text) for text in texts)], places)
+    assert not re.search(f"Zoë|Smith|Fine|{tmp_path.name}", text, re.I)
+    assert all(words in text for words in ("1 passed, 7 failed", "lifexl.xlam. Run: it", "is gone. Try again."))
+
+
+@pytest.mark.parametrize(("options", "words"), [(["-S"], "No module named 'lifexl'"), ([], "addin check")])
+def test_a_failed_launch_leaves_its_cause_in_the_log(tmp_path, options, words):
+    program = launcher.command(tmp_path).replace(f"main('{os.fsencode(tmp_path).hex()}')", "main('no folder')")
+    outcome = subprocess.run([sys.executable, "-I", *options, "-c", program], capture_output=True)
+    assert (outcome.returncode, outcome.stderr, words in (tmp_path / "start.log").read_text()) == (1, b"", True)
 
 
 @pytest.mark.parametrize("choice", ["step", "jump=Y", "step=Shift+A", "step=Ctrl+Tab", 'step="', "step=M"])
@@ -212,7 +248,7 @@ def test_bad_keys(choice):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="would change the real installation")
-@pytest.mark.parametrize("command", ["install", "uninstall", "check"])
+@pytest.mark.parametrize("command", ["install", "uninstall", "check", "serve"])
 def test_on_linux_it_points_to_batch_mode(run, command):
     outcome = run("addin", command)
     assert outcome.status == 1
@@ -246,5 +282,13 @@ def test_values_as_com_and_apple_events_give_them(raw, entered, expected):
 
 def test_the_macs_property_names_are_in_excels_dictionary():
     dictionary = build.xlwings_file("mac_dict.py").read_text()
-    for _, path in (native.PROTECTED, native.LOCKED, native.FILL, native.APPLIES_TO):
+    for _, path in (
+        native.PROTECTED,
+        native.LOCKED,
+        native.FILL,
+        native.APPLIES_TO,
+        native.FILTERED,
+        native.DRAWN_FILL,
+        native.STRUCTURE_PROTECTED,
+    ):
         assert all(f'"{name}"' in dictionary for name in path.removesuffix("()").split("."))

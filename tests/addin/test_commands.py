@@ -211,10 +211,26 @@ def test_a_refused_permission_is_left_for_vba_to_explain(user, monkeypatch, capl
         raise type("CommandError", (Exception,), {"errornumber": -1743})
 
     user.open(books.workbook(CELLS))
-    monkeypatch.setattr(native, "get", refuse)
-    user.press("step")
-    monkeypatch.undo()
+    with monkeypatch.context() as patch:
+        for call in ("get", "run_macro"):
+            patch.setattr(native, call, refuse)
+        user.press("step")
     assert (user.queue.forbidden.exists(), "Automation" in caplog.text, user.dialogs) == (True, True, [])
+    assert "Automation" in user.queue.take_notice()
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [("attach", "could not reach Excel"), ("owner_of", "CLSIDToClassMap"), ("run_macro", "not a whole number")],
+)
+def test_what_cannot_be_said_in_excel_is_left_for_vba_and_logged_with_its_cause(user, monkeypatch, caplog, call, words):
+    def fail(*arguments):
+        raise AttributeError("no attribute 'CLSIDToClassMap'")
+
+    user.open(books.workbook(CELLS))
+    monkeypatch.setattr(native, call, fail)
+    user.press("steps:lots")
+    assert (words in user.queue.take_notice(), "AttributeError" in caplog.text, user.dialogs) == (True, True, [])
 
 
 def test_back_asks_before_it_loses_an_edit(user):
@@ -303,7 +319,7 @@ def test_start_stops_by_itself_and_says_why(user, figure, reason):
         user.wait_for_status("generation 2 ")
         user.excel.close_book()
     user.wait_for_status(reason)
-    assert user.dialogs == []
+    assert (user.dialogs, user.queue.take_notice()) == ([], None)
 
 
 def test_a_long_run_can_be_cancelled(user, path):

@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from lifexl.addin import serving
 from lifexl.addin.history import History, Latest, Opening, digest
 from lifexl.addin.queue import Press, PressQueue
 from lifexl.addin.settings import Settings
@@ -98,14 +99,28 @@ def test_start_runs_with_an_impossible_speed(user):
     assert user.thread.is_alive()
 
 
-def test_presses_from_another_time_and_garbled_ones_are_dropped(tmp_path):
+def test_a_press_whose_worker_was_killed_is_reported_by_the_next(user, monkeypatch):
+    monkeypatch.setattr(serving, "_UNUSED", ())
+    monkeypatch.setattr("lifexl.addin.loading.load_xlwings", lambda folder: None)
+    user.open(books.workbook(CELLS))
+    user.queue.working.touch()
+    user.post("step")
+    serving.answer(user.queue, stays=False)
+    assert ("in the middle" in user.queue.take_notice(), user.cells()) == (True, picture(set_life(CELLS)))
+    assert not user.queue.working.exists()
+
+
+def test_presses_from_another_time_and_garbled_ones_are_dropped_with_a_word(tmp_path, caplog):
     (tmp_path / "queue").write_text("in the way")
     queue = PressQueue(tmp_path)
     for seconds in (-3600, 3600):
         queue.post(Press("clear"))
         os.utime(queue.presses / queue.waiting()[-1], (time.time() + seconds,) * 2)
+        assert (queue.collect(), "more than a minute old" in queue.take_notice()) == ([], True)
+    assert caplog.text.count("dropped clear") == 2
     (queue.presses / "0.press").write_text("not hexadecimal")
     (queue.presses / "1.press").mkdir()
     queue.post(Press("clear", window="no number"))
     queue.post(Press("step"))
     assert (queue.collect(), queue.waiting()) == ([Press("step")], [])
+    assert "could not read" in queue.take_notice()

@@ -1,19 +1,25 @@
 """xlwings' own Mac engine, over a stand-in for Apple events."""
 
+import itertools
 import sys
 
 import pytest
+import xlwings
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lifexl
-from lifexl.addin import check
+from lifexl.addin.checking import scratch
+from lifexl.addin.checking.check import check_excel
+from lifexl.addin.commands import COMMANDS
 from lifexl.backends.live import native
 from lifexl.backends.live.book import LiveBook
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import CellError, Formula
-from tests.support import apple_events, books, call_counts
+from tests.support import apple_events, books, call_counts, real_excel
+from tests.support.excel_model import rules_of
 from tests.support.life import picture, set_life, soup
+from tests.support.user import User
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the Windows engine is in use")
 
@@ -78,7 +84,101 @@ def test_a_new_workbook_needs_no_system_events(user, excel, tmp_path):
     open_template(user)
     user.press("new:age")
     assert [book.name[:8] for book in excel.workbooks()] == ["book.xls", "Life age"]
-    assert native.add_book(check._running_excel()).name == "Book1"
+    assert native.add_book(scratch.running_excel()).name == "Book1"
+
+
+def test_every_command_from_a_first_press_on_a_blank_sheet(user, excel, clipboard):
+    """The add-in's VBA is not loaded here, so the check's first trial fails, and the rest go on."""
+    user.open(books.workbook(CELLS))
+    findings = list(check_excel(user.folder / "missing.xlam", user.queue.folder))
+    assert [finding.text[:13] for finding in findings if not finding.ok] == ["Step, through"], "\n".join(
+        map(str, findings)
+    )
+    titles = {finding.text.split(":")[0].split(",")[0] for finding in findings}
+    assert {command.label for command in COMMANDS} <= titles
+    assert ([book.name for book in excel.workbooks()], user.cells()) == (["book.xlsx"], picture(CELLS))
+
+
+def look_of(excel):
+    rules = [(rule.cells.vba_get("Address"), rule.formula) for rule in rules_of(excel.workbook.active_sheet)]
+    names = {name.name: name.refers_to for name in xlwings.apps.active.books[0].names}
+    return rules, names, excel.get('Range("B2").Borders(xlEdgeTop).Color')
+
+
+@pytest.mark.parametrize(
+    ("word", "successes"), [("reference_r1c1", 0), ("reference_r1c1", 2), ("set_first_priority", 4), ("font_size", 0)]
+)
+@pytest.mark.parametrize("old", ["classic", "age"])
+def test_a_formatting_that_fails_leaves_the_old_look(user, excel, monkeypatch, old, word, successes):
+    user.open(books.workbook(soup(4, 4)))
+    user.press(f"colour:{old}")
+    before, call, seen = look_of(excel), apple_events.Reference.__call__, itertools.count()
+
+    def fail(reference, *arguments, **named):
+        if word in reference._path and next(seen) >= successes:
+            raise apple_events.CommandError("No.")
+        return call(reference, *arguments, **named)
+
+    monkeypatch.setattr(apple_events.Reference, "__call__", fail)
+    user.press("colour:heat")
+    assert (look_of(excel), ["Excel refused: No." in text for text in user.dialogs]) == (before, [True])
+
+
+def test_a_workbook_that_takes_no_new_sheet_is_refused_before_it_is_coloured(user, excel):
+    user.open(books.workbook(CELLS))
+    excel.do("ActiveWorkbook.Protect , True")
+    user.press("colour:dark")
+    assert ("Protect Workbook" in user.dialogs[0], look_of(excel)[:2]) == (True, ([], {}))
+
+
+@pytest.mark.parametrize(
+    ("before", "meanwhile", "is_refused"),
+    [
+        ("", 'Range("P1:P4").AutoFilter 1, "no"', True),
+        ('Range("P20:P22").AutoFilter 1, "no"', "Columns(4).Hidden = True", True),
+        ('ActiveSheet.ListObjects.Add 1, Range("P1:P4"), , 1', 'Range("P1:P4").AutoFilter 1, "no"', True),
+        ("", 'Range("P20:P22").AutoFilter 1, "no"', False),
+        ("", "Rows(3).Hidden = True", False),
+    ],
+    ids=["rows", "a hidden column", "a table's", "other rows", "hidden by hand"],
+)
+def test_a_filter_over_the_board_stops_even_a_running_start(user, excel, driver, before, meanwhile, is_refused):
+    lists = {"P1": "Paid", "P2": "no", "P3": "yes", "P4": "no", "P20": "Paid", "P21": "yes", "P22": "no"}
+    user.open(books.workbook(CELLS, **lists))
+    excel.do(before)
+    driver.press("run")
+    driver.frame()
+    excel.do(meanwhile)
+    driver.frame()
+    assert user.cells() == picture(set_life(CELLS, 1 if is_refused else 2))
+    assert ["Clear the filter" in text for text in user.dialogs] == [True] * is_refused
+
+
+def test_a_shape_that_cannot_say_where_it_is_is_passed_over(user, excel, monkeypatch):
+    def where(path):
+        if "top_left_cell" in path and [1] in path:
+            raise apple_events.CommandError("Application-defined or object-defined error")
+        return address(path)
+
+    sheet, address = user.open(books.workbook(CELLS)), excel.on_get_address
+    for left in (900, 1500):
+        excel.do(f"ActiveSheet.Shapes.AddShape 1, {left}, 10, 20, 20")
+    monkeypatch.setattr(excel, "on_get_address", where)
+    assert len(LiveBook(sheet.book).sheets()[0].layout.drawings()) == 1
+    user.press("colour", "step")
+    assert (user.cells(), user.dialogs) == (picture(set_life(CELLS)), [])
+
+
+def test_what_pytest_excel_does_to_a_macs_excel(excel, path, monkeypatch):
+    with real_excel.started(path.parent) as app:
+        real = real_excel.RealExcel(app, monkeypatch)
+        user = User(real, path.parent)
+        user.open(books.workbook(CELLS))
+        real.enter("C3", f"={CELLS[1, 1]}+0")
+        user.press("step")
+        assert (user.cells(), len(user.dialogs), "generation 1" in user.status) == (picture(set_life(CELLS)), 1, True)
+        real.close()
+    assert excel.workbooks() == []
 
 
 def test_start_does_not_go_on_in_another_workbook_of_the_same_name(user, excel, driver):

@@ -1,7 +1,6 @@
 """The open plane and the clipboard, from the add-in's presses."""
 
 import sys
-from types import SimpleNamespace
 
 import pyperclip
 import pytest
@@ -17,14 +16,6 @@ from tests.support.office import wait_for
 
 SHAPE = (12, 12)
 EMPTY = picture(grid(".", SHAPE))
-
-
-@pytest.fixture
-def clipboard(monkeypatch):
-    held = SimpleNamespace(text="")
-    monkeypatch.setattr(pyperclip, "paste", lambda: held.text)
-    monkeypatch.setattr(pyperclip, "copy", lambda text: setattr(held, "text", text))
-    return held
 
 
 def opened(user, pattern="glider", wrap="open", **options):

@@ -1,11 +1,13 @@
 """The built add-in's VBA, with xlwings' as patched, in pyOpenVBA's interpreter. tests/windows goes on from here."""
 
+import os
 import re
 import subprocess
 import sys
 
 import pytest
 
+from lifexl.addin import launcher
 from lifexl.addin.packaging import build
 from lifexl.addin.queue import PressQueue
 from lifexl.templates.shortcuts import DEFAULT_KEYS
@@ -21,14 +23,15 @@ def start(request, tmp_path, monkeypatch):
     for variable in ("HOME", "Temp"):
         monkeypatch.setenv(variable, str(tmp_path))
     python = sys.executable
-    if request.param == "win32":  # whose VBA checks that the file is there, and finds its folder by a backslash
+    if request.param == "win32":
         (python := tmp_path / "my tools\\python.exe").parent.mkdir(exist_ok=True)
         python.touch()
     sources = build.modules(build.Build(request.param, str(python), tmp_path / "Zoë's home", DEFAULT_KEYS))
     sources["LifeBuilt"] = sources["LifeBuilt"].replace("home\\", "home/").replace("queue\\", "queue/")
-    (tmp_path / "lifexl.xlam").write_bytes(build.addin_bytes(sources, DEFAULT_KEYS))
 
-    def start(in_protected_view=False):
+    def start(in_protected_view=False, patience=30):
+        life = sources["Life"].replace("START_SECONDS As Double = 30", f"START_SECONDS As Double = {patience}")
+        (tmp_path / "lifexl.xlam").write_bytes(build.addin_bytes(sources | {"Life": life}, DEFAULT_KEYS))
         excel = Excel()
         excel.commands, excel.is_in_protected_view, excel.python = [], in_protected_view, python
         excel.shell = lambda command: excel.commands.append(command) or 0
@@ -45,8 +48,7 @@ def test_the_windows_command_line_names_no_workbook_and_imports_no_xlwings(start
     excel.open_book(books.saved(tmp_path / "a & calc.xlsx"))
     excel.press("^+n")
     (command,), (press,) = excel.commands, excel.queue.collect()
-    python = re.escape(f'"{excel.python}" -P -B -c "import lifexl.excel.launch; lifexl.excel.launch.main(')
-    assert re.fullmatch(rf"cmd\.exe /C .*{python}'\w+'\)\"  --wb=\"lifexl\" .*", command)
+    assert command == f'"{excel.python}" -P -c "{launcher.command(excel.queue.folder)}" '
     assert ("calc" in command, excel.messages) == (False, [])
     assert (press.command, press.book, press.sheet, press.selection) == ("step", "a & calc.xlsx", "Life", " $A$1")
 
@@ -66,8 +68,77 @@ def test_the_macs_command_line_starts_the_launcher(start, tmp_path):
     pieces = re.findall(r'"((?:\\.|[^"\\])*)"|([A-Za-z_]+)', recipe)
     line = "".join(fields[name] if name else text.replace('\\"', '"') for text, name in pieces)
     assert (len(excel.queue.collect()), excel.queue.starting.exists()) == (2, True)
-    subprocess.run(["sh", "-c", f"{line} wait"], check=True, timeout=120, cwd=tmp_path)
-    assert (excel.queue.starting.exists(), (tmp_path / "xlwings.log").read_text(), excel.messages) == (False, "", [])
+    subprocess.run(
+        ["sh", "-c", f"{line} wait"],
+        check=True,
+        timeout=120,
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"},
+    )
+    log = (excel.queue.folder / "start.log").read_text()
+    assert (excel.queue.starting.exists(), excel.messages, "lifexl.addin.launcher" in log) == (False, [], True)
+    assert not re.search("xlwings|numpy|Error", log)
+
+
+def test_a_notice_is_shown_once_within_seconds_of_a_press_or_else_at_the_next(start, path):
+    excel = start()
+    excel.open_book(books.saved(path))
+    excel.press("^+n")
+    for _ in range(10):  # while Python loads
+        excel.wait()
+    excel.queue.starting.unlink()
+    with excel.queue.marked_as_working():  # as while a Mac asks for its permission
+        for _ in range(10):
+            excel.wait()
+    excel.queue.leave_notice("Zoë's 山 \uffee is out of reach.")
+    for _ in range(3):
+        excel.wait()
+    assert (excel.messages, excel.timers) == (["Zoë's 山 \uffee is out of reach."], [])
+    excel.queue.leave_notice("A later one.")
+    excel.press("^+n")
+    assert (excel.messages[1:], len(excel.queue.collect()), len(excel.timers)) == (["A later one."], 2, 1)
+    excel.quit()
+    assert excel.timers == []
+    excel.queue.leave_notice("For an Excel that has ended.")
+    assert not start().queue.notice.exists()
+
+
+def test_a_python_that_never_answers_is_reported_and_its_presses_taken_back(start, path):
+    excel = start(patience=-1)
+    excel.open_book(books.saved(path))
+    excel.run_macro("LifeCheckStep", path.name)
+    excel.run_macro("LifeCheckStep", path.name)
+    excel.run_macro("LifeLook")
+    assert ["has not answered" in message and "addin check" in message for message in excel.messages] == [True]
+    assert (excel.queue.waiting(), excel.queue.starting.exists()) == ([], False)
+
+
+@pytest.mark.parametrize("start", ["win32"], indirect=True)
+@pytest.mark.parametrize(
+    ("is_managed", "words"),
+    [
+        (True, ["Block all Office applications from creating child processes", "lifexl addin serve", "macro workbook"]),
+        (False, ["did not start", "start.log", "lifexl addin check"]),
+    ],
+)
+def test_a_launch_that_fails_is_explained_and_its_press_taken_back(start, path, is_managed, words):
+    excel = start()
+    excel.forbids_programs, excel.shell = is_managed, lambda command: 9009
+    excel.open_book(books.saved(path))
+    excel.press("^+n")
+    excel.wait()
+    (message,) = excel.messages
+    assert [word for word in words if word not in message] == []
+    assert (excel.queue.waiting(), excel.queue.starting.exists()) == ([], False)
+
+
+def test_the_checks_step_goes_to_its_own_workbook_or_nowhere(start, tmp_path):
+    excel = start()
+    excel.open_book(books.saved(tmp_path / "scratch.xlsx"))
+    excel.open_book(books.saved(tmp_path / "mine.xlsx"))
+    assert "VBA failed" in excel.run_macro("LifeCheckStep", "closed.xlsx")
+    assert excel.run_macro("LifeCheckStep", "scratch.xlsx") == ""
+    assert ([press.book for press in excel.queue.collect()], excel.messages) == (["scratch.xlsx"], [])
 
 
 def test_protected_view_raises_no_error_and_the_keys_come_back(start, path):
@@ -144,6 +215,7 @@ def test_a_press_tells_a_sheet_from_another_that_takes_its_name(start, path):
 
 @pytest.mark.parametrize("start", ["win32"], indirect=True)
 def test_the_open_xml_sdk_finds_no_error_in_the_addin(start, tmp_path):
+    start()
     assert not validator.errors(tmp_path / "lifexl.xlam")
 
 

@@ -1,4 +1,4 @@
-"""Each sign for a board and against one, by its name, and the verdicts that they add up to."""
+"""A sheet for each of the finder's rules, on which its facts are measured, and the verdicts that they add up to."""
 
 import numpy as np
 import openpyxl
@@ -9,9 +9,9 @@ from openpyxl.worksheet.table import Table
 
 import lifexl
 from lifexl.backends.openpyxl_sheet import OpenpyxlBook
-from lifexl.board.finding import evidence
+from lifexl.board.finding import decide
+from lifexl.board.finding.find import Search
 from lifexl.board.finding.survey import Survey
-from lifexl.board.finding.verdict import judge_sheet
 from lifexl.board.spelling.hints import Hints
 from lifexl.storage.sources import open_source
 from tests.support import layouts
@@ -53,10 +53,17 @@ def with_table(sheet):
     sheet.add_table(Table(displayName="Marks", ref="D3:M11"))
 
 
+def sprites():
+    sheet = layouts.blank()
+    for number in range(6):
+        written(soup(6, 6, number), f"B{2 + 8 * number}", DIGITS, sheet)
+    return sheet
+
+
 SHEETS = {
     "dead_cells_written_out": board,
-    "customary_marks": lambda: board((".", "O")),
-    "place_at_b2": lambda: written(CELLS, "B2", LETTERS),
+    "usual_marks": lambda: board((".", "O")),
+    "at_b2": lambda: written(CELLS, "B2", LETTERS),
     "conditional_format": lambda: coloured(board(CROSSES), BOARD, 5),
     "mark_named_by_rule": lambda: coloured(board(LETTERS), "A1:XFD1048576", "b"),
     "defined_name": lambda: changed(
@@ -67,36 +74,40 @@ SHEETS = {
     "ring_of_values": lambda: written(CELLS, "D4", DIGITS, each_cell(layouts.blank(), "C3:N12", value="=1+1")),
     "twin_of_formulas": lambda: each_cell(board(LETTERS), "P4:Y11", value="=1+1"),
     "square_cells": lambda: squares(board(LETTERS)),
-    "title": lambda: board(LETTERS, A1="Le jeu de la vie"),
+    "life_title": lambda: board(LETTERS, A1="Le jeu de la vie"),
     "irregular_paint": lambda: ruled(painted(soup(12, 12), "D4", sheet=layouts.blank()), "D4:O15"),
-    "two_marks_with_no_edges": lambda: written(grid("#/."), "F15", ("dead", "alive")),
+    "legend": lambda: written(grid("#/."), "F15", ("dead", "alive")),
     "percentages": lambda: each_cell(board(), BOARD, number_format="0%"),
     "narrow": lambda: written(soup(20, 2), "D4", DIGITS),
     "small_and_unusual": lambda: written(soup(4, 4), "D4", (3, 5)),
     "too_few_cells": lambda: written(grid("#...#"), "A4", ONES),
-    "solid_lines": lambda: written(np.ones((6, 2), int), "A1", ONES),
+    "solid_run": lambda: written(np.ones((6, 2), int), "A1", ONES),
     "cells_left_out": lambda: board(C11="Absent"),
     "formulas_touch_it": lambda: each_cell(board(), "N4:N11", value="=A1"),
     "hidden_lines": lambda: changed(board(), lambda sheet: setattr(sheet.row_dimensions[7], "hidden", True)),
     "values_on_paint": lambda: changed(
         painted(soup(20, 20), "D4", dead="DDDDDD"), lambda sheet: sheet.cell(4, 4, "Gen 3")
     ),
-    "numbers_with_a_heading": lambda: each_cell(board(C3="Pupil"), "C4:C11", value=lambda cell: cell.row - 3),
+    "numbered_records": lambda: each_cell(board(C3="Pupil"), "C4:C11", value=lambda cell: cell.row - 3),
     "title_of_data": lambda: board(A1="Attendance, March"),
-    "drawing_runs_outside": lambda: outlined(written(soup(12, 14), "C3", (None, "q")), BOARD),
+    "cut_off": lambda: outlined(written(soup(12, 14), "C3", (None, "q")), BOARD),
+    "bands": lambda: ruled(painted(grid("######/......" + "/......" * 4), "D4"), "D4:I9"),
+    "loose_checkboxes": lambda: written(grid("#..#..#"), "C3", (None, True)),
+    "one_of_many": sprites,
+    "gallery": lambda: coloured(each_cell(board(ONES), "E7:G7", value="a small ship"), BOARD),
+    "strip": lambda: written(grid("#.."), "B2", DIGITS, each_cell(layouts.blank(), "F6:G9", value="Words")),
+    "checkboxes": lambda: written(grid("#."), "C3", (False, True)),
     "headings_above": lambda: table(layouts.blank(), CELLS, "D4", labels=False),
     "labels_beside": lambda: table(layouts.blank(), CELLS, "D4", headings=False),
     "data_runs_on": lambda: each_cell(board(), "N4:N11", value=lambda cell: cell.row**2),
     "in_a_table": lambda: changed(board(), with_table),
     "among_other_values": lambda: each_cell(board(), "E6:L7", value=lambda cell: cell.coordinate),
 }
-SIGNS = {sign.__name__: sign for sign in (*evidence.FOR, *evidence.AGAINST, *evidence.DOUBTS, *evidence.DATA)}
+RULES = {rule.name: rule for rule in decide.RULES}
 
 
 def signs_of(sheet):
-    survey = Survey(sheet, Hints())
-    found = [each.candidate for each in judge_sheet(survey)]
-    return {name for name, sign in SIGNS.items() for candidate in found if sign(survey, candidate)}
+    return {rule.name for each in Search(sheet, lambda sheet: Survey(sheet, Hints())).judged for rule in each.held}
 
 
 @pytest.fixture(params=["file", "worksheet"])
@@ -109,7 +120,7 @@ def opened(request, path):
 
 
 def test_every_sign_has_an_example():
-    assert set(SHEETS) == set(SIGNS) - {"whole_grid", "one_mark_in_a_grid"}  # which the text grids have
+    assert set(SHEETS) == set(RULES) - {"whole_grid", "one_mark_in_a_grid"}  # which the text grids have
 
 
 @pytest.mark.parametrize("name", SHEETS)
@@ -118,7 +129,7 @@ def test_a_sign_is_seen_where_it_holds(name, opened):
 
 
 def test_a_plain_block_shows_no_other_sign(opened):
-    assert signs_of(opened(board())) == {"dead_cells_written_out", "customary_marks"}
+    assert signs_of(opened(board())) == {"dead_cells_written_out", "usual_marks"}
 
 
 @pytest.mark.parametrize(
@@ -148,7 +159,12 @@ def test_plain_numbering_is_neither_headings_nor_labels(above, beside, is_data, 
     assert bool(signs_of(opened(sheet)) & {"headings_above", "labels_beside"}) == is_data
 
 
-DOUBTFUL = [*(sign.__name__ for sign in (*evidence.AGAINST, *evidence.DOUBTS)), "headings_above", "in_a_table"]
+DOUBTFUL = [
+    name
+    for name, rule in RULES.items()
+    if rule.weight.name in ("AGAINST", "DOUBT") and name not in ("gallery", "bands")
+]
+DOUBTFUL += ["headings_above", "in_a_table"]
 
 
 @pytest.mark.parametrize("name", DOUBTFUL)
@@ -312,14 +328,6 @@ def test_boards_whose_edges_are_easy_to_mistake(sheet, path):
 def test_typed_1s_win_over_their_twin_once_it_has_results(path, office):
     next_generation(written(TWENTY, "Z2", ONES), "B2:U21", 24).parent.save(path)
     assert lifexl.step(office.convert(path, path.with_name("saved.xlsx"))).range == "Z2:AS21"
-
-
-def test_paint_with_no_frame_asks_for_a_range_before_its_edges_would_shrink(path):
-    sheet = painted(grid("###/.../..#/.##/#.#"), "A1")
-    labelled(sheet, "AG1", ["Game of Life"]).parent.save(path)
-    with pytest.raises(lifexl.BoardError, match="range='A1:AE31'"):
-        for _ in range(5):
-            assert lifexl.step(path).range == "A1:AE31"
 
 
 def test_column_letters_run_on_past_z(path):

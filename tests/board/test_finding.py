@@ -141,13 +141,25 @@ def test_single_steps_give_the_same_cells_as_one_run(shape, at, spelling, seed):
     assert (last.range, picture(last.cells)) == (whole.range, picture(whole.cells))
 
 
-def test_a_board_that_could_not_be_found_again_asks_for_a_range():
+def test_a_board_that_could_not_be_found_again_is_recorded():
+    full = sheet_with(np.zeros((4, 4), int))
+    first, second = (lifexl.step(full, rule="B0/S") for _ in range(2))
+    assert first.notes == ("B2:E5 is now named LifeBoard, so that the next run takes the same cells",)
+    assert (second.range, second.notes) == ("B2:E5", ())
+
+
+def test_marks_far_from_b2_with_no_edges_ask_for_a_range():
     marks = sheet_with(grid(GLIDER), "AM45", (None, "x"))
     with pytest.raises(lifexl.BoardError, match="range="):
         lifexl.step(marks, live="x")
     assert lifexl.step(marks, live="x", range="AK43:AT52").population == 5
+
+
+def test_where_the_name_is_taken_a_board_that_could_not_be_found_again_asks_for_a_range():
+    sheet = sheet_with(np.zeros((4, 4), int))
+    sheet.parent.defined_names["LifeBoard"] = DefinedName("LifeBoard", attr_text="42")
     with pytest.raises(lifexl.BoardError, match="range='B2:E5'"):
-        lifexl.step(sheet_with(np.zeros((4, 4), int)), rule="B0/S")
+        lifexl.step(sheet, rule="B0/S")
 
 
 def test_a_sheet_with_no_board_says_what_one_looks_like(path):

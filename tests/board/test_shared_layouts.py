@@ -11,8 +11,13 @@ import lifexl
 from tests.support import layouts, needs
 from tests.support.life import picture, set_life
 
-TABLE = needs.SHARED / "layouts/EXPECTED.tsv"
-EXPECTED = list(csv.reader(TABLE.read_text("utf-8").splitlines(), delimiter="\t"))[1:] if TABLE.exists() else []
+
+def rows_of(folder):
+    table = needs.SHARED / folder / "EXPECTED.tsv"
+    return list(csv.reader(table.read_text("utf-8").splitlines(), delimiter="\t"))[1:] if table.exists() else []
+
+
+EXPECTED, PUBLISHED = rows_of("layouts"), rows_of("published")
 WITH_LIFE = ("Rich5-Game_of_Life.xlsm", "nip403-gameoflife.xlsm")
 
 
@@ -57,6 +62,21 @@ def test_each_layout(row, tmp_path):
 def test_published_workbooks(name, board, alive, tmp_path):
     path = shutil.copyfile(needs.shared(f"layouts/real/{name}"), tmp_path / "book.xlsm")
     assert_steps(path, "Sheet1", board, alive, force=True)  # one has a protected sheet
+
+
+@pytest.mark.parametrize("row", PUBLISHED or [["any"]], ids=lambda row: row[0])
+def test_each_published_workbook(row, tmp_path):
+    path = shutil.copyfile(needs.shared(f"published/{row[0]}"), tmp_path / "book.xlsx")
+    _, outcome, board, alive, other_board, *_ = row
+    if outcome.startswith("left unchanged"):
+        before = path.read_bytes()
+        with pytest.raises(lifexl.BoardError):
+            lifexl.step(path)
+        assert path.read_bytes() == before
+    else:
+        shown = lifexl.show(path)
+        assert (f"{shown.sheet}!{shown.range}" in (board, other_board), shown.population) == (True, int(alive))
+        assert not any("may not be a board" in note for note in shown.notes)
 
 
 def test_a_bare_step_changes_no_workbook_that_holds_no_life(run, tmp_path):

@@ -60,15 +60,10 @@ def test_a_row_put_into_the_board_is_noticed(book, row):
     assert "ages are dropped" in result.notes[0]
 
 
-def clear_panel(sheet):
-    for row in sheet["L1:M40"]:
-        for cell in row:
-            cell.value = None
-
-
-@pytest.mark.parametrize("is_cleared", [True, False])
-def test_a_cell_put_to_other_use_is_no_longer_the_generation(book, is_cleared):
-    books.typed(books.edited(book, clear_panel) if is_cleared else book, L4="Rent", M4=1200)
+@pytest.mark.parametrize("cleared", ["L1:M40", "L2:M6"])
+def test_a_cell_put_to_other_use_is_no_longer_the_generation(book, cleared):
+    books.edited(book, lambda sheet: [setattr(cell, "value", None) for row in sheet[cleared] for cell in row])
+    books.typed(book, L4="Rent", M4=1200)
     for _ in range(5):
         result = lifexl.step(book)
     assert (books.values(book, "L4:M4"), result.generation) == ([["Rent", 1200]], 1)
@@ -79,7 +74,7 @@ def test_a_cell_put_to_other_use_is_no_longer_the_generation(book, is_cleared):
 
 
 @pytest.mark.parametrize(
-    "labels", [{"L4": "Génération"}, {"L4": None}, {f"L{row}": f"Sana {row}" for row in range(2, 13)}]
+    "labels", [{"L4": "Sukupolvi"}, {"L4": None}, {f"L{row}": f"Sana {row}" for row in range(2, 13)}]
 )
 def test_labels_may_be_reworded(book, labels):
     result = lifexl.step(books.typed(book, **labels))

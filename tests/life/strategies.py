@@ -4,7 +4,7 @@ import random
 
 from hypothesis import strategies as st
 
-from lifexl.life.neighbourhoods import letters
+from lifexl.life.hensel import letters
 
 
 def isotropic_rule(seed, share=0.4):

@@ -64,12 +64,15 @@ def test_speeds(name, speed):
 
 
 @pytest.mark.parametrize(
-    "classic", [c for c in lifexl.patterns() if c.period and c.kind != "gun"], ids=lambda c: c.name
+    "classic",
+    [c for c in lifexl.patterns() if c.kind in ("still life", "oscillator", "spaceship")],
+    ids=lambda c: c.name,
 )
 def test_each_known_object_is_counted_in_each_phase(classic):
-    cells = np.rot90(np.pad(classic.cells, 6))
+    cells = np.rot90(np.pad(classic.cells, 14))
+    gens = 46 if classic.name == "twin-bees-shuttle" else 0  # its parts lie too far apart to be known by sight
     for _ in range(classic.period):
-        assert analyzed(cells, gens=0).objects == {classic.name: 1}
+        assert analyzed(cells, gens=gens).objects == {classic.name: 1}
         cells = lifexl.evolve(cells)
 
 
@@ -88,3 +91,37 @@ def test_the_chart_workbook_and_an_unchanged_input(path):
     with pytest.raises(lifexl.UsageError, match="being read"):
         lifexl.analyze(path, chart=path)
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["gosper", "lwss", "diehard", "pulsar", "pi-heptomino", "space-rake", "spacefiller"])
+@pytest.mark.parametrize("size", [None, "60x60"])
+@pytest.mark.sampled_on_windows("gosper")
+def test_a_chart_covers_all_the_generations_that_were_asked_for(run, tmp_path, name, size):
+    assert run("analyze", name, "--gens", 600, "--chart", "out.csv", *["--size", size] * bool(size)).status == 0
+    heading, *rows = (tmp_path / "out.csv").read_text().splitlines()
+    assert (heading, len(rows)) == ("Generation,Population", 601)
+    for gens in (0, 127, 129, 301, 599, 600):
+        assert rows[gens] == f"{gens},{lifexl.show(name, gens, size=size).population}"
+
+
+def test_a_chart_in_a_workbook_does_too_and_the_analysis_is_the_same(path):
+    analysis = lifexl.analyze("gosper", 1000, chart=path)
+    assert books.values(path, "A1002:B1003") == [[1000, 213], [None, None]]
+    assert analysis.populations == lifexl.analyze("gosper").curve == analysis.curve[:129]
+
+
+def test_the_last_line_says_that_it_is_the_start(run):
+    assert run("analyze", "r-pentomino").out.splitlines()[-1].startswith("The start: ")
+
+
+@pytest.mark.parametrize(("distance", "cells"), [(3, 48), (30, 63), (150, 143)])
+@pytest.mark.parametrize("wrap", ["none", "open"])
+def test_a_gun_with_its_eater_is_described(distance, cells, wrap):
+    board = np.zeros((200, 220), np.uint8)
+    board[2:11, 2:38], board[12 + distance : 16 + distance, 26 + distance : 30 + distance] = (
+        lifexl.show(name, size=size).cells for name, size in (("gosper", "36x9"), ("eater", "4x4"))
+    )
+    board[190:192, 2:4] = 1
+    analysis = lifexl.analyze(board, wrap=wrap)
+    assert analysis.summary.endswith(f"What remains: 1 block, a period-30 oscillator of {cells} cells.")
+    assert min(analysis.populations[analysis.settles_at :]) == cells + 4

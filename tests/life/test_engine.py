@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 import lifexl
 from lifexl.life import packed
 from lifexl.life.engine import advance, check_gens
-from lifexl.life.rules import BOUNDED_WRAPS, WRAPS, parse_rule
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import BOUNDED_WRAPS, WRAPS
 from lifexl.life.world import World
 from tests.life.strategies import rules, totalistic_rules
 from tests.support import needs
@@ -196,12 +197,6 @@ def test_rule_spellings(text, rule):
         ("", "not a rule"),
         ("B3", "not a rule"),
         ("HighLive", "Did you mean HighLife"),
-        ("B2/S/C3", "Generations"),
-        ("345/2/4", "Generations"),
-        ("B2/S34H", "hexagonal"),
-        ("B2-a/S12/3", "Generations"),
-        ("Brian's Brain", "multi-state Generations"),
-        ("BriansBrain", "multi-state Generations"),
         ("Langtons-Ant", "multi-state"),
         ("B1a/S", "1a, which is no shape.* only c, e"),
         ("B3/S8c", "8 takes no letters"),

@@ -5,17 +5,23 @@ import pytest
 
 import lifexl
 from lifexl.life import census, library
+from lifexl.life.census import by_name
 from lifexl.life.formats import read_pattern
 from lifexl.life.objects import points_of
 from lifexl.life.plane import hashlife
 from lifexl.life.plane.fate import follow
 from lifexl.life.plane.quadtree import Plane
-from lifexl.life.rules import CONWAY, parse_rule
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import CONWAY
 from tests.support import needs
 from tests.support.life import GLIDER, golly_population, golly_rle, grid, set_ages, set_life, soup
 
 # Paul Callahan's ten cells, which turn into a block-laying switch engine.
 SWITCH_ENGINE = "6bo$4bob2o$4bobo$4bo$2bo$obo!"
+
+
+def count(*arguments):
+    return by_name(census.find(*arguments))
 
 
 def cells_of(name):
@@ -40,18 +46,22 @@ def test_known_results(name, fate, settles_at, cells, peak, peak_at, gliders):
     found = fate_of(cells_of(name))
     assert (found.name, found.settles_at, found.populations[settles_at]) == (fate, settles_at, cells)
     assert (max(found.populations), found.populations.index(peak)) == (peak, peak_at)
-    assert found.escaped == ({"glider": gliders} if gliders else {})
+    assert by_name(found.escaped) == ({"glider": gliders} if gliders else {})
     assert len(found.populations) == settles_at + found.period + 1
     sizes = {classic.name: int(classic.cells.sum()) for classic in library.CLASSICS} | {"mango": 8}
-    assert sum(sizes[name] * count for name, count in found.objects.items()) == cells
+    assert sum(sizes[name] * count for name, count in by_name(found.objects).items()) == cells
 
 
 def test_the_r_pentominos_census():
     expected = {"block": 8, "glider": 6, "beehive": 4, "blinker": 4, "boat": 1, "loaf": 1, "ship": 1}
-    assert fate_of(cells_of("r-pentomino")).objects == expected
+    assert by_name(fate_of(cells_of("r-pentomino")).objects) == expected
 
 
-@pytest.mark.parametrize("classic", library.CLASSICS, ids=lambda classic: classic.name)
+@pytest.mark.parametrize(
+    "classic",
+    [c for c in library.CLASSICS if c.lifespan or c.kind in (*library.REPEATING, "gun")],
+    ids=lambda c: c.name,
+)
 def test_each_built_in_pattern_is_what_the_library_says(classic):
     found = fate_of(classic.cells)
     if classic.lifespan:
@@ -59,14 +69,14 @@ def test_each_built_in_pattern_is_what_the_library_says(classic):
         return
     fates = {"still life": "still", "oscillator": "oscillates", "spaceship": "moves", "gun": "grows"}
     assert (found.name, found.period) == (fates[classic.kind], classic.period)
-    assert found.objects[classic.name] == 1
-    assert set(found.objects) <= {classic.name, "glider"}
+    assert by_name(found.objects)[classic.name] == 1
+    assert set(by_name(found.objects)) <= {classic.name, "glider"}
     assert (found.kind, found.gain) == (("gun", 5) if classic.kind == "gun" else (None, None))
 
 
 def test_a_gun_is_still_a_gun_when_its_gliders_are_too_many_to_count():
     found = fate_of(hashlife.HashLife(CONWAY).advance(Plane.of(cells_of("gosper")), 10**9))
-    assert (found.name, found.kind, found.period, found.gain, found.objects) == ("grows", "gun", 30, 5, {})
+    assert (found.name, found.kind, found.period, found.gain, by_name(found.objects)) == ("grows", "gun", 30, 5, {})
 
 
 def test_a_gun_with_a_stray_glider_is_a_gun():
@@ -114,7 +124,7 @@ def test_soups_end_with_gollys_population(tmp_path, rule, seed):
     (tmp_path / "in.rle").write_text(golly_rle(cells, rule, "open"))
     far = golly_population(tmp_path / "in.rle", "-a", "HashLife", "-m", str(2**20), "-i", str(2**20))
     assert found.populations[found.settles_at + (2**20 - found.settles_at) % found.period] == far
-    assert census.OTHER not in found.objects
+    assert census.OTHER not in by_name(found.objects)
 
 
 @pytest.mark.parametrize("gens", [0, 1, 5, 100])
@@ -133,19 +143,19 @@ def test_the_bound_on_work_ends_the_look_early(monkeypatch):
 def test_objects_are_named_by_their_apgcodes_in_any_orientation(code):
     cells = set_life(np.pad(np.rot90(read_pattern(code, "").cells), 4))
     known = {"xp2_2a54": "clock", "xq7_3nw17862z6952": "loafer"}
-    assert census.count(points_of(cells), CONWAY, 42) == {known.get(code, code): 1}
+    assert count(points_of(cells), CONWAY, 42) == {known.get(code, code): 1}
 
 
 def test_under_another_rule_an_object_is_named_only_if_it_does_the_same():
     points = points_of(grid("##......#.#/##.......#.", (6, 20)))
-    assert census.count(points, parse_rule("B/S123"), 1) == {"block": 1, "xs3_25": 1}
-    assert census.count(points, parse_rule("B/S123")) == {}
+    assert count(points, parse_rule("B/S123"), 1) == {"block": 1, "xs3_25": 1}
+    assert count(points, parse_rule("B/S123")) == {}
 
 
 @pytest.mark.parametrize("name", ["gosper-glider-gun", "simkin-glider-gun"])
 def test_a_gun_is_counted_as_one_object_in_each_phase(name):
     cells = np.pad(np.rot90(cells_of(name)), 90)
     for gens in range(0, 240, 7):
-        objects = census.count(points_of(lifexl.evolve(cells, gens)), CONWAY)
+        objects = count(points_of(lifexl.evolve(cells, gens)), CONWAY)
         assert objects.pop(name) == 1
         assert set(objects) <= {"glider"}

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import lifexl
-from lifexl.life.neighbourhoods import shapes
-from lifexl.life.rules import WRAPS, parse_rule
+from lifexl.life.hensel import shapes
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import WRAPS
 from tests.life.strategies import isotropic_rule
 from tests.support import needs
 from tests.support.life import R_PENTOMINO, golly, golly_rle, grid, set_life

@@ -15,7 +15,8 @@ from lifexl.life.formats import BadPattern, is_pattern_text, macrocell, read_pat
 from lifexl.life.pattern import cropped
 from lifexl.life.plane import window
 from lifexl.life.plane.quadtree import Box, Plane
-from lifexl.life.rules import CONWAY, parse_rule
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import CONWAY
 from lifexl.life.world import World
 from tests.support import needs
 from tests.support.life import GLIDER, golly_cells, golly_population, live_cells, picture, soup
@@ -126,7 +127,7 @@ def test_gollys_collection_loads_with_gollys_populations():
     paths = [path for path in golly.glob("Patterns/**/*.*") if path.suffix not in (".zip", ".lua", ".py")]
     if not paths:
         needs.lacking("Golly's pattern collection")
-    named = "multi-state|rule table|Generations|Larger than|Wolfram|MCell|hexagonal|von Neumann|MAP|is set on"
+    named = "multi-state|rule table|Larger than|Wolfram|MCell|is set on"
     loaded = 0
     for path in paths:
         data = path.read_bytes()
@@ -137,7 +138,8 @@ def test_gollys_collection_loads_with_gollys_populations():
             assert re.search(named, str(error)), path
             continue
         algorithm = "RuleLoader" if pattern.notes else "HashLife" if text.startswith("[M2]") else "QuickLife"
+        algorithm = "Generations" if (pattern.world.rule or CONWAY).has_dying_cells else algorithm
         population = np.count_nonzero(pattern.cells) + (pattern.outside.population if pattern.outside else 0)
         assert population == golly_population(path, "-a", algorithm, "-s", f"{golly}/Rules/", "-m", "0"), path
         loaded += 1
-    assert loaded >= 200
+    assert loaded >= 202

@@ -6,7 +6,8 @@ import pytest
 from lifexl.life import packed
 from lifexl.life.analysis import edge_reached_at, follow
 from lifexl.life.engine import advance
-from lifexl.life.rules import BOUNDED_WRAPS, parse_rule, wrapped_axes
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import BOUNDED_WRAPS, wrapped_axes
 from lifexl.life.world import World
 from tests.support.life import grid, set_ages, set_life, soup
 

@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 import lifexl
+from lifexl.life import census
 from lifexl.life.formats import read_pattern
+from lifexl.life.objects import groups, points_of
 from lifexl.life.pattern import cropped
-from lifexl.life.rules import WRAPS
+from lifexl.life.rules import CONWAY, WRAPS
 from lifexl.templates.catalogue import theme_named
 from tests.support import books, needs
-from tests.support.life import GLIDER, SAMPLE, golly, golly_rle, grid, picture, set_life, soup
+from tests.support.life import GLIDER, SAMPLE, golly, golly_population, golly_rle, grid, picture, set_life, soup
 
 
 def of_kind(*kinds):
@@ -50,11 +52,50 @@ def test_each_gun_fires_one_glider_a_period(classic):
     assert lifexl.evolve(cells, classic.period).sum() == cells.sum() + 5
 
 
+@of_kind("puffer", "rake")
+@pytest.mark.sampled_on_windows("space-rake")
+def test_each_puffer_grows_steadily_and_a_rake_leaves_only_gliders(classic):
+    analysis = lifexl.analyze(classic.name)
+    assert (analysis.fate, analysis.source) == ("grows", "puffer")
+    assert (analysis.growth * classic.period == 5 * analysis.period) == (classic.kind == "rake")
+    early, late = (lifexl.show(classic.name, 8192 + times * classic.period).population for times in (0, 3))
+    assert (late - early) / (3 * classic.period) == pytest.approx(analysis.growth / analysis.period, rel=0.01)
+
+
+@of_kind("puffer", "rake", "spacefiller", "reflector")
+def test_golly_runs_each_to_the_same_population(classic, tmp_path):
+    needs.program("bgolly")
+    (tmp_path / "in.rle").write_text(f"x = 0, y = 0\n{classic.rle}!\n")
+    assert lifexl.show(classic.name, 512).population == golly_population(tmp_path / "in.rle", "-m", "512", "-i", "512")
+
+
+def test_the_spacefiller_fills_half_of_a_diamond():
+    """Its corners move at c/2, so the diamond has an area of half the generations squared."""
+    assert lifexl.show("spacefiller", 4096).population == pytest.approx(4096**2 / 4, rel=0.02)
+
+
+@of_kind("reflector")
+def test_each_reflector_turns_its_glider_and_stays_whole(classic):
+    def glider_at(gens):
+        cells = lifexl.evolve(np.pad(classic.cells, 70), gens)
+        (glider,) = filter(is_glider, groups(points_of(cells), 1))
+        return np.mean(list(glider), axis=0), cells
+
+    (first, start), (second, _), (third, end), (fourth, _) = map(glider_at, (0, 4, 240, 244))
+    assert np.dot(second - first, fourth - third) == pytest.approx(0)
+    assert ((start > end).sum(), (end > start).sum()) == (5, 5)
+
+
+def is_glider(group):
+    return census.by_name(census.find(group, CONWAY)) == {"glider": 1}
+
+
 @of_kind("methuselah", "sample")
 @pytest.mark.sampled_on_windows("diehard", "pentomino")
 def test_each_stated_lifespan(classic):
     """From then on, and not before, only gliders differ from four generations later."""
-    cells = lifexl.evolve(np.pad(classic.cells, classic.lifespan // 4 + 60), classic.lifespan - 1)
+    lifespan = classic.lifespan + (classic.name == "switch-engine")  # its population repeats before its cells do
+    cells = lifexl.evolve(np.pad(classic.cells, lifespan // 4 + 60), lifespan - 1)
     differences = []
     for _ in range(14):
         differences.append(int((cells ^ lifexl.evolve(cells, 4)).sum()))
@@ -120,10 +161,8 @@ def test_files_are_known_by_content_in_any_encoding(tmp_path, text, encoding, li
         ("B3/S23:T30,0", "infinite tube"),
         ("B3/S23:T30+5,20", "shifted torus"),
         ("B3/S23:P2,2", "outside its own"),
-        ("B2/S/3", "Generations"),
-        ("B2/S34H", "hexagonal"),
+        ("B2o/S2m34H", "hexagonal rule with letters"),
         ("WireWorld", "multi-state"),
-        ("Brian's Brain", "multi-state Generations"),
         ("Banks-IV", "rule table"),
     ],
 )
@@ -161,6 +200,7 @@ def test_a_pattern_gets_room_and_is_never_clipped(path):
     rule=st.sampled_from(["B3/S23", "B0/S8", "B2-a/S12"]),
     wrap=st.sampled_from(WRAPS),
 )
+@pytest.mark.sampled_on_windows()
 def test_export_then_import_gives_the_same_board(tmp_path, path, shape, density, rule, wrap):
     rule = rule.replace("B0", "B1") if wrap == "open" else rule
     made = lifexl.new(path, size=shape[::-1], random=density, seed=1, rule=rule, wrap=wrap, force=True)
@@ -226,6 +266,7 @@ GRIDS = {
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("layout", GRIDS)
 @pytest.mark.parametrize("spelling", [("0", "1"), ("FALSE", "TRUE")])
+@pytest.mark.sampled_on_windows("cp1252")
 def test_a_delimited_file_changes_in_place_and_keeps_its_form(tmp_path, layout, encoding, spelling):
     def data(text):
         return GRIDS[layout].format(*(spelling[cell] for cell in grid(text).ravel())).encode(encoding)

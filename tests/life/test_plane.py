@@ -14,7 +14,8 @@ from lifexl.life.plane.hashlife import HashLife
 from lifexl.life.plane.populations import PopulationCounter
 from lifexl.life.plane.quadtree import Box, Plane
 from lifexl.life.plane.window import Outside, best_view, split
-from lifexl.life.rules import CONWAY, parse_rule
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import CONWAY
 from lifexl.life.world import World
 from tests.life.strategies import calm_rules, open_rules
 from tests.support import needs

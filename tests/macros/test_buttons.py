@@ -7,6 +7,7 @@ import lifexl
 from lifexl.life.rules import EDGE_WORDS
 from lifexl.templates.offered import PROMPT, TO_PLACE
 from tests.macros.conftest import BOARD, CELLS, made
+from tests.support.families import BRAIN, counting, soup_of
 from tests.support.life import GLIDER, aged, grid, live_cells, picture, set_ages, set_life, soup
 from tests.support.macros import Interpreted
 
@@ -274,3 +275,40 @@ def test_a_pattern_that_is_unknown_or_too_large_is_refused(path):
     too_large, unknown = book.take_messages()
     assert ("13 columns" in too_large, "not a pattern" in unknown) == (True, True)
     assert picture(book.cells()) == picture(CELLS)
+
+
+@pytest.mark.parametrize("states", [4, 23])
+def test_a_generations_rule(path, opened, states):
+    cells, rule = soup_of(CELLS.shape, states, seed=2), counting("2", "345", states)
+    book = opened(made(path, cells, rule=rule.text, template="age", wrap="both"))
+
+    def states_now():
+        return [[int(value) for value in row] for row in book.values(BOARD)]
+
+    book.press("Step", "Step", "Step", "Back")
+    now = rule.run(cells, 2, "both")
+    assert (states_now(), book.named("LifePopulation")) == (now.tolist(), np.count_nonzero(now))
+    book.enter("B2", "")  # a blank among the dying cells
+    now[0, 0] = 0
+    book.press("Step")
+    now = rule.run(now, 1, "both")
+    assert states_now() == now.tolist()
+    book.set(Rule="Conway's Life")
+    book.press("Step")
+    assert states_now() == set_life(now == 1, wrap="both").tolist()
+    book.set(Rule=f"B2/S345/C{states}")
+    book.press("Reset")
+    assert states_now() == cells.tolist()
+    book.enter("C3", states)
+    assert f"C3 holds {states}" in book.refusal("Step")
+
+
+def test_picking_brians_brain_and_then_life_again(path, opened):
+    book = opened(made(path))
+    book.set(Rule="Brian's Brain")
+    book.press("Step", "Step")
+    now = BRAIN.run(CELLS, 2)
+    assert book.values(BOARD) == tuple(map(tuple, now.tolist()))
+    book.set(Rule="Conway's Life")
+    book.press("Step")
+    assert book.values(BOARD) == tuple(map(tuple, set_life(now == 1).tolist()))

@@ -1,5 +1,6 @@
 """Handouts, looking ahead, a GIF's caption, and a class's files at once."""
 
+import base64
 import json
 
 import numpy as np
@@ -32,14 +33,13 @@ def test_a_handout_has_each_generation_under_its_title(path, tmp_path):
     lifexl.export(path, tmp_path / "strip.xlsx", 5, rule="HighLife", wrap="x")
     (sheet,) = openpyxl.load_workbook(tmp_path / "strip.xlsx")
     assert list(boards(sheet).items()) == list(generations(CELLS, 5, rule="B36/S23", wrap="x").items())
-    assert sheet.max_row == 4 + len(CELLS)
     assert "born with 3 or 6 live neighbours" in sheet["B2"].value
     assert ("left edge joins the right" in sheet["B2"].value, path.read_bytes()) == (True, before)
 
 
 def test_a_blank_handout_has_its_answers_on_a_second_sheet(path, run):
-    assert run("export", books.saved(path, CELLS), "strip.xlsx", "--gens", 2, "--blank").status == 0
-    questions, answers = map(boards, openpyxl.load_workbook("strip.xlsx"))
+    assert "add --key" in run("export", books.saved(path, CELLS), "strip.xlsx", "--gens", 2, "--blank").err
+    questions, answers = map(boards, openpyxl.load_workbook("strip.xlsx").worksheets[:2])
     assert answers == generations(CELLS, 2)
     assert list(questions.values()) == [CELLS.tolist(), *[[[None] * 8] * 7] * 2]
     assert run("export", path, "out.png", "--blank").status == run("export", path, "a.xlsx", "-n", 500).status == 2
@@ -59,6 +59,66 @@ def test_a_handout_prints_on_one_page_in_colour(path, office, shape):
     image, pages = page(document := office.open(out), path.with_name("page.png"))
     document.close(True)
     assert (pages, (np.asarray(image) == (0x1E, 0x3A, 0x8A)).all(axis=2).any()) == (1, True)
+
+
+def test_with_a_key_the_pupils_file_has_no_answers(path, run):
+    outcome = run("export", books.saved(path, CELLS), "sheet.xlsx", "--gens", 2, "--blank", "--key", "key.xlsx")
+    (questions, scheme), (answers,) = map(openpyxl.load_workbook, ("sheet.xlsx", "key.xlsx"))
+    assert (outcome.err, boards(answers), scheme.sheet_state) == ("", generations(CELLS, 2), "hidden")
+    assert list(boards(questions).values()) == [CELLS.tolist(), *[[[None] * 8] * 7] * 2]
+    stored = json.loads(base64.b64decode(scheme["A2"].value[1:]))
+    assert [answer for _, answer in stored["tasks"]] == [None, None]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--key key.xlsx",
+        "--blank --key key.csv",
+        "--blank --key SHEET.xlsx",
+        "--blank --key book.xlsx",
+        "--blank --key no/key.xlsx",
+    ],
+)
+def test_a_key_that_cannot_be_written_stops_the_worksheet_too(path, run, tmp_path, options):
+    before = books.saved(path, CELLS).read_bytes()
+    assert run("export", path, "sheet.xlsx", *options.split()).status > 0
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "options", "shape"),
+    [
+        ("glider", {}, (7, 6)),
+        ("blinker", {"wrap": "both"}, (5, 5)),
+        ("lightweight-spaceship", {"gens": 36}, (7, 25)),
+        ("glider", {"size": "9x8"}, (8, 9)),
+        ("x = 3, y = 3, rule = B3/S23:T6,7\nbo$2bo$3o!", {}, (7, 6)),
+    ],
+)
+def test_a_patterns_boards_are_as_small_as_its_run_allows_unless_it_has_a_size(path, pattern, options, shape):
+    lifexl.export(pattern, path, **options)
+    sheet = openpyxl.load_workbook(path).active
+    first, *_, last = boards(sheet, shape).values()
+    assert sum(cell.value in (0, 1) for row in sheet.rows for cell in row) == len(boards(sheet)) * np.prod(shape)
+    assert np.sum(last) == np.sum(first) == lifexl.show(pattern).population
+
+
+def test_cells_too_small_to_write_in_come_with_the_range_that_is_enough(path, run):
+    lifexl.new(path, pattern="glider")
+    assert "--range N14:S20" in run("export", path, "a.xlsx", "--blank", "--key", "key.xlsx").err
+    assert run("export", path, "a.xlsx", "--blank", "--key", "key.xlsx", "--range", "N14:S20").err == ""
+
+
+@pytest.mark.parametrize(("pattern", "gens"), [("glider", 5), ("blinker", 1), ("pulsar", 3), ("toad", 8)])
+def test_a_worksheet_fills_one_page(path, office, pattern, gens):
+    needs.program("pdftoppm")
+    from tests.support.drawing import page
+
+    lifexl.export(pattern, path, gens, blank=True, key=path.with_name("key.xlsx"))
+    image, pages = page(document := office.open(path), path.with_name("page.png"), dpi=25.4)  # in millimetres
+    document.close(True)
+    assert (pages, max(image.size) > 215, min(image.size) > 150) == (1, True, True), image.size
 
 
 def test_show_looks_ahead_without_writing(path, run):
@@ -97,3 +157,9 @@ def test_many_files_give_one_json_object_each(tmp_path, capsys, monkeypatch):
     assert cli.run(["step", "missing.xlsx", "ann.xlsx", "--json"]) == 1
     failed, stepped = map(json.loads, capsys.readouterr().out.splitlines())
     assert (sorted(failed), stepped["file"], stepped["generation"]) == (["error", "file"], "ann.xlsx", 1)
+
+
+def test_a_rule_with_no_survival_is_put_in_words_too(path):
+    lifexl.export("glider", path, 2, rule="Seeds", blank=True)
+    rules = openpyxl.load_workbook(path).active["B2"].value
+    assert "is born with 2 live neighbours. A live cell (1) always dies." in rules

@@ -130,3 +130,67 @@ def test_a_folder_that_cannot_be_written_is_a_note(book, home):
 def test_the_folder_is_private(book, home):
     lifexl.step(book)
     assert [os.stat(path).st_mode & 0o077 for path in (home, *home.iterdir())] == [0, 0]
+
+
+REPLACING = {
+    "export": lambda path: lifexl.export("glider", path),
+    "chart": lambda path: lifexl.analyze("glider", chart=path),
+    "output": lambda path: lifexl.step("glider", output=path),
+    "new": lambda path: lifexl.new(path, force=True),
+}
+
+
+@pytest.mark.parametrize("way", REPLACING)
+def test_a_file_that_any_command_replaces_can_be_put_back(way, path):
+    before = books.saved(path, A1="Keep").read_bytes()
+    REPLACING[way](path)
+    assert path.read_bytes() != before
+    lifexl.undo(path)
+    assert path.read_bytes() == before
+
+
+def test_a_picture_that_was_replaced_can_be_put_back(tmp_path):
+    (picture := tmp_path / "holiday.png").write_bytes(b"\x89PNG mine")
+    lifexl.export("glider", picture)
+    assert (lifexl.undo(picture).notes, picture.read_bytes()) == (("the file is back",), b"\x89PNG mine")
+
+
+def test_ctrl_c_just_after_the_rename_leaves_the_copy(path, monkeypatch):
+    def rename_and_stop(source, target):
+        os.rename(source, f"{target}.new"), os.unlink(target), os.rename(f"{target}.new", target)
+        raise KeyboardInterrupt
+
+    lifexl.new(path, pattern="glider")
+    before = path.read_bytes()
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, "replace", rename_and_stop)
+        lifexl.step(path)
+    assert (lifexl.undo(path).generation, path.read_bytes()) == (0, before)
+
+
+def newest_copy():
+    return max(undo.folder().glob("*.undo"), key=lambda entry: entry.stem[-20:])
+
+
+@pytest.mark.parametrize("kept", [None, 300, 20, 0], ids=["all", "half", "half a header", "nothing"])
+def test_a_kill_during_a_save_is_as_if_that_run_had_not_been(path, kept):
+    lifexl.new(path, pattern="glider")
+    lifexl.step(path)
+    before = path.read_bytes()
+    lifexl.step(path)
+    path.write_bytes(before)
+    newest_copy().write_bytes(newest_copy().read_bytes()[:kept])
+    assert lifexl.undo(path).generation == 0
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+def test_after_a_damaged_copy_nothing_else_is_blamed(path, has_header):
+    lifexl.new(path, pattern="glider")
+    lifexl.step(path), lifexl.step(path)
+    newest_copy().write_bytes(newest_copy().read_bytes()[: 300 if has_header else 20])
+    with pytest.raises(lifexl.FileError, match=r"damaged\. Undo again"):
+        lifexl.undo(path)
+    if not has_header:
+        with pytest.raises(lifexl.BoardError, match="cannot tell"):
+            lifexl.undo(path)
+    assert lifexl.undo(path, force=not has_header).generation == 0

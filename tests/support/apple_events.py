@@ -7,19 +7,61 @@ a reference is only a name, and the value of a range that holds an error comes b
 import atexit
 import importlib
 import sys
+from functools import partialmethod
 from types import SimpleNamespace
 from unittest import mock
 
 import xlwings
 from pyopenvba.exceptions import VBARuntimeError
+from pyopenvba.interpreter._objects import VBAObject
+from pyopenvba.interpreter._values import MISSING, NOTHING
+from xlwings import mac_dict
 
 from lifexl.backends.live import native
 from tests.support.excel_model import Excel, to_python, to_vba
 
 _PID = 4242
+_WORDS = {entry[0] for table in ("classes", "properties", "elements", "commands") for entry in getattr(mac_dict, table)}
 # Where the dictionary's word is not VBA's without its underscores.
-_MEMBERS = {"named_items": "Names", "references": "RefersTo", "interior_object": "Interior", "font_object": "Font"}
+_MEMBERS = {
+    "named_items": "Names",
+    "references": "RefersTo",
+    "reference_r1c1": "RefersToR1C1",
+    "interior_object": "Interior",
+    "font_object": "Font",
+    "font_size": "Size",
+    "formula_1": "Formula1",
+    "first_row_index": "Row",
+    "first_column_index": "Column",
+    "range_object": "Range",
+    "total": "ShowTotals",
+    "left_position": "Left",
+    "format_condition_type": "Type",
+    "validation_type": "Type",
+}
 _COLLECTIONS = {"workbook": "Workbooks", "worksheet": "Worksheets", "list_object": "ListObjects"}
+# For each property or argument whose values are keywords, VBA's number for each.
+_KEYWORDS = {
+    "format_condition_type": {"cell_value": 1, "expression": 2},
+    "validation_type": {"validate_whole_number": 1, "validate_list": 3, "validate_custom": 7},
+    "horizontal_alignment": {
+        "horizontal_align_left": -4131,
+        "horizontal_align_center": -4108,
+        "horizontal_align_right": -4152,
+    },
+    "line_style": {"continuous": 1, "line_style_none": -4142},
+    "weight": {"border_weight_thin": 2, "border_weight_medium": -4138},
+    "color_index": {"color_index_none": -4142},
+    "visible": {"sheet_visible": -1, "sheet_hidden": 0},
+    "which_border": {
+        "edge_left": 7,
+        "edge_top": 8,
+        "edge_bottom": 9,
+        "edge_right": 10,
+        "inside_vertical": 11,
+        "inside_horizontal": 12,
+    },
+}
 
 
 class CommandError(Exception):
@@ -42,6 +84,8 @@ class Reference:
         self._mac, self._path = mac, path
 
     def __getattr__(self, name):
+        if name not in _WORDS | {"after"}:
+            raise AttributeError(f"Unknown property, element or command: {name!r}")
         return Reference(self._mac, (*self._path, name))
 
     def __getitem__(self, key):
@@ -68,7 +112,9 @@ class MacExcel(Excel):
     def _find(self, path):
         thing = self.application
         for index, step in enumerate(path):
-            if isinstance(step, list):
+            if isinstance(step, VBAObject):
+                thing = step
+            elif isinstance(step, list):
                 thing = thing.vba_get("Range" if path[index - 1] == "cells" else "Item", [to_vba(step[0])])
             elif step != "cells":
                 thing = thing.vba_get(_MEMBERS.get(step, step.replace("_", "")))
@@ -82,12 +128,12 @@ class MacExcel(Excel):
             return [item.vba_get(name) for item in self._find(owner).vba_iterate()] or k.missing_value
         if name in ("value", "string_value", "formula"):
             return self._cells(self._find(owner), name)
-        if name == "format_condition_type":
-            return k.cell_value if self._find([*owner, "Type"]) == 1 else k.expression
         value = to_python(self._find(path))
-        if name == "visible":
-            return k.sheet_visible if value else k.sheet_hidden
-        return k.missing_value if value is None else value
+        if value is None:
+            return k.missing_value
+        if name == "color":
+            return list(int(value).to_bytes(3, "little"))
+        return next((getattr(k, word) for word, number in _KEYWORDS.get(name, {}).items() if number == value), value)
 
     def _cells(self, cells, name):
         data = to_python(cells.vba_get("Formula" if name == "formula" else "Value2"))
@@ -100,7 +146,47 @@ class MacExcel(Excel):
         return rows[0][0] if type(data) is not tuple else rows[0] if len(rows) == 1 else rows
 
     def on_set(self, path, value):
-        self._find(path[:-1]).vba_set(path[-1].replace("_", ""), to_vba(value))
+        *owner, name = path
+        if hasattr(value, "AS_name"):
+            value = _KEYWORDS[name][value.AS_name]
+        elif name == "color":
+            value = int.from_bytes(bytes(value), "little")
+        self._find(owner).vba_set(_MEMBERS.get(name, name.replace("_", "")), to_vba(value))
+
+    def _call(self, path, method, *arguments):
+        """What the method returns, as a reference."""
+        arguments = [argument if isinstance(argument, VBAObject) else to_vba(argument) for argument in arguments]
+        return Reference(self, (self._find(path).vba_get(method, arguments),))
+
+    on_delete = partialmethod(_call, method="Delete")
+    on_calculate = partialmethod(_call, method="Calculate")
+    on_select = partialmethod(_call, method="Select")
+    on_activate_object = partialmethod(_call, method="Activate")
+    on_clear_formats = partialmethod(_call, method="ClearFormats")
+    on_set_first_priority = partialmethod(_call, method="SetFirstPriority")
+
+    def on_close(self, path, saving):
+        self._call(path, "Close", False)
+
+    def on_save_workbook_as(self, path, filename, **options):
+        self._call(path, "SaveAs", filename)
+
+    def on_get_border(self, path, which_border):
+        return self._call(path, "Borders", _KEYWORDS["which_border"][which_border.AS_name])
+
+    def on_special_cells(self, path, type):
+        assert type is k.cell_type_all_validation
+        return self._call(path, "SpecialCells", -4174)
+
+    def on_intersect(self, path, range1, range2):
+        shared = self._call(path, "Intersect", self._find(range1._path), self._find(range2._path))
+        if shared._path == (NOTHING,):
+            raise CommandError("The ranges do not meet.")
+        return shared
+
+    def on_add_data_validation(self, path, type, operator, formula1, formula2):
+        assert (type, operator) == (k.validate_whole_number, k.operator_between)
+        self._call(path, "Add", 1, 1, 1, formula1, formula2)
 
     def on_exists(self, path):
         try:
@@ -109,11 +195,15 @@ class MacExcel(Excel):
             return False
 
     def on_count(self, path, each):
-        collection = _COLLECTIONS.get(each.AS_name, f"{each.AS_name}s")
+        collection = _COLLECTIONS.get(each.AS_name, f"{each.AS_name}s".capitalize())
         return int(self._find([*path, collection]).vba_get("Count"))
 
     def on_properties(self, path):
-        return {k.references: self._find([*path, "references"])}
+        names = ("references",) if "named_items" in path else ("left_position", "top")
+        return {getattr(k, name): self._find([*path, name]) for name in names}
+
+    def on_get_international(self, path, data_type):
+        return {k.list_separator: ","}[data_type]
 
     def on_get_address(self, path):
         return self._find(path).vba_get("Address")
@@ -123,12 +213,19 @@ class MacExcel(Excel):
 
     def on_make(self, path, new, at=None, with_properties=None):
         if new is k.named_item:
-            return self._find([*path, "Names"]).vba_get("Add", [with_properties[k.name], with_properties[k.references]])
+            return self._call([*path, "Names"], "Add", with_properties[k.name], with_properties[k.references])
+        if new is k.format_condition:
+            kind = _KEYWORDS["format_condition_type"][with_properties[k.format_condition_type].AS_name]
+            return self._call([*path, "FormatConditions"], "Add", kind, 3, with_properties[k.formula_1])
+        if new is k.worksheet:
+            *sheet, side = at._path
+            assert side == "after"
+            return self._call([*path, "Worksheets"], "Add", MISSING, self._find(sheet))
         assert new is k.workbook
         return Reference(self, ("workbooks", [self.add_workbook().name]))
 
-    def on_run_VB_macro(self, path, name, arg1):
-        return self.run_macro(name, arg1)
+    def on_run_VB_macro(self, path, name, **arguments):
+        return self.run_macro(name, *arguments.values())
 
     # As in spreadsheets.py.
 

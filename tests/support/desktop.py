@@ -1,7 +1,6 @@
 """LibreOffice on a virtual screen, with the add-in loaded and a real keyboard.
 
-Our VBA is built as it is for Excel. xlwings' VBA does not run in LibreOffice, so a RunPython of three
-lines stands in for it.
+Our VBA is built as it is for Excel. xlwings' VBA does not run in LibreOffice, so one line stands in for it.
 """
 
 import os
@@ -15,11 +14,12 @@ from lifexl.templates.shortcuts import DEFAULT_KEYS
 from tests.support.office import run_macro, wait_for
 from tests.support.window import Window
 
-_RUN_PYTHON = '''Attribute VB_Name = "xlwings"
-Public Function RunPython(PythonCommand As String)
-    Shell GetConfig("INTERPRETER"), 0, "-B -c ""import xlwings.utils;" & PythonCommand & """", {waits}
-End Function
-'''
+_START_PYTHON = """Attribute VB_Name = "xlwings"
+Public Sub ExecuteMac(PythonCommand As String, Interpreter As String)
+    {start}
+End Sub
+"""
+_SHELL = 'Shell Interpreter, 0, "-P -c """ & PythonCommand & """", {waits}'
 _FORWARD = """Sub Key{number}
     EnableReschedule False ' as in Excel, a key waits for the running macro to end
     For Each document In StarDesktop.Components
@@ -32,18 +32,16 @@ End Sub
 
 
 class Desktop(Window):
-    """With `waits`, RunPython blocks as on Windows. Without, it returns at once as on a Mac."""
+    """With `waits`, VBA waits for the launcher as on Windows, and else it goes on at once as on a Mac."""
 
-    def __init__(self, folder, waits=True):
+    def __init__(self, folder, waits=True, may_start=True):
         self.home = folder / "Zoë's home"
         site = Path(__file__).with_name("worker_site")
-        environment = {"PYTHONPATH": str(site), "LIFEXL_TEST_FOLDER": str(folder), "LC_ALL": "C.UTF-8"}
-        super().__init__(folder, environment)
+        self.environment = {"PYTHONPATH": str(site), "LIFEXL_TEST_FOLDER": str(folder), "LC_ALL": "C.UTF-8"}
+        super().__init__(folder, self.environment)
 
         sources = build.modules(build.Build("linux", sys.executable, self.home, DEFAULT_KEYS))
-        sources["xlwings"] = _RUN_PYTHON.format(waits=waits)
-        if not waits:  # LibreOffice passes over #If, and runs what is inside
-            sources["Life"] = sources["Life"].replace("mLaunchedAt = 0 ' Here", "' Here")
+        sources["xlwings"] = _START_PYTHON.format(start=_SHELL.format(waits=waits) if may_start else "Err.Raise 70")
         (folder / "lifexl.xlam").write_bytes(build.addin_bytes(sources, DEFAULT_KEYS))
         self.addin = self.office.open(folder / "lifexl.xlam", hidden=False)
         wait_for(lambda: len(self.bindings()) == len(DEFAULT_KEYS))  # Workbook_Open binds them one by one
@@ -81,6 +79,10 @@ class Desktop(Window):
         pids = map(int, listed.read_text().split()) if listed.exists() else ()
         return [pid for pid in pids if _is_worker(pid)]
 
+    def kill_idle_workers(self):
+        wait_for(lambda: not (self.home / "queue/working").exists())
+        self.kill_workers()
+
     def kill_workers(self):
         for pid in self.workers():
             with suppress(ProcessLookupError):
@@ -94,6 +96,6 @@ class Desktop(Window):
 
 def _is_worker(pid):
     try:
-        return b"lifexl.addin.worker" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        return b"lifexl.addin.serving" in Path(f"/proc/{pid}/cmdline").read_bytes()
     except OSError:
         return False

@@ -10,13 +10,14 @@ from datetime import UTC
 from pathlib import Path
 
 import openpyxl
+from openpyxl.formula.translate import Translator
 from pyopenvba.apps.excel import ExcelApplication
-from pyopenvba.apps.excel._model import Application, Range, Workbook, Workbooks, Worksheet
+from pyopenvba.apps.excel._model import Application, Range, Workbook, Workbooks, Worksheet, to_a1
 from pyopenvba.interpreter._objects import VBACollection, VBAObject, member, method, setter
 from pyopenvba.interpreter._values import EMPTY, MISSING, NOTHING, NULL, VBAArray, VBADate, VBAErrorValue, VBAInt, error
 
 _ERROR_BASE = -2146828288  # COM gives a cell's error as this plus its number
-_CELL_VALUE, _EXPRESSION, _ALL_VALIDATION = 1, 2, -4174
+_CELL_VALUE, _EXPRESSION, _ALL_VALIDATION, _LIST_SEPARATOR = 1, 2, -4174, 5
 _close, _open = Workbook.Close, Workbooks.Open
 _special_cells, _cut_to_used_cells = Range.SpecialCells, Range.bounded
 # pyOpenVBA leaves the cells past the used range out of Value. Excel does not.
@@ -81,6 +82,17 @@ class FormatCondition(VBAObject):
         self.cells, self.kind, self.formula = cells, kind, formula
         self.fill, self.font = Paint(), Paint()
 
+    def holds_for(self, cell):
+        """A name's formula is relative to the cell, and the rule's own to the corner of its cells."""
+        at, corner = cell.first, self.cells.first
+        if self.formula.startswith("=LifeColour"):
+            formula = to_a1(cell.sheet.vba_get("Names", [self.formula[1:]]).vba_get("RefersToR1C1"), at.top, at.left)
+        else:
+            formula = Translator(self.formula, "A1").translate_formula(None, at.top - corner.top, at.left - corner.left)
+        if self.kind == _CELL_VALUE:
+            formula = f"={cell.vba_get('Address')}=({formula[1:]})"
+        return cell.sheet.vba_get("Evaluate", [formula]) is True
+
     @member
     def Type(self):
         return self.kind
@@ -134,8 +146,22 @@ class FormatConditions(VBACollection):
         return rule
 
 
+class DisplayFormat(VBAObject):
+    def __init__(self, cell):
+        self.cell = cell
+
+    @member
+    def Interior(self):
+        rules = (rule for rule in FormatConditions(self.cell).vba_items() if rule.holds_for(self.cell))
+        return next((rule.fill for rule in rules), self.cell.vba_get("Interior"))
+
+
 @extends(Range)
 class _Range(VBAObject):
+    @member(name="DisplayFormat")
+    def _as_drawn(self):
+        return DisplayFormat(self)
+
     @member(name="FormatConditions")
     def _conditions(self):
         return FormatConditions(self)
@@ -207,7 +233,9 @@ def _read_what_it_skips(book, path):
             cells = sheet.vba_get("Range", [str(entry.sqref).replace(" ", ",")])
             for rule in entry.rules:
                 kind = _CELL_VALUE if rule.type == "cellIs" else _EXPRESSION
-                rules_of(sheet).append(FormatCondition(cells, to_vba(kind), f"={''.join(rule.formula[:1])}"))
+                rules_of(sheet).append(read := FormatCondition(cells, to_vba(kind), f"={''.join(rule.formula[:1])}"))
+                if rule.dxf and rule.dxf.fill and isinstance(colour := rule.dxf.fill.bgColor.rgb, str):
+                    read.fill.colour = to_vba(int.from_bytes(bytes.fromhex(colour[2:]), "little"))
 
 
 @extends(Application)
@@ -215,6 +243,10 @@ class _Application(VBAObject):
     @member
     def Hwnd(self):
         return to_vba(self.owner.window)
+
+    @method
+    def International(self, Index=MISSING):
+        return {_LIST_SEPARATOR: self.owner.list_separator}[int(Index)]
 
     @member
     def Path(self):
@@ -245,6 +277,14 @@ class _Application(VBAObject):
             self.owner.keys[Key] = Procedure
 
     @method
+    def OnTime(self, EarliestTime=MISSING, Procedure=MISSING, LatestTime=MISSING, Schedule=MISSING):
+        self.owner.fail_in_protected_view("OnTime")
+        if Schedule is False:
+            self.owner.timers.remove((EarliestTime, Procedure))
+        else:
+            self.owner.timers.append((EarliestTime, Procedure))
+
+    @method
     def Run(self, Macro=MISSING, *arguments):
         return self.owner.run_macro(Macro, *(argument for argument in arguments if argument is not MISSING))
 
@@ -256,13 +296,13 @@ class _Application(VBAObject):
 class Excel(ExcelApplication):
     """`keys` are those that OnKey has bound. `statuses` is all that the status bar has shown."""
 
-    window = 0
+    window, forbids_programs, list_separator = 0, False, ","
     program = r"C:\Program Files\Microsoft Office\root\Office16"
 
     def __init__(self):
         super().__init__()
         self.application.owner = self
-        self.keys, self.statuses = {}, []
+        self.keys, self.statuses, self.timers = {}, [], []
         self.addin = None
         self.says_yes, self.has_quit, self.is_in_protected_view = True, False, False
         self.messages = []
@@ -310,6 +350,12 @@ class Excel(ExcelApplication):
             self.interpreter.run("ThisWorkbook.Workbook_BeforeClose", [False])
         self.close_books()
         self.has_quit = True
+
+    def wait(self):
+        """Let the time come for each macro that OnTime has been given."""
+        due, self.timers = self.timers, []
+        for _, macro in due:
+            self.run_macro(macro)
 
     def press(self, key):
         self.run_macro(self.keys[key])

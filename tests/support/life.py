@@ -10,7 +10,7 @@ from functools import cache
 
 import numpy as np
 
-from lifexl.life.neighbourhoods import shapes
+from lifexl.life.hensel import shapes
 
 SAMPLE = "......../....#.../...#..../..#...../...#..../....#.../........"
 GLIDER = ".#./..#/###"

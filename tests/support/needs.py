@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.office import import_uno
+
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
-DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages"
 
 uses_programs = True  # unless pytest is given --without-programs
 
@@ -31,16 +32,6 @@ def program(name):
 
 def shared(name):
     return SHARED / name if (SHARED / name).exists() else lacking(f"../shared/{name}")
-
-
-def import_uno():
-    """Debian's bridge works from any virtual environment of the same Python version."""
-    sys.path.append(DEBIAN_PACKAGES)
-    try:
-        import uno
-    finally:
-        sys.path.remove(DEBIAN_PACKAGES)
-    return uno
 
 
 def libreoffice():

@@ -3,13 +3,13 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 import uuid
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.needs import import_uno
-
+_DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages"
 _PROFILE = """<?xml version="1.0"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">{}</oor:items>"""
 _SETTING = '<item oor:path="/org.openoffice.{}"><prop oor:name="{}"><value>{}</value></prop></item>'
@@ -25,8 +25,19 @@ _FILTERS = {
     ".xlsx": "Calc MS Excel 2007 XML",
     ".xls": "MS Excel 97",
     ".ods": "calc8",
+    ".html": "HTML (StarCalc)",
     ".pdf": "calc_pdf_Export",
 }
+
+
+def import_uno():
+    """Debian's bridge works from any virtual environment of the same Python version."""
+    sys.path.append(_DEBIAN_PACKAGES)
+    try:
+        import uno
+    finally:
+        sys.path.remove(_DEBIAN_PACKAGES)
+    return uno
 
 
 def wait_for(condition, seconds=30, pause=0.01):
@@ -91,6 +102,8 @@ def add_macros(document, source):
 
 
 class Office:
+    running = set()  # noqa: RUF012
+
     def __init__(self, folder, display=None, environment=()):
         self.pipe = f"lifexl{uuid.uuid4().hex}"
         (folder / "user").mkdir(parents=True)
@@ -111,6 +124,14 @@ class Office:
         )
         self.context = wait_for(lambda: connect(self.pipe), 120, 0.2)
         self.desktop = desktop_of(self.context)
+        self.running.add(self)
+
+    def has_crashed(self):
+        try:
+            self.desktop.getComponents()
+        except Exception:
+            return True
+        return False
 
     def open(self, path, hidden=True, allows_macros=True):
         return load(self.desktop, path, hidden, allows_macros)
@@ -125,6 +146,7 @@ class Office:
             document.close(True)
 
     def kill(self):
+        self.running.discard(self)
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait(30)

@@ -10,11 +10,11 @@ from itertools import count
 from types import SimpleNamespace
 
 import xlwings
-from openpyxl.utils import get_column_letter
 from xlwings import base_classes
 
+from lifexl.sheet.area import column_letters
 from tests.support import office
-from tests.support.needs import import_uno
+from tests.support.office import import_uno
 from tests.support.uno_formats import Formats
 
 _ERRORS = {532: -2146826281, 32767: -2146826246}  # #DIV/0! and #N/A
@@ -38,8 +38,8 @@ def install(pipe):
 
 
 def address_of(where):
-    first = f"${get_column_letter(where.StartColumn + 1)}${where.StartRow + 1}"
-    return f"{first}:${get_column_letter(where.EndColumn + 1)}${where.EndRow + 1}"
+    first = f"${column_letters(where.StartColumn + 1)}${where.StartRow + 1}"
+    return f"{first}:${column_letters(where.EndColumn + 1)}${where.EndRow + 1}"
 
 
 class Engine:
@@ -81,6 +81,7 @@ class App(base_classes.App):
     engine = pid = None
     dialogs = None
     editing = False
+    version, api = "7", SimpleNamespace(International=lambda index: ",")
 
     def __init__(self, engine, pipe):
         self.engine, self.desktop, self.pid = (
@@ -158,7 +159,9 @@ class Book(base_classes.Book):
             raise Rejected
         url = self.document.getURL()  # which raises once the document is closed
         path = import_uno().fileUrlToSystemPath(url) if url else self.name
-        return SimpleNamespace(FullName=path, Saved=not self.document.isModified())
+        return SimpleNamespace(
+            FullName=path, Saved=not self.document.isModified(), ProtectStructure=self.document.isProtected()
+        )
 
     def activate(self):
         self.app.desktop.setActiveFrame(self.document.CurrentController.Frame)
@@ -197,7 +200,9 @@ class Sheet(base_classes.Sheet):
 
     name = property(lambda self: self.uno.Name, lambda self, name: self.uno.setName(name))
     names = property(lambda self: Names(self.book, self))
-    api = property(lambda self: SimpleNamespace(ProtectContents=self.uno.isProtected()))
+    api = property(
+        lambda self: SimpleNamespace(ProtectContents=self.uno.isProtected(), FilterMode=False, Calculate=lambda: None)
+    )
     visible = property(lambda self: -int(self.uno.IsVisible), lambda self, on: setattr(self.uno, "IsVisible", on))
 
     def activate(self):
@@ -225,6 +230,7 @@ class Sheet(base_classes.Sheet):
         return [
             SimpleNamespace(
                 range=self.range(address_of(table.DataArea)),
+                name=table.Name,
                 show_headers=table.ContainsHeader,
                 show_totals=table.TotalsRow,
             )
@@ -237,7 +243,7 @@ class Sheet(base_classes.Sheet):
         def cell_at(x, y):
             column = next(c for c in count() if x < self.uno.getCellByPosition(c + 1, 0).Position.X)
             row = next(r for r in count() if y < self.uno.getCellByPosition(0, r + 1).Position.Y)
-            return SimpleNamespace(Address=f"${get_column_letter(column + 1)}${row + 1}")
+            return SimpleNamespace(Address=f"${column_letters(column + 1)}${row + 1}")
 
         def corners(at, size):
             far = cell_at(at.X + size.Width, at.Y + size.Height)
@@ -385,7 +391,7 @@ class Name:
 
         def cell(match):
             row, column = (match[fixed] or _BASE + int(match[offset] or 0) for fixed, offset in ((1, 2), (3, 4)))
-            return f"{'$' * bool(match[3])}{get_column_letter(int(column))}{'$' * bool(match[1])}{row}"
+            return f"{'$' * bool(match[3])}{column_letters(int(column))}{'$' * bool(match[1])}{row}"
 
         text = re.sub(r"(?<=[!:])R(?:(\d+)|\[(-?\d+)\])?C(?:(\d+)|\[(-?\d+)\])?", cell, formula)
         name = self._ranges.getByName(self._key)

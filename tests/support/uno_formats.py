@@ -1,11 +1,12 @@
 """The formatting side of the test engine's Range."""
 
 import re
+import tempfile
 from functools import partial
+from pathlib import Path
 from types import SimpleNamespace
 
-from tests.support.needs import import_uno
-from tests.support.office import properties
+from tests.support.office import import_uno, properties, save_as
 
 _HUNDREDTHS_PER_POINT = 2540 / 72  # LibreOffice measures in hundredths of a millimetre
 _SIDES = {
@@ -53,6 +54,7 @@ class Formats:
             return answers.pop() if len(answers) == 1 else None
 
         return SimpleNamespace(
+            DisplayFormat=DisplayFormat(self),
             Locked=agreed({cells.CellProtection.IsLocked for cells in alike}),
             Interior=SimpleNamespace(ColorIndex=agreed({cells.CellBackColor for cells in alike})),
         )
@@ -92,6 +94,22 @@ class Formats:
 
     def clear_formats(self):
         self.uno.clearContents(32)
+
+
+class DisplayFormat:
+    """LibreOffice tells a cell's colour under its conditional formats only by saving the workbook as a web page."""
+
+    def __init__(self, cell):
+        self.cell = cell
+
+    @property
+    def Interior(self):
+        with tempfile.TemporaryDirectory() as folder:
+            page = save_as(self.cell.sheet.book.document, Path(folder, "page.html")).read_text()
+        used, tag = self.cell.sheet.used_range, r"<td[^>]*>"
+        row = page.split("<tr")[1 + self.cell.row - used.row]
+        colour = re.search(r'bgcolor="#(\w{6})"', re.findall(tag, row)[self.cell.column - used.column])
+        return SimpleNamespace(Color=int.from_bytes(bytes.fromhex(colour[1] if colour else "FFFFFF"), "little"))
 
 
 class Font:
@@ -152,7 +170,8 @@ class Rules:
     def __iter__(self):
         from tests.support.uno_engine import address_of
 
-        for group in self.cells.sheet.uno.ConditionalFormats.getConditionalFormats():
+        groups = self.cells.sheet.uno.ConditionalFormats.getConditionalFormats()
+        for group in sorted(groups, key=lambda group: -group.ID):  # the newest first, as in Excel
             if group.Range.queryIntersection(self.uno.RangeAddress).Count:
                 address = ",".join(map(address_of, group.Range.RangeAddresses))
                 for index in range(group.Count):
@@ -162,6 +181,9 @@ class Rules:
                         formula=None,
                         delete=partial(Rules(self.cells.sheet.range(address.split(",")[0]))._delete, index),
                     )
+
+    def __len__(self):
+        return sum(1 for _ in self)
 
     def _delete(self, index):
         rules = self.uno.ConditionalFormat
@@ -188,7 +210,9 @@ class Rules:
         if not styles.hasByName(name):
             styles.insertByName(name, style := document.createInstance("com.sun.star.style.CellStyle"))
             style.CellBackColor, style.CharColor = _colour(spec["fill_color"]), _colour(spec["font_color"])
-        rules = self.uno.ConditionalFormat
+        rules, groups = self.uno.ConditionalFormat, self.cells.sheet.uno.ConditionalFormats.getConditionalFormats()
+        if not any(group.Range.RangeAddresses == (self.uno.RangeAddress,) for group in groups):
+            rules.clear()  # they are those of another range, which overlaps this one
         new = (_enum("sheet.ConditionOperator", kind), formula[1:], name)
         earlier = [(rule.getOperator(), rule.getFormula1(), rule.getStyleName()) for rule in rules]
         rules.clear()

@@ -1,7 +1,9 @@
 """Someone who presses the add-in's buttons: each press is put in the queue, as the VBA would put it."""
 
+import sys
 import threading
 
+from lifexl.addin.inbox import Inbox
 from lifexl.addin.queue import QUIT, Press, PressQueue
 from lifexl.addin.worker import Worker
 from tests.support.life import picture
@@ -44,10 +46,15 @@ class User:
         for action in actions:
             self.post(action, selection)
         if not self.thread:
-            Worker(self.queue, stays=False).serve()
+            Worker(Inbox(self.queue), stays=False).serve()
 
     def stay(self):
-        self.thread = threading.Thread(target=Worker(self.queue, stays=True).serve)
+        def serve():
+            if pythoncom := sys.modules.get("pythoncom"):  # which each thread that uses COM must do
+                pythoncom.CoInitialize()
+            Worker(Inbox(self.queue), stays=True).serve()
+
+        self.thread = threading.Thread(target=serve)
         self.thread.start()
 
     def leave(self):

@@ -49,6 +49,8 @@ class _Shell(VBAObject):
 
     @method
     def Run(self, Command=MISSING, Style=MISSING, Wait=MISSING):
+        if self.excel.forbids_programs:
+            raise error(70)
         return to_vba(self.excel.shell(Command))
 
     @method

@@ -7,7 +7,8 @@ import pytest
 
 import lifexl
 from lifexl.board.stored import words
-from lifexl.life.rules import EDGE_WORDS, NAMED_RULES, parse_rule
+from lifexl.life.rule_text import LIFE_LIKE_RULES, NAMED_RULES, parse_rule
+from lifexl.life.rules import EDGE_WORDS
 from tests.support import books, needs
 from tests.support.life import picture, set_life
 
@@ -20,8 +21,36 @@ KNOWN = {
     "Seeds": ["2", "never", ""],
     " s32 _ b633": ["3 or 6", "2 or 3", ""],
     "23/3": ["3", "2 or 3", ""],
-    "B2-a/S12": ["?", "?", words.HAS_SHAPES],
-    **dict.fromkeys(["banana", "bats", "B3", "B39/S23", "/", "*", "Li?e", "3B/S2", "B3/2S3", "23/3/2"], NOT_A_RULE),
+    "23/3/2": ["3", "2 or 3", ""],
+    **{
+        text: ["2", "never", words.NO_COLOURS]
+        for text in ("brian\N{RIGHT SINGLE QUOTATION MARK}s brain", "/2/3", "b2/s/c3", "B2/S/19")
+    },
+    **{text: ["2", "3, 4 or 5", words.NO_COLOURS] for text in ("Star Wars", "345/2/256")},
+    **{
+        text: ["?", "?", words.HAS_SHAPES]
+        for text in ("B2-a/S12", "B2/S34H", "B1/S1V", "LeapLife", "MAPaB/+gA", "12/2-a/4", "34/2/3H", "B2a/S/C3")
+    },
+    **dict.fromkeys(
+        [
+            "banana",
+            "bats",
+            "B3",
+            "B39/S23",
+            "/",
+            "*",
+            "Li?e",
+            "3B/S2",
+            "B3/2S3",
+            "/2/257",
+            "/2/1",
+            "/2/",
+            "B9/S/C3",
+            "/2/3x",
+            "/2/3.5",
+        ],
+        NOT_A_RULE,
+    ),
 }
 
 
@@ -48,7 +77,7 @@ def spellings():
 
 def as_python_reads(text):
     try:
-        found = words.rule_in_words(parse_rule(text) if text.strip() else parse_rule("Life"))
+        found = words.rule_in_words(parse_rule(text) if text.strip() else parse_rule("Life"), coloured=2)
     except lifexl.UsageError:
         return ["?", "?"]
     return [found[name] for name in FIGURES[:2]]
@@ -100,7 +129,7 @@ def test_python_reads_every_choice_of_the_lists(path):
     checks = openpyxl.load_workbook(path).active.data_validations.dataValidation
     choices = {str(check.sqref): check.formula1.strip('"').split(",") for check in checks}
     assert [lifexl.show(books.typed(path, **{wrap: text})).wrap for text in choices[wrap]] == list(EDGE_WORDS)
-    assert {str(parse_rule(text)) for text in choices[rule]} == set(NAMED_RULES.values())
+    assert {str(parse_rule(text)) for text in choices[rule]} == {*LIFE_LIKE_RULES.values(), "B2/S/C3", "B2/S345/C4"}
     assert not any("/" in text for text in choices[rule])
 
 

@@ -335,3 +335,14 @@ def test_format_version_1_still_opens(path):
     )
     assert [age for row in books.values(path, "B2:F6", "LifeData") for age in row if age] == [8, 8, 6, 6, 8, 7]
     assert picture(lifexl.reset(path).cells) == picture(start)
+
+
+def test_a_macro_workbook_colours_dying_cells_as_soon_as_their_rule_is_picked(path, drawn):
+    lifexl.new(path := path.with_suffix(".xlsm"), macros=True, size="9x8")
+
+    def pick_star_wars(document):
+        cells = document.Sheets.getByIndex(0).getCellRangeByName
+        cells("B2:D2").setDataArray([[1, 2, 3]])
+        cells(books.named(path, "LifeRule").coordinate).String = "Star Wars"
+
+    assert drawn(path, change=pick_star_wars)[0, :4].tolist() == ["000000", "7B7B7B", "B7B7B7", "FFFFFF"]

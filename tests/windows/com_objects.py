@@ -4,6 +4,7 @@ With Excel installed, xlwings has pywin32 generate classes from Excel's type lib
 arguments need. Where that fails, pywin32 asks for each member by name ("late binding"). Both are served here.
 """
 
+import re
 import traceback
 import weakref
 
@@ -12,7 +13,7 @@ import pywintypes
 import winerror
 from pyopenvba.exceptions import VBARuntimeError
 from pyopenvba.interpreter._objects import VBAObject, member
-from pyopenvba.interpreter._values import MISSING
+from pyopenvba.interpreter._values import MISSING, error
 from win32com.server import policy, util
 from win32com.server.exception import COMException
 
@@ -24,6 +25,9 @@ _VBA_ERROR_BASE = -2146828288
 _PUT = pythoncom.DISPATCH_PROPERTYPUT | pythoncom.DISPATCH_PROPERTYPUTREF
 # Properties that Excel calls with arguments. Others hand theirs on to the default member of what they return.
 _CALLED = ("Item", "Offset", "Resize", "End")
+_ENGLISH = 1033
+# The members whose text is in the language that the caller names.
+_IN_A_LANGUAGE = ("add", "address", "formula", "numberformat", "range", "refersto", "referstor1c1", "value")
 _ANY_ARGUMENTS = tuple(f"More{number}" for number in range(1, 16))
 
 
@@ -107,7 +111,7 @@ class Server:
 
     def __init__(self, library):
         self.library = pythoncom.LoadTypeLib(str(library))
-        self.is_early_bound = True
+        self.is_early_bound, self.is_german = True, False
         self.calls, self.faults = [], []
         self.lent = weakref.WeakSet()  # the objects that other processes still hold
 
@@ -126,6 +130,30 @@ def _from_com(value):
     if isinstance(value, pythoncom.TypeIIDs[pythoncom.IID_IDispatch]):
         return util.unwrap(value)
     return MISSING if type(value) is int and value == winerror.DISP_E_PARAMNOTFOUND else to_vba(value)
+
+
+def _is_in_a_language(member_id):
+    return member_id >= _FIRST_ID and _NAMES[member_id - _FIRST_ID] in _IN_A_LANGUAGE
+
+
+def _translated(value, translate):
+    if isinstance(value, tuple):
+        return tuple(_translated(item, translate) for item in value)
+    return translate(value) if isinstance(value, str) else value
+
+
+def _from_german(text):
+    """Formulas, lists of cells and number formats in English are refused. lifexl sends no others but such lists."""
+    if re.fullmatch(r"[\w$:]+(;[\w$:]+)+", text):
+        return text.replace(";", ",")
+    if re.search(r"^=.*([,(]|!R[\[\dC])|^[\w$:]+,[\w$:,]+$|^[#0]*[.,][#0]", text):
+        raise error(1004, "Wir haben ein Problem bei dieser Formel festgestellt.")
+    return text
+
+
+def _to_german(text):
+    is_formula_or_address = text.startswith(("=", "$"))
+    return text.replace(",", ";").replace("SUM(", "SUMME(").replace("IF(", "WENN(") if is_formula_or_address else text
 
 
 class _Served(policy.BasicWrapPolicy):
@@ -148,7 +176,10 @@ class _Served(policy.BasicWrapPolicy):
 
     def _invokeex_(self, member_id, language, flags, arguments, named, provider):
         try:
-            return self._call(member_id, flags, [_from_com(argument) for argument in arguments])
+            is_local = language != _ENGLISH and self.server.is_german and _is_in_a_language(member_id)
+            arguments = _translated(arguments, _from_german) if is_local else arguments
+            result = self._call(member_id, flags, [_from_com(argument) for argument in arguments])
+            return _translated(result, _to_german) if is_local and not flags & _PUT else result
         except VBARuntimeError as failure:
             raise COMException(failure.description, _VBA_ERROR_BASE + failure.number, "Microsoft Excel") from None
         except COMException:

@@ -127,6 +127,9 @@ class WindowsExcel(Excel):
     def bind_late(self):
         self.server.is_early_bound = False
 
+    def speak_german(self):
+        self.server.is_german, self.list_separator = True, ";"
+
     def reject(self, first, count, meanwhile=None):
         """Reject `count` calls in a row, from number `first`. Then the user finishes the statement `meanwhile`."""
         self.messages_in, self.rejected, self._period = 0, 0, 0
@@ -155,6 +158,7 @@ class WindowsExcel(Excel):
         self.close_books()
         self.reject(0, 0)
         self.is_busy, self.says_yes, self.server.is_early_bound = False, True, True
+        self.server.is_german, self.list_separator = False, ","
         self.statuses, self.messages, self.server.calls = [], [], []
         faults, self.server.faults = self.server.faults, []
         return faults

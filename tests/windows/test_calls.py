@@ -50,7 +50,7 @@ def test_the_number_of_calls(user, driver, stand_in, template):
 
 @pytest.mark.parametrize(
     ("kind", "binding", "stride"),
-    [("warm", "early", 1), ("warm", "late", 29), ("first", "early", 23), ("first on a template", "early", 71)],
+    [("warm", "early", 5), ("warm", "late", 29), ("first", "early", 23), ("first on a template", "early", 71)],
 )
 def test_a_step_runs_once_wherever_excel_turns_busy(user, driver, stand_in, binding, kind, stride, pytestconfig):
     stride = 1 if pytestconfig.getoption("--every-case") else stride

@@ -6,6 +6,7 @@ import uuid
 import pytest
 
 from tests.support import books
+from tests.support.needs import ROOT
 from tests.support.office import wait_for
 
 
@@ -18,9 +19,16 @@ def class_id():
     subprocess.run(["reg", "delete", key, "/f"], check=True, capture_output=True)
 
 
-def test_with_no_excel_a_busy_one_and_a_free_one(computer, path):
+def check_after(computer, statement):
+    program = f"from lifexl.addin.checking import check, commands; {statement}; import lifexl.cli; lifexl.cli.main()"
+    return computer.python("-c", program, "addin", "check")
+
+
+def test_with_no_excel_a_busy_one_and_a_free_one(computer, path, pytestconfig):
+    themes = "[:]" if pytestconfig.getoption("--every-case") else "[:1]"  # each takes many seconds under Wine
+
     def check():
-        outcome = computer.lifexl("addin", "check")
+        outcome = check_after(computer, f"commands.THEMES = commands.THEMES{themes}")
         assert (outcome.stderr, bare.references()) == ("", [])
         assert "-2147" not in outcome.stdout
         return outcome
@@ -33,19 +41,38 @@ def test_with_no_excel_a_busy_one_and_a_free_one(computer, path):
     assert "PROBLEM  Excel is busy" in check().stdout
 
     excel.set("is_busy", False)
+    excel.speak_german()
     outcome = check()
     assert outcome.returncode == 0, outcome.stdout
-    assert (excel.get("Workbooks.Count"), excel.read("has_quit")) == (1, False)
+    assert (excel.get("Workbooks.Count"), excel.get("ActiveWorkbook.Saved"), excel.read("has_quit")) == (1, True, False)
+    report = outcome.stdout.partition("paste these lines")[2]
+    assert ("0 failed" in report, "separator is ';'" in report, "Smith" in report) == (True, True, False)
     excel.wait_for_release()
 
 
 def test_it_quits_only_the_excel_that_it_started(computer, class_id):
     bare, started = computer.start_excel(), computer.start_excel()
     started.offer_to_programs(class_id)
-    outcome = computer.lifexl("addin", "check")
+    outcome = check_after(computer, "check.try_commands = check.try_workbooks = lambda scratch: ()")
     assert outcome.returncode == 0, outcome.stdout
     assert (started.read("has_quit"), bare.read("has_quit")) == (True, False)
     started.wait_for_release()
+
+
+def test_pytest_excel_runs_in_the_excel_that_windows_starts_and_not_beside_a_workbook(computer, class_id, path):
+    def pytest_excel():
+        files = [ROOT / "tests/ops/test_operations.py", ROOT / "tests/addin/test_commands.py"]
+        chosen = "nothing_else or only_after_a_yes_and_come_back or until_stop"
+        return computer.python("-m", "pytest", "--excel", "-q", "-p", "no:cacheprovider", *files, "-k", chosen).stdout
+
+    started = computer.start_excel()
+    started.offer_to_programs(class_id)
+    printed = pytest_excel()
+    assert "3 passed" in printed, printed
+    assert (started.read("has_quit"), "Life: stopped" in str(started.read("statuses"))) == (True, True)
+    mine = computer.start_excel(books.saved(path))
+    assert "needs Excel to itself" in pytest_excel()
+    assert mine.get("Workbooks.Count") == 1
 
 
 def test_the_test_would_see_a_kill(computer):

@@ -101,7 +101,7 @@ def test_the_queue_takes_its_permissions_from_the_home_folder(tmp_path, monkeypa
 
 
 def test_an_uninstall_that_fails_says_so_in_windows_terms(tmp_path, monkeypatch):
-    monkeypatch.setattr(install, "_compile", lambda: None)
+    monkeypatch.setattr(install, "warm_up", lambda *_: None)
     places = Places.of("win32", tmp_path)
     install.install(places, sys.executable)
     for file in (places.startup / "lifexl.xlam", places.own / "settings.json"):

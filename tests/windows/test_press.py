@@ -1,4 +1,4 @@
-"""From a key in the built add-in's VBA, through cmd.exe, the launcher and the worker, over COM to the cells.
+"""From a key in the built add-in's VBA, through the launcher and the worker, over COM to the cells.
 
 Beside the Excel in use runs one with no workbook, which xlwings would kill. A stand-in that has been killed
 fails the next thing that is asked of it.
@@ -38,7 +38,7 @@ def test_keys_reach_the_cells_and_excel_outlives_its_last_workbook(computer, boo
     wait_for(lambda: not list(computer.own.glob("queue/*")), 120)
     wait_for_status(excel, "generation 3 ")
     computer.wait_for_cells(excel, set_life(CELLS, 3), BOARD)
-    assert excel.read("commands")[0].startswith("cmd.exe /C ")
+    assert excel.read("commands")[0].startswith("cmd.exe /C ") == (addin != "today's")
     excel.wait_for_release()
     assert computer.has_worker()
 

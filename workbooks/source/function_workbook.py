@@ -10,7 +10,8 @@ from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.life import library
-from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS, rule_name
+from lifexl.life.rule_text import rule_name
+from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS
 from lifexl.life.world import World
 from lifexl.ops.apply_style import apply_style
 from lifexl.ops.function import add_function
@@ -54,7 +55,7 @@ _METADATA = (
 def function_workbook(path: Path) -> FileBook:
     theme, cells = theme_named("classic"), library.named(_PATTERN).pattern().on_board(_SHAPE)
     board = Area.at(2, 2, *_SHAPE)
-    panel = Panel(theme, _LINES, Area.at(2, board.right + 2, len(_LINES), 2))
+    panel = Panel(theme, _LINES, Area.at(2, board.right + 2, len(_LINES), 2), follows_dying=False)
     start, inputs = Area.at(2, panel.area.right + 2, *_SHAPE), panel.cells
     book = as_file(empty_workbook(), path)
     sheet = book.active()

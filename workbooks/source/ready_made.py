@@ -1,4 +1,4 @@
-"""The workbooks in workbooks/: one to open first, one for each template, a gun, the LIFE function and the lessons."""
+"""The workbooks in workbooks/: one to open first, one for each template, two more boards, =LIFE and the lessons."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,22 +6,32 @@ from pathlib import Path
 
 from lifexl.board.state import State
 from lifexl.life import library
+from lifexl.life.engine import advance
+from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import OPEN
 from lifexl.life.world import World
-from lifexl.ops.formulas_workbook import formulas_workbook
+from lifexl.ops.changes import random_cells
 from lifexl.ops.new import Start, create, create_sample
 from lifexl.storage import files
 from lifexl.templates import screen
 from lifexl.templates.catalogue import THEMES, theme_named
 from lifexl.templates.kinds import Kind
 from workbooks.source.function_workbook import function_workbook
-from workbooks.source.lessons import LESSONS, Lesson
-from workbooks.source.questions import add_questions
+from workbooks.source.lesson_workbook import lesson_workbook
+from workbooks.source.lessons import LESSONS
 from workbooks.source.smile import smile
+
+_BRAIN_SEED = 827  # of a soup that stays lively for hundreds of generations, and never dies out
 
 
 def _start_here(path: Path) -> None:
     create(path, theme_named("dark"), Kind.MACROS, Start(State(smile()), World()), gens=None, force=True)
+
+
+def _brians_brain(path: Path) -> None:
+    world, cells = World(parse_rule("Brian's Brain"), "both"), random_cells((30, 44), 0.2, _BRAIN_SEED)
+    start = Start(State(advance(cells, 12, world)[0]), world)
+    create(path, theme_named("dark"), Kind.MACROS, start, gens=None, force=True)
 
 
 def _gun(path: Path) -> None:
@@ -33,18 +43,16 @@ def _function(path: Path) -> None:
     files.save(path, function_workbook(path).finish()[0])
 
 
-def _lesson(path: Path, lesson: Lesson) -> None:
-    cells = screen.laid_out(library.named(lesson.pattern), lesson.shape)
-    theme = theme_named(lesson.template)
-    book = formulas_workbook(path, cells, theme, World(), lesson.horizon, partial(add_questions, lesson=lesson))
-    files.save(path, book.finish()[0])
+def _lesson(path: Path, name: str) -> None:
+    files.save(path, lesson_workbook(path, LESSONS[name]()).finish()[0])
 
 
 # Each one's file name, and what saves it at a path.
 READY_MADE: dict[str, Callable[[Path], object]] = {
     "START-HERE.xlsm": _start_here,
     **{f"{theme.name}.xlsx": partial(create_sample, theme=theme) for theme in THEMES},
+    "brians-brain.xlsm": _brians_brain,
     "gun.xlsx": _gun,
     "function.xlsx": _function,
-    **{f"{lesson.name}.xlsx": partial(_lesson, lesson=lesson) for lesson in LESSONS},
+    **{f"{name}.xlsx": partial(_lesson, name=name) for name in LESSONS},
 }

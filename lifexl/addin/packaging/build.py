@@ -1,4 +1,4 @@
-"""Building lifexl.xlam from our VBA and the installed xlwings' own."""
+"""Building lifexl.xlam from our VBA and a part of the installed xlwings' own."""
 
 import os
 import re
@@ -53,7 +53,7 @@ def modules(build: Build) -> dict[str, str]:
         "Sheet1": "Option Explicit\n",
         "Life": (own / "Life.bas").read_text("ascii"),
         "LifeBuilt": _built_module(build),
-        "xlwings": patch_xlwings(stock, xlwings_version()),
+        "xlwings": patch_xlwings(stock, xlwings_version(), build.system),
     }
 
 
@@ -93,6 +93,10 @@ def shell_word(path: str) -> str:
 def _built_module(build: Build) -> str:
     slash = "\\" if build.system == "win32" else "/"
     interpreter = build.interpreter if build.system == "win32" else shell_word(build.interpreter)
+    if build.system == "win32":  # where it waits for the launcher, and returns 0 if that ended well
+        start = ["    LifeStartPython = (ExecuteWindows(False, LifePython(), LifeInterpreter()) = 0)"]
+    else:
+        start = ["    ExecuteMac LifePython(), LifeInterpreter()", "    LifeStartPython = True"]
     macros = {name: f"LifeKey{name.capitalize()}" for name in build.keys}
     codes = {name: on_key_code(key) for name, key in build.keys.items()}
     lines = [
@@ -106,6 +110,10 @@ def _built_module(build: Build) -> str:
         *vba_text("LifePython", launcher.command(Path(build.folder))),
         *vba_text("LifeFolder", f"{build.folder}{slash}"),
         *vba_text("LifeQueue", f"{build.folder}{slash}queue{slash}"),
+        "Public Function LifeStartPython() As Boolean",
+        *start,
+        "End Function",
+        "",
         "Public Function LifePrompt(ByVal verb As String) As String",
         *(f'    If verb = "{c.name}" Then LifePrompt = "{c.prompt}"' for c in COMMANDS if c.prompt),
         "End Function",

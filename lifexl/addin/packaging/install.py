@@ -4,6 +4,7 @@ import compileall
 import os
 import re
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,20 +12,14 @@ from dataclasses import replace
 from importlib import util
 from pathlib import Path
 
-import filelock
-
 from lifexl.addin.commands import COMMANDS
 from lifexl.addin.packaging import build
-from lifexl.addin.queue import QUIT, Press, PressQueue
+from lifexl.addin.queue import PressQueue
+from lifexl.addin.serving import stop_worker
 from lifexl.addin.settings import ADDIN_FILE, Places, Settings, check_frame_ms
 from lifexl.errors import FileError, LifeError, UsageError, suggestion
 from lifexl.storage import files
 from lifexl.templates.shortcuts import DEFAULT_KEYS, parse_key
-
-STOP_SECONDS = 20
-NO_EXCEL = (
-    "The add-in needs desktop Excel, on Windows or macOS. Here, step a saved workbook with: lifexl step BOOK.xlsx"
-)
 
 
 def chosen_keys(choices: Iterable[str], keys: dict[str, str]) -> dict[str, str]:
@@ -56,8 +51,7 @@ def install(places: Places, interpreter: str, key_choices: Iterable[str] = (), f
     old = Settings.load(places.own)
     keys = chosen_keys(key_choices, old.keys)
     frame_ms = old.frame_ms if frame_ms is None else check_frame_ms(frame_ms)
-    if places.startup is None:
-        raise LifeError(NO_EXCEL)
+    addin = places.addin()
     if places.system == "win32" and re.search(r"%.*%", interpreter):
         raise LifeError(f"Windows would take part of {interpreter} for a variable. Move Python to a path with no %.")
     settings = replace(old, keys=keys, frame_ms=frame_ms, interpreter=interpreter, xlwings=build.xlwings_version())
@@ -71,18 +65,16 @@ def install(places: Places, interpreter: str, key_choices: Iterable[str] = (), f
                 settings = replace(settings, own_script=script.name)
             places.scripts.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(build.xlwings_file(script.name), script)
-        places.startup.mkdir(parents=True, exist_ok=True)
-        _save_addin(places.startup / ADDIN_FILE, data)
+        addin.parent.mkdir(parents=True, exist_ok=True)
+        _save_addin(addin, data)
         settings.save(places.own)
-    _compile()
+    warm_up(places.own)
     return settings
 
 
 def uninstall(places: Places) -> bool:
     """Whether there was an add-in to remove. Its history and settings go with it."""
-    if places.startup is None:
-        raise LifeError(NO_EXCEL)
-    addin, script = places.startup / ADDIN_FILE, Path(Settings.load(places.own).own_script).name
+    addin, script = places.addin(), Path(Settings.load(places.own).own_script).name
     was_there = addin.exists()
     with _explaining(places):
         if places.own.is_dir():
@@ -97,28 +89,6 @@ def uninstall(places: Places) -> bool:
 
 def script_name(version: str) -> str:
     return f"xlwings-{version}.applescript"
-
-
-def stop_worker(queue: PressQueue) -> None:
-    """So that no worker goes on with the code of an earlier version, or keeps its files open."""
-    lock = filelock.FileLock(queue.lock)
-    try:
-        lock.acquire(timeout=0)
-    except filelock.Timeout:
-        queue.post(Press(QUIT))
-        try:
-            lock.acquire(timeout=STOP_SECONDS)
-        except filelock.Timeout:
-            raise FileError(
-                "The add-in's worker did not stop, and nothing was changed.",
-                "Close Life's message box in Excel",
-                "quit Excel",
-                "Then try again",
-            ) from None
-        finally:
-            queue.collect()
-    lock.release()
-    queue.listening.unlink(missing_ok=True)
 
 
 def _renew_queue(queue: PressQueue) -> None:
@@ -166,9 +136,12 @@ def _for_vba(path: str) -> str:
     return path
 
 
-def _compile() -> None:
-    """RunPython forbids writing bytecode, so without this each first press would compile it all again."""
+def warm_up(folder: Path) -> None:
+    """Do now what the first press would have to: write the COM wrappers, and compile the modules."""
+    if sys.platform == "win32":  # if this fails, so will the first press, which says why
+        subprocess.run([sys.executable, "-P", "-m", "lifexl.addin.loading", folder], capture_output=True, check=False)
+        compileall.compile_dir(folder / "gen_py", quiet=2)
     for package in ("lifexl", "xlwings", "numpy", "filelock", "openpyxl"):
         spec = util.find_spec(package)
-        for folder in (spec.submodule_search_locations or ()) if spec else ():
-            compileall.compile_dir(folder, quiet=2, rx=re.compile(r"[/\\](tests|f2py|distutils)[/\\]"))
+        for modules in (spec.submodule_search_locations or ()) if spec else ():
+            compileall.compile_dir(modules, quiet=2, rx=re.compile(r"[/\\](tests|f2py|distutils)[/\\]"))

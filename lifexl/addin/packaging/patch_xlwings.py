@@ -1,8 +1,7 @@
-"""xlwings' VBA, changed so that nothing in a workbook or beside it has a say in what is run.
+"""The part of xlwings' VBA that starts Python on one system. The rest is left out, since virus scanners flag it.
 
-As shipped, it takes its interpreter from a settings sheet in the active workbook or a file beside it,
-puts the workbook's folder on Python's path, pastes the workbook's name into a shell command, and
-offers RunPython to any cell's formula. Each change here must apply exactly, or the build fails.
+As shipped, it takes settings from the active workbook, pastes that workbook's name into a shell command, shows
+tracebacks in boxes, and can be called from any cell. Each change here must apply exactly, or the build fails.
 """
 
 import re
@@ -12,29 +11,41 @@ from lifexl.errors import LifeError
 _GUARD = "If Not LifeIsLaunching() Then Exit"
 _HEADER = re.compile(r"^(?:Public |Private )?(Sub|Function) (\w+)\((?:.* _\n)*.*\n", re.M)
 
-# What to replace, with what, and how many times it must occur.
-_PATCHES = (
-    (r'PROJECT_NAME As String = "myaddin"', 'PROJECT_NAME As String = "lifexl"', 1),
-    # Life.bas has a GetConfig that knows only what was fixed at build time.
-    (r"(?s)^Function GetConfig\(.*?^End Function\n", "", 1),
-    (r"(?s)^Function GetConfigFromSheet\(.*?^End Function\n", "", 1),
-    # No folder is added to Python's path, and -P keeps the current folder off it.
-    (r"^( +PYTHONPATH = )AddExcelDir & .*$", r'\1"false"', 3),
-    # On Windows the launcher does without xlwings, which once imported kills other Excels when Python exits.
-    (r'" -B -c ""import xlwings\.utils;.*?\); " & PythonCommand', '" -P -B -c """ & PythonCommand', 1),
-    # The Mac's interpreter is given ready for the shell.
-    (r"PythonInterpreter = ToPosixPath\(PYTHON_MAC\)", 'PythonInterpreter = PYTHON_MAC & " -P"', 1),
-    (r'"\|" \+ ActiveWorkbook\.Name', '"|" + PROJECT_NAME', 1),
-    (r'" --wb=" & """" & ActiveWorkbook\.Name', '" --wb=" & """" & PROJECT_NAME', 1),
-    (r"ToPosixPath\((Active|This)Workbook\.FullName\)", '""', 2),
-    # Nothing would clear it again.
-    (r'^ +Application\.StatusBar = "Running\.\.\.".*\n', "", 1),
+# The procedures that are kept, the first being the way in. Then what to replace in them, and with what.
+_WINDOWS = (
+    ("ExecuteWindows", "WScript"),
+    (
+        # Python is run directly. Where a policy forbids the command prompt, a hidden one would wait for a key for ever.
+        (r'(?s)WScript\.Run\("cmd\.exe /C ".*?(?=WindowStyle, WaitOnReturn)', "WScript.Run(RunCommand, "),
+        (r"(?s)^ +' Call a command window.*?(?= +Dim ShowConsole)", ""),
+        (r'(?s)^ +If GetConfig\("SHOW CONSOLE".*?End If\n', ""),
+        (r'(?s)TempDir = GetConfig.*?(?=If PYTHON_WIN <> "python" And)', ""),
+        (r"(?s)CondaPath = GetConfig.*?(?=If IsFrozen = False)", ""),
+        # The launcher does without xlwings, and -P keeps the current folder off Python's path.
+        (r'" -B -c ""import xlwings\.utils;.*?\); " & PythonCommand', '" -P -c """ & PythonCommand'),
+        (r"^ +Call ShowError.*\n", ""),
+        (r"(?s)^ +' Delete file after.*?On Error GoTo 0\n", ""),
+    ),
 )
+_MAC = (
+    ("ExecuteMac",),
+    (
+        # The interpreter is given ready for the shell. What xlwings' AppleScript puts after it then counts as mere
+        # arguments, so that the launcher does without xlwings here too.
+        (r"ToPosixPath\(PYTHON_MAC\)", 'PYTHON_MAC & " -P -c """ & PythonCommand & """"'),
+        (r"(LOG_FILE = )Environ.*", r'\1LifeFolder() & "start.log"'),
+        (r"(?s)^ +' Delete Log file.*?On Error GoTo 0\n", ""),
+        (r"ActiveWorkbook\.Name", '"lifexl"'),
+        (r"(?s)On Error GoTo AppleScriptErrorHandler\s+([^\n]+\n).*?(?= +#End If)", r"\1"),
+    ),
+)
+_FORBIDDEN = r"Active(Sheet|Cell|Window|Workbook)|Workbooks|Selection|Evaluate|CurDir|Declare|MsgBox|Kill"
 
 
-def patch_xlwings(source: str, version: str) -> str:
+def patch_xlwings(source: str, version: str, system: str) -> str:
     """`source` is xlwings_custom_addin.bas. Its licence notice is kept."""
     source = source.replace("\r\n", "\n")
+    kept, patches = _WINDOWS if system == "win32" else _MAC
 
     def expect(holds: object, what: str) -> None:
         if not holds:
@@ -43,18 +54,20 @@ def patch_xlwings(source: str, version: str) -> str:
                 'safe and was not built. Install a version that it knows: pip install "xlwings==0.37.8"'
             )
 
-    expect(f'XLWINGS_VERSION As String = "{version}"' in source, "its version")
-    expect("Zoomer Analytics" in source and source.isascii(), "its notice or its characters")
-    for pattern, replacement, times in _PATCHES:
-        source, count = re.subn(pattern, replacement, source, flags=re.M)
-        expect(count == times, f"{count} matches, not {times}, for {pattern}")
-    source = source.replace("ActiveWorkbook", "ThisWorkbook")
-    code = re.sub(r'"[^"\n]*"|\'.*', "", source)
-    stray = re.search(r"\b(Active(Sheet|Cell|Window|Workbook)|Workbooks|Selection|Evaluate|CurDir)\b", code, re.I)
-    expect(not stray, f"it uses {stray and stray[0]}")
+    def part(pattern: str, what: str) -> str:
+        found = re.findall(pattern, source, re.M | re.S)
+        expect(len(found) == 1 and found[0].isascii(), what)
+        return str(found[0])
 
-    headers = _HEADER.findall(source)
-    expect({"RunPython", "ExecuteMac", "ExecuteWindows"} <= {name for _, name in headers}, "its procedures")
-    declared = re.findall(r"^[ \t]*(?:(?:Public|Private|Friend|Static) )*(?:Sub|Function|Property) ", code, re.M | re.I)
-    expect(len(declared) == len(headers), "how its procedures begin")
-    return _HEADER.sub(lambda header: f"{header[0]}    {_GUARD} {header[1]}\n", source)
+    notice = part(r"^'xlwings is distributed.*?Zoomer Analytics.*?SUCH DAMAGE\.\n", "its notice")
+    constant = part(rf'^Public Const XLWINGS_VERSION As String = "{re.escape(version)}"\n', "its version")
+    code = "\n".join(part(rf"^(?:Sub|Function) {name}\(.*?^End (?:Sub|Function)\n", name) for name in kept)
+    for pattern, replacement in patches:
+        code, count = re.subn(pattern, replacement, code, flags=re.M)
+        expect(count == 1, f"{count} matches for {pattern}")
+
+    left_out = "|".join({name for _, name in _HEADER.findall(source)} - set(kept))
+    stray = re.search(rf"\b({_FORBIDDEN}|{left_out})\b", re.sub(r'"[^"\n]*"|\'.*', "", code), re.I)
+    expect(not stray, f"it uses {stray and stray[0]}")
+    code = _HEADER.sub(lambda header: f"{header[0]}    {_GUARD} {header[1]}\n", code)
+    return f"Attribute VB_Name = \"xlwings\"\n'A part of xlwings, changed by lifexl.\n'\n{notice}\n{constant}\n{code}"

@@ -4,11 +4,16 @@ Attribute VB_Name = "Life"
 Option Explicit
 
 Private Const ANSWER_SECONDS As Double = 0.4
-Private Const START_SECONDS As Double = 20
+Private Const START_SECONDS As Double = 30
+Private Const LOOKS As Long = 3
+Private Const LONGEST_LOOK_SECONDS As Double = 600
+Private Const CHECK_IT As String = "In a terminal, run: lifexl addin check"
 
 Private mPresses As Long
 Private mLaunching As Boolean
-Private mLaunchedAt As Double
+Private mLaunchedAt As Double, mPressedAt As Double
+Private mUnanswered As Collection
+Private mLookAt As Double, mLooksLeft As Long
 Private mSheets As Collection, mOpenings As Collection
 
 Public Sub LifeRibbon(ByVal control As Object)
@@ -19,7 +24,7 @@ End Sub
 
 ' An action is a command's name, and perhaps a colon and a choice from its menu.
 Public Sub LifePress(ByVal action As String)
-    Dim verb As String, choice As String, colon As Long, pressFile As String
+    Dim verb As String, choice As String, colon As Long, complaint As String
 
     On Error Resume Next
     Application.EnableCancelKey = xlDisabled ' Or Esc would stop the macro with a box. Excel resets it afterwards.
@@ -35,28 +40,53 @@ Public Sub LifePress(ByVal action As String)
         Workbooks.Add ' Python can reach Excel only through a workbook's window.
     End If
     If IsTakenByWorkbook(verb) Then Exit Sub
-    If IsThere(LifeFolder() & "forbidden") Then ' Python cannot say this itself.
-        Kill LifeFolder() & "forbidden"
-        LifeTell "macOS has not allowed Life to control Excel. Turn on Microsoft Excel under " & _
-                 "System Settings > Privacy & Security > Automation, and try again."
-        Exit Sub
-    End If
+    TellWhatWentWrong
     If LifePrompt(verb) <> "" Then
         choice = InputBox(LifePrompt(verb), "Life", "100")
         If choice = "" Then Exit Sub
     End If
 
-    pressFile = Post(verb, choice)
-    If IsStarting() Then Exit Sub
-    If IsThere(LifeFolder() & "listening") Then
-        If IsClaimed(pressFile) Then Exit Sub
-    End If
-    Launch
+    complaint = Deliver(verb, choice)
+    If complaint <> "" Then LifeTell complaint
+    If complaint = "" Then LookAgain LOOKS
     Exit Sub
 
 Failed:
-    mLaunching = False
-    LifeTell "Life could not reach Python (" & Err.Description & "). In a terminal, run: lifexl addin check"
+    LifeTell "Life could not take that press (" & Err.Description & "). " & CHECK_IT
+End Sub
+
+' For lifexl addin check: a Step on its scratch workbook, whichever is active. Returns what went wrong.
+Public Function LifeCheckStep(ByVal bookName As String) As String
+    On Error GoTo Failed
+    Workbooks(bookName).Activate
+    If ActiveWorkbook.Name <> bookName Then Err.Raise 1000, "Life", "the scratch workbook did not come to the front"
+    LifeCheckStep = Deliver("step", "")
+    Exit Function
+Failed:
+    LifeCheckStep = "VBA failed (" & Err.Description & ")."
+End Function
+
+' Python shows its own messages, unless it cannot reach Excel. So we look for one until just after it has finished.
+Public Sub LifeLook()
+    On Error Resume Next
+    mLookAt = 0
+    TellWhatWentWrong
+    If IsStarting() Or IsThere(LifeQueue() & "working") Then
+        If Abs(CDbl(Now) - mPressedAt) * 86400 < LONGEST_LOOK_SECONDS Then mLooksLeft = LOOKS + 1
+    End If
+    LookAgain mLooksLeft - 1
+End Sub
+
+' Or Excel would open the add-in again, to run LifeLook.
+Public Sub LifeStopLooking()
+    On Error Resume Next
+    If mLookAt <> 0 Then Application.OnTime mLookAt, LifeMacro("LifeLook"), , False
+    mLookAt = 0
+End Sub
+
+' A notice that is there when Excel starts was meant for an Excel that has since ended.
+Public Sub LifeDropNotice()
+    Discard LifeQueue() & "notice"
 End Sub
 
 Public Function LifeAsk(ByVal question As String) As Boolean
@@ -78,15 +108,6 @@ Public Function LifeIsLaunching() As Boolean
     LifeIsLaunching = mLaunching
 End Function
 
-' Takes the place of xlwings' own, which looks in the active workbook and in its folder first.
-Public Function GetConfig(ByVal configKey As String, Optional ByVal fallback As String = "") As Variant
-    If Left$(configKey, 11) = "INTERPRETER" Then
-        GetConfig = LifeInterpreter()
-    Else
-        GetConfig = fallback
-    End If
-End Function
-
 ' The macro is named with this file, so that a workbook's macro of the same name is never run.
 Public Function LifeMacro(ByVal macroName As String) As String
     LifeMacro = "'" & Replace(Application.ThisWorkbook.Name, "'", "''") & "'!" & macroName
@@ -99,6 +120,24 @@ Private Function IsTakenByWorkbook(ByVal verb As String) As Boolean
     If ActiveWorkbook.Names("LifeMacros").RefersTo <> "=""lifexl""" Then Exit Function
     IsTakenByWorkbook = Application.Run("'" & Replace(ActiveWorkbook.Name, "'", "''") & "'!LifeTakesPress", verb)
 NotTaken:
+End Function
+
+' Returns a message for the user if the press cannot be got to Python.
+Private Function Deliver(ByVal verb As String, ByVal choice As String) As String
+    Dim failure As Long, reason As String, pressFile As String
+
+    If Not IsStarting() Then Set mUnanswered = New Collection
+    pressFile = Post(verb, choice)
+    mUnanswered.Add pressFile
+    mPressedAt = CDbl(Now)
+    If IsStarting() Then Exit Function
+    If IsThere(LifeFolder() & "listening") Then
+        If IsClaimed(pressFile) Then Exit Function
+    End If
+    If Not IsLaunched(failure, reason) Then
+        If IsThere(pressFile) Then Deliver = LaunchAdvice(failure, reason)
+        GiveUp
+    End If
 End Function
 
 Private Function Post(ByVal verb As String, ByVal choice As String) As String
@@ -135,6 +174,15 @@ Private Function Hexed(ByVal plain As String) As String
         digits = digits & Right$("000" & Hex$(AscW(Mid$(plain, i, 1))), 4)
     Next i
     Hexed = digits
+End Function
+
+Private Function Unhexed(ByVal digits As String) As String
+    Dim i As Long, plain As String
+
+    For i = 1 To Len(digits) - 3 Step 4
+        plain = plain & ChrW(CLng("&H" & Mid$(digits, i, 2)) * 256 + CLng("&H" & Mid$(digits, i + 2, 2)))
+    Next i
+    Unhexed = plain
 End Function
 
 Private Function WindowNumber() As String
@@ -201,6 +249,11 @@ Private Function IsThere(ByVal filePath As String) As Boolean
 Missing:
 End Function
 
+Private Sub Discard(ByVal filePath As String)
+    On Error Resume Next
+    Kill filePath
+End Sub
+
 ' A worker deletes a press within milliseconds. Some timers tick only once a second, hence two ticks.
 Private Function IsClaimed(ByVal pressFile As String) As Boolean
     Dim began As Double, last As Double, ticks As Long
@@ -217,18 +270,12 @@ Private Function IsClaimed(ByVal pressFile As String) As Boolean
     IsClaimed = True
 End Function
 
-' On a Mac, RunPython returns at once. Presses made before Python answers need no second Python.
+' Presses that are made while Python loads need no second Python.
 Private Function IsStarting() As Boolean
-    If mLaunchedAt = 0 Or Not IsThere(LifeFolder() & "starting") Then Exit Function
-    If Abs(CDbl(Now) - mLaunchedAt) * 86400 < START_SECONDS Then
-        IsStarting = True
-    Else
-        mLaunchedAt = 0
-        Err.Raise 1000, "Life", "it did not start"
-    End If
+    If mLaunchedAt <> 0 Then IsStarting = IsThere(LifeFolder() & "starting")
 End Function
 
-Private Sub Launch()
+Private Function IsLaunched(ByRef failure As Long, ByRef reason As String) As Boolean
     Dim handle As Integer
 
     handle = FreeFile
@@ -236,11 +283,81 @@ Private Sub Launch()
     Close #handle
     mLaunchedAt = CDbl(Now)
     mLaunching = True
-    RunPython LifePython()
+    On Error GoTo Failed
+    IsLaunched = LifeStartPython()
     mLaunching = False
-    #If Mac Then
-        ' RunPython has returned at once.
-    #Else
-        mLaunchedAt = 0 ' Here RunPython has waited for Python to end.
-    #End If
+    Exit Function
+Failed:
+    failure = Err.Number
+    reason = Err.Description
+    mLaunching = False
+End Function
+
+' The second number is Windows' own for "access denied".
+Private Function LaunchAdvice(ByVal failure As Long, ByVal reason As String) As String
+    Dim advice As String, gap As String
+
+    gap = vbNewLine & vbNewLine
+    If failure = 70 Or failure = -2147024891 Then
+        advice = "Excel is not allowed to start Python. On a managed PC, the cause is usually Microsoft " & _
+                 "Defender's rule ""Block all Office applications from creating child processes""."
+    ElseIf failure <> 0 Then
+        advice = "Excel could not start Python (error " & CStr(failure) & ", " & reason & "). " & CHECK_IT
+    Else
+        advice = "Life's Python did not start. Look for the cause in " & LifeFolder() & "start.log. " & CHECK_IT
+    End If
+    LaunchAdvice = advice & gap & "You can start Python yourself. Run this in a terminal, and leave it open: " & _
+                   "lifexl addin serve" & gap & _
+                   "Or use a macro workbook, which needs no Python. This makes one: lifexl new life.xlsm --macros"
+End Function
+
+' The presses are taken back, so that they do not run long after the user was told that they failed.
+Private Sub GiveUp()
+    Dim pressFile As Variant
+
+    mLaunchedAt = 0
+    Discard LifeFolder() & "starting"
+    For Each pressFile In mUnanswered
+        Discard CStr(pressFile)
+    Next pressFile
+End Sub
+
+Private Sub TellWhatWentWrong()
+    Dim notice As String
+
+    notice = TakenNotice()
+    If notice <> "" Then LifeTell notice
+    If IsStarting() And Abs(CDbl(Now) - mLaunchedAt) * 86400 > START_SECONDS Then
+        GiveUp
+        LifeTell "Life's Python has not answered for " & CStr(START_SECONDS) & " seconds. Its logs are in " & _
+                 LifeFolder() & ". " & CHECK_IT
+    End If
+End Sub
+
+Private Function TakenNotice() As String
+    Dim handle As Integer, digits As String
+
+    If Not IsThere(LifeQueue() & "notice") Then Exit Function
+    On Error GoTo Unreadable
+    handle = FreeFile
+    Open LifeQueue() & "notice" For Input As #handle
+    On Error Resume Next
+    Line Input #handle, digits
+    Close #handle
+    LifeDropNotice
+    TakenNotice = Unhexed(digits)
+Unreadable:
+End Function
+
+' Without OnTime, as in Protected View, the next press looks instead.
+Private Sub LookAgain(ByVal times As Long)
+    Dim due As Double
+
+    mLooksLeft = times
+    If times <= 0 Or mLookAt <> 0 Then Exit Sub
+    On Error GoTo Failed
+    due = CDbl(Now + TimeSerial(0, 0, 1))
+    Application.OnTime due, LifeMacro("LifeLook")
+    mLookAt = due
+Failed:
 End Sub

@@ -7,12 +7,14 @@ Private WithEvents mExcel As Application
 Private Sub Workbook_Open()
     On Error Resume Next
     LifeBindKeys
+    LifeDropNotice
     Set mExcel = Application
 End Sub
 
 Private Sub Workbook_BeforeClose(Cancel As Boolean)
     On Error Resume Next
     LifeReleaseKeys
+    LifeStopLooking
     LifeGiveBackStatusBar
 End Sub
 

@@ -1,1 +1,1 @@
-"""Back ends for bare grids of values: in memory, in delimited text, and in workbooks that are only read."""
+"""Back ends for bare grids of values: in memory, in text files, and in workbooks that are only read."""

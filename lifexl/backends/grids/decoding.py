@@ -1,21 +1,21 @@
 """Text files as people save them: any encoding, perhaps gzipped."""
 
-import codecs
 import gzip
 import io
 import zlib
+
+import chardet
 
 from lifexl.errors import FileError
 
 _MOST_TEXT = 200_000_000
 _ALWAYS_ALLOWED, _MOST_RATIO = 30_000_000, 200
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# Each of these gives back the very bytes that it read, a byte-order mark too. Latin-1 stands for all of Windows' code
+# pages: a grid has too few words to tell them apart, and its cells and separators are the same in each.
+_ENCODINGS = ("ascii", "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "latin-1")
+# A terminal's escapes and DOS's end of file do not make a text binary.
+_AS_SPACES = bytes.maketrans(b"\x1a\x1b", b"  ")
 
 
 def gunzip(data: bytes, title: str) -> bytes:
@@ -34,14 +34,18 @@ def decode(data: bytes, title: str) -> tuple[str, str] | None:
     """The text, with any byte-order mark, and an encoding that gives the same bytes back. None if binary."""
     if len(data) > _MOST_TEXT:
         raise FileError(f"{title} is over the limit of 200 MB for a text file. Cut out a part of it.")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and 0 in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    # Cells and separators are ASCII in every Windows code page, and Latin-1 keeps all other bytes.
-    for attempt in [encoding] if encoding else ["utf-8", "latin-1"]:
-        try:
-            text = data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        return None if "\0" in text else (text, attempt)
-    return None
+    found = chardet.detect(
+        data.translate(_AS_SPACES), max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="latin-1"
+    )
+    encoding = (found["encoding"] or "").replace("ascii", "utf-8")
+    try:
+        return (data.decode(encoding), encoding) if encoding else None
+    except UnicodeDecodeError:  # it ends in the middle of a character
+        return None
+
+
+def encode(text: str, encoding: str, title: str) -> bytes:
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        raise FileError(f"The encoding of {title} cannot hold that mark. Use another.") from None

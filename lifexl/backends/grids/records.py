@@ -34,6 +34,11 @@ def check_limits(text: str, separator: str, title: str) -> None:
         raise _too_large(title)
 
 
+def check_size(width: int, height: int, title: str) -> None:
+    if width > LAST_COLUMN or height > LAST_ROW or width * height > MOST_FIELDS:
+        raise _too_large(title)
+
+
 def _count_fields(text: str, separator: str, lines: int) -> int:
     if separator == NOTHING:
         return len(text) - text.count("\n") - text.count("\r")
@@ -42,16 +47,21 @@ def _count_fields(text: str, separator: str, lines: int) -> int:
     return text.count(separator) + lines
 
 
+def _dead_mark(picture: str) -> str:
+    """What fills up a short row. It is a space in a picture that is drawn with one mark among spaces."""
+    return next((mark for mark in ".·-_0" if mark in picture), " ")
+
+
 def without_blank_end(text: str, separator: str) -> str:
-    """`text` up to the end of its last row. In a picture, a line of spaces is a row."""
+    """`text` up to the end of its last row. In a picture whose dead cells are spaces, a line of spaces is a row."""
     text = text.rstrip("\x1a")
-    if separator == NOTHING:
+    if separator == NOTHING and _dead_mark(text) == " ":
         return text.rstrip("\r\n")
     end = len(text.rstrip(" \r\n"))
     return text[: len(text) - len(text[end:].lstrip(" "))]
 
 
-def of_picture(text: str, padding: str, title: str) -> list[Record]:
+def of_picture(text: str, title: str) -> list[Record]:
     """Every line is a row. Spaces are cells, unless they run on past the last column."""
     lines = [
         (line if len(line) <= LAST_COLUMN else line.rstrip(" "), line + end)
@@ -59,8 +69,8 @@ def of_picture(text: str, padding: str, title: str) -> list[Record]:
         if line or end
     ]
     width = max((len(cells) for cells, _ in lines), default=0)
-    if width > LAST_COLUMN or width * len(lines) > MOST_FIELDS:
-        raise _too_large(title)
+    check_size(width, len(lines), title)
+    padding = _dead_mark(text)
     return [Record(_shared([*cells, *padding * (width - len(cells))]), whole[len(cells) :]) for cells, whole in lines]
 
 

@@ -9,8 +9,9 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
-from lifexl.backends.live import calls, native
+from lifexl.backends.live import calls, english, native
 from lifexl.backends.live.sheet import LiveSheet
+from lifexl.errors import BoardError
 from lifexl.sheet.area import split_reference
 from lifexl.sheet.protocol import Book, Name, Sheet
 
@@ -64,6 +65,9 @@ class LiveBook(Book):
     def sheets(self) -> list[Sheet]:
         return list(self._sheets)
 
+    def table_names(self) -> list[str]:
+        return self.ask(lambda: [table.name for sheet in self.xl.sheets for table in sheet.tables], [])
+
     def may_have_macros(self) -> bool:
         return True
 
@@ -72,7 +76,7 @@ class LiveBook(Book):
             self._name_count = self._count_names()
             split = ((*split_reference(name.name), name) for name in self.xl.names)
             return [
-                Name(text, scope, name.refers_to or "")
+                Name(text, scope, english.read(name, "refers_to") or "")
                 for scope, text, name in split
                 if text.lower().startswith(prefix)
             ]
@@ -91,7 +95,7 @@ class LiveBook(Book):
     def define(self, name: str, scope: str | None, text: str | None) -> None:
         def add() -> None:
             owner = self if scope is None else next(sheet for sheet in self._sheets if sheet.name == scope)
-            owner.xl.names.add(name, f"={text}")
+            english.add_name(owner.xl, name, f"={text}")
 
         def delete() -> None:
             for old in [old for old in self.xl.names if split_reference(old.name) == (scope, name)]:
@@ -113,6 +117,13 @@ class LiveBook(Book):
                 del self._names[prefix]
             else:
                 self._names[prefix] = [*known[:index], Name(name, scope, f"={text}"), *known[index + 1 :]]
+
+    def check_takes_sheet(self) -> None:
+        if self.ask(lambda: native.get(self.xl, native.STRUCTURE_PROTECTED), False):
+            raise BoardError(
+                f"{self.title} is protected against new sheets, and a template needs a hidden one.",
+                "Unprotect it (Review > Protect Workbook) first",
+            )
 
     def add_hidden_sheet(self, name: str) -> Sheet:
         sheets, active = self._sheets, self.call(lambda: self.xl.sheets.active)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.backends.live import native
+from lifexl.backends.live import calls, english, native
 from lifexl.sheet.appearance import is_button_name
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.layout import (
@@ -52,7 +52,7 @@ class LiveLayout(Layout):
     def __init__(self, sheet: "LiveSheet") -> None:
         self._sheet, self._ask = sheet, sheet.book.ask
         self._painted: dict[Area, Paint] = {}
-        for name in ("column_widths", "row_heights", "conditional_formats", "data_ranges", "lines", "is_percentages"):
+        for name in ("column_widths", "row_heights", "conditional_formats", "lines", "is_percentages"):
             setattr(self, name, cache(getattr(self, name)))
 
     def _uniform(self, area: Area, question: Callable[[Area], _T | None], default: _T) -> Iterator[tuple[Area, _T]]:
@@ -89,11 +89,20 @@ class LiveLayout(Layout):
         return size if abs(getattr(cells, of_all) - first * line.size) <= first / 2 else None
 
     def drawings(self) -> list[Area]:
-        def addresses() -> list[str]:
-            shapes = (shape for shape in self._sheet.xl.shapes if not is_button_name(shape.name))
-            return [":".join(native.get(shape, corner) for corner in CORNERS) for shape in shapes]
+        """Not every shape can say where it is: a list's drop-down arrow is one, and hides nothing."""
 
-        return Area.parse_all(" ".join(self._ask(addresses, [""])))
+        def address(shape: Any) -> str:
+            return "" if is_button_name(shape.name) else ":".join(native.get(shape, at) or "" for at in CORNERS)
+
+        found: list[Area] = []
+        shapes: list[Any] = self._ask(lambda: list(self._sheet.xl.shapes), [])
+        for shape in shapes:
+            try:
+                found += Area.parse_all(self._ask(partial(address, shape), ""))
+            except calls.ExcelError as error:
+                if type(error) is not calls.ExcelError:  # busy, or not allowed
+                    raise
+        return found
 
     @staticmethod
     def rules_on(cells: Any) -> list[ConditionalFormat]:
@@ -109,8 +118,11 @@ class LiveLayout(Layout):
         return self._ask(lambda: self.rules_on(self._sheet.range(self._sheet.used_area())), [])
 
     def data_ranges(self) -> list[tuple[str, Area]]:
-        addresses = self._ask(lambda: [table.range.address for table in self._sheet.xl.tables], [""])
-        return [("an Excel table", area) for area in Area.parse_all(" ".join(addresses))]
+        return [("an Excel table", area) for area in self._sheet.tables()]
+
+    def attachments(self) -> list[tuple[str, Area]]:
+        """Only tables. A note counts as a drawing, and the styler leaves the user's validations in place."""
+        return self.data_ranges()
 
     def styled_areas(self) -> list[Area]:
         used = self._sheet.used_area()
@@ -177,7 +189,7 @@ class LiveLayout(Layout):
         )
 
     def is_percentages(self, area: Area) -> bool:
-        code = self._ask(lambda: self._sheet.range(area).number_format, None)
+        code = self._ask(lambda: english.read(self._sheet.range(area), "number_format"), None)
         return isinstance(code, str) and is_percent_format(code)
 
     def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:

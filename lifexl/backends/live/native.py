@@ -3,18 +3,27 @@
 import atexit
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from lifexl.backends.live.english import in_english
+
 # COM's name for a property, and the Mac's.
 PROTECTED = ("ProtectContents", "protect_contents")
+STRUCTURE_PROTECTED = ("ProtectStructure", "protect_structure")
+FILTERED = ("FilterMode", "filter_mode")
 LOCKED = ("Locked", "locked")
 FILL = ("Interior.ColorIndex", "interior_object.color_index")
+DRAWN_FILL = ("DisplayFormat.Interior.Color", "display_format.interior_object.color")  # with conditional formats
 APPLIES_TO = ("AppliesTo.Address", "applies_to.get_address()")
 SHOWN = ("Text", "string_value")
 SAVED = ("Saved", "saved")
 FULL_NAME = ("FullName", "full_name")  # xlwings' own looks for a settings sheet, and on a Mac takes four events
+
+_LIST_SEPARATOR = 5
 
 # The codes that COM gives for cell errors count from here: 2007 is #DIV/0!.
 _ERROR_BASE = -2146828288
@@ -34,12 +43,47 @@ def get(thing: Any, names: tuple[str, str]) -> Any:
     return None if is_missing(value) else value
 
 
+def drawn_fill(cell: Any) -> str:
+    """The colour that an xlwings Range of one cell is drawn in, as RRGGBB. COM has blue first."""
+    colour = get(cell, DRAWN_FILL)
+    return (bytes(colour) if is_mac() else int(colour).to_bytes(3, "little")).hex().upper()
+
+
+def calculate(sheet: Any) -> None:
+    """This sheet alone, for an Excel that is set to calculate only when it is told to."""
+    if is_mac():
+        sheet.api.calculate()
+    else:
+        sheet.api.Calculate()
+
+
+@contextmanager
+def waiting_when_busy() -> Iterator[None]:
+    """Undo for a while what `prepare_process` did, so that every call waits for a busy Excel."""
+    if windows := sys.modules.get("xlwings._xlwindows"):
+        vars(windows)["N_COM_ATTEMPTS"] = 0
+    try:
+        yield
+    finally:
+        prepare_process()
+
+
+def describe(app: Any) -> str:
+    if is_mac():
+        separator = app.api.get_international(data_type=sys.modules["xlwings._xlmac"].kw.list_separator)
+    else:
+        found = app.api.International  # pywin32 gives all of the settings at once, or a function
+        separator = found(_LIST_SEPARATOR) if callable(found) else found[_LIST_SEPARATOR - 1]
+    return f"Excel {app.version}, whose list separator is {separator!r}."
+
+
 def set_r1c1(name: Any, formula: str) -> None:
     """Give an xlwings Name its formula in R1C1 form, which does not depend on the active cell."""
     if is_mac():
-        name.impl.api.reference_r1c1.set(formula)
+        name.impl.xl.reference_r1c1.set(formula)
     else:
-        name.impl.api.RefersToR1C1 = formula
+        with in_english(name):
+            name.api.RefersToR1C1 = formula
 
 
 def is_missing(value: object) -> bool:
@@ -66,7 +110,7 @@ def prepare_process() -> None:
 
 
 def end_process() -> None:
-    """Give back what xlwings still holds. When RunPython imports it, it looks in Excel for a licence key."""
+    """Give back what xlwings still holds. When an older add-in imports it, it looks in Excel for a licence key."""
     if windows := sys.modules.get("xlwings._xlwindows"):
         windows.pythoncom.CoUninitialize()
 
@@ -120,10 +164,10 @@ def start_excel() -> Any:
     return xlwings.App(visible=True, add_book=False)
 
 
-def run_macro(app: Any, name: str, argument: str) -> Any:
+def run_macro(app: Any, name: str, *arguments: str) -> Any:
     if is_mac():  # xlwings' own call gives up on a message box after a minute or two
-        return app.api.run_VB_macro(name, arg1=argument, timeout=-1)
-    return app.macro(name)(argument)
+        return app.api.run_VB_macro(name, **{f"arg{n}": text for n, text in enumerate(arguments, 1)}, timeout=-1)
+    return app.macro(name)(*arguments)
 
 
 # On a Mac, xlwings' way to open or add a workbook goes through System Events, which asks for a permission.

@@ -3,11 +3,17 @@
 from typing import TYPE_CHECKING
 
 from lifexl.backends.live import native
+from lifexl.backends.live.layout import LiveLayout
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.protocol import LOCKED, Obstacle, structure_obstacle, table_parts
 
 if TYPE_CHECKING:
     from lifexl.backends.live.sheet import LiveSheet
+
+_FILTERED = Obstacle(
+    "has rows or columns that are hidden under a filter, so Excel would put its cells in the wrong places",
+    ("Clear the filter (Data > Clear), and unhide them",),
+)
 
 
 def find(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
@@ -21,6 +27,22 @@ def find(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
     if sheet.is_protected and ask(lambda: native.get(cells, native.LOCKED), True) is not False:
         found.append(LOCKED._replace(if_forced=None))
     return found
+
+
+def filters(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
+    """While a filter is on, Excel writes a block into each visible part of the range, from its first cell again.
+
+    It owns up to a table's filter only while the active cell is in that table, so any hidden row of one counts.
+    """
+    if area.size == 1:
+        return []
+    layout = LiveLayout(sheet)  # which remembers nothing, as the user may have filtered a moment ago
+    if sheet.is_filtered:
+        is_hidden = 0 in layout.row_heights(area) or 0 in layout.column_widths(area)
+    else:
+        shared = (area.overlap(table._replace(left=area.left, right=area.right)) for table in sheet.tables())
+        is_hidden = any(0 in layout.row_heights(rows) for rows in shared if rows)
+    return [_FILTERED] if is_hidden else []
 
 
 def _array_crosses(sheet: "LiveSheet", area: Area) -> bool:

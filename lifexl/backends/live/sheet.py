@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numpy as np
 
-from lifexl.backends.live import calls, mac_values, native, obstacles
+from lifexl.backends.live import calls, english, mac_values, native, obstacles
 from lifexl.backends.live.known_cells import KnownCells, differences, holds_formulas
 from lifexl.backends.live.layout import LiveLayout
 from lifexl.backends.live.values import entry_for, flat, read_value
@@ -114,7 +114,7 @@ class LiveSheet(Sheet):
             entered = self.book.call(lambda: mac_values.entered_in(cells))
             return self.book.call(lambda: mac_values.raw_values(self.range, area, entered)), entered
         raws = flat(self.book.call(lambda: cells.raw_value))
-        return raws, self.book.ask(lambda: flat(cells.formula), [None] * len(raws))
+        return raws, self.book.ask(lambda: flat(english.read(cells, "formula")), [None] * len(raws))
 
     def write(self, area: Area, block: Block) -> None:
         """Only the smallest rectangle that holds every change is sent."""
@@ -136,7 +136,7 @@ class LiveSheet(Sheet):
     def _set(self, area: Area, data: Any) -> None:
         """The Range is not kept, since each frame of an animation may write another."""
         cells = self._ranges[area] if area in self._ranges else self.book.call(lambda: self.xl.range(str(area)))
-        self.book.change_cells(lambda: setattr(cells, "raw_value", data))
+        self.book.change_cells(lambda: english.write(cells, "raw_value", data))
 
     def _set_unless_typed_in(self, cell: Area, entry: Any) -> None:
         """For a counter, which is written after its board. If Excel is busy, the user may be typing into it."""
@@ -145,7 +145,7 @@ class LiveSheet(Sheet):
         def change() -> None:
             if not next(attempts) or old is None or not differences(old, self._fetch(cell)).any():
                 target = self._ranges[cell] if cell in self._ranges else self.xl.range(str(cell))
-                target.raw_value = entry
+                english.write(target, "raw_value", entry)
 
         self.book.change(change)
 
@@ -164,6 +164,7 @@ class LiveSheet(Sheet):
         areas = left.areas_to_read()
         for area in areas:
             self._ranges.pop(area, None)  # on Windows a Range follows its cells when they move
+        vars(self).pop("is_filtered", None)
         if not just_now:
             self._obstacles.clear()
             vars(self).pop("is_protected", None)
@@ -189,10 +190,14 @@ class LiveSheet(Sheet):
     def is_protected(self) -> bool:
         return bool(self.book.ask(lambda: native.get(self.xl, native.PROTECTED), False))
 
+    @cached_property
+    def is_filtered(self) -> bool:
+        return not self.is_hidden() and bool(self.book.ask(lambda: native.get(self.xl, native.FILTERED), False))
+
     def obstacles(self, area: Area) -> list[Obstacle]:
         if area not in self._obstacles:
             self._obstacles[area] = obstacles.find(self, area)
-        return list(self._obstacles[area])
+        return [*self._obstacles[area], *obstacles.filters(self, area)]
 
     def has_array_formulas(self, area: Area) -> bool:
         """Whether any of these cells is filled by an array formula, or spilled into."""
@@ -205,6 +210,10 @@ class LiveSheet(Sheet):
     @remembered
     def structures(self) -> list[tuple[str, Area]]:
         return obstacles.structures(self)
+
+    @remembered
+    def tables(self) -> list[Area]:
+        return Area.parse_all(" ".join(self.book.ask(lambda: [table.range.address for table in self.xl.tables], [""])))
 
     @cached_property
     def layout(self) -> LiveLayout:

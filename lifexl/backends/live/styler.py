@@ -2,26 +2,14 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
-from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from lifexl.backends.live import native
-from lifexl.backends.live.layout import LiveLayout
-from lifexl.backends.live.rule_names import in_r1c1
+from lifexl.backends.live import english
+from lifexl.backends.live.rules import LiveRules
 from lifexl.errors import BoardError
-from lifexl.sheet.appearance import (
-    BUTTON_GAP,
-    RULE_NAME,
-    SIGNATURE,
-    SIGNED_ZERO,
-    Button,
-    Highlight,
-    Ruling,
-    Style,
-    Validation,
-    is_rule_name,
-)
+from lifexl.sheet.appearance import BUTTON_GAP, SIGNATURE, Appearance, Button, Ruling, Style, Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import ConditionalFormat
 from lifexl.sheet.styler import Feature, Styler
@@ -52,8 +40,8 @@ class LiveStyler(Styler):
                 return
             cells.color, cells.horizontal_alignment = f"#{style.fill}", style.align
             cells.font.color, cells.font.bold, cells.font.size = f"#{style.ink}", style.bold, style.size
-            if style.number_format != "General":  # which has another name in other languages
-                cells.number_format = style.number_format
+            if style.number_format != "General":
+                english.write(cells, "number_format", style.number_format)
 
         self._change(change)
         for part, kind in list(self._validated(area)) if style is None else ():
@@ -101,49 +89,13 @@ class LiveStyler(Styler):
 
         self._change(change)
 
-    def _searched(self, board: Area) -> Any:
-        """An earlier board may have lain elsewhere."""
-        return self._range(board.joined(self._sheet.used_area()))
-
     def rules(self, board: Area) -> list[ConditionalFormat]:
-        return self._call(lambda: LiveLayout.rules_on(self._searched(board)))
+        return LiveRules(self._sheet, board).read()
 
-    def remove_rules(self, board: Area, unwanted: Sequence[bool]) -> None:
-        book, title = self._sheet.book, self._sheet.name
-        rules = self._call(lambda: list(self._searched(board).conditional_formats))
-        for rule in reversed(list(compress(rules, unwanted))):
-            self._change(rule.delete)
-        for name in [name.name for name in book.names("life") if name.scope == title and is_rule_name(name.name)]:
-            book.define(name, title, None)
-
-    def add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
-        for number, highlight in reversed(list(enumerate(highlights, 1))):  # each goes on top
-            is_constant = highlight.equals and SIGNED_ZERO not in highlight.formula
-            self._add_rule(highlight if is_constant else self._named(highlight, f"{RULE_NAME}{number}"))
-
-    def _named(self, highlight: Highlight, name: str) -> Highlight:
-        sheet = self._sheet
-        formula = in_r1c1(highlight.formula, sheet.name, highlight.area.corner)
-        self._change(lambda: native.set_r1c1(sheet.xl.names.add(name, "=FALSE"), f"={formula}"))
-        sheet.book.forget_names()
-        return highlight._replace(formula=name)
-
-    def _add_rule(self, highlight: Highlight) -> None:
-        """xlwings adds a rule last, colours it, and moves it to the top. A busy Excel may stop it on the way."""
-        formula, rules = f"={highlight.formula}", self._call(lambda: self._range(highlight.area).conditional_formats)
-        count = self._call(lambda: len(list(rules)))
-        colours = {"fill_color": f"#{highlight.fill}", "font_color": f"#{highlight.ink}"}
-
-        def add() -> None:
-            now = list(self._range(highlight.area).conditional_formats)
-            if len(now) > count:
-                now[0 if formula in (now[0].formula1, now[0].formula) else -1].delete()
-            if highlight.equals:
-                rules.add_cell_value("equal_to", formula, **colours)
-            else:
-                rules.add_custom(formula, stop_if_true=True, **colours)
-
-        self._change(add)
+    def replacing_rules(
+        self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool
+    ) -> AbstractContextManager[None]:
+        return LiveRules(self._sheet, appearance.board).replacing(old, appearance.highlights)
 
     def remove_own_validations(self) -> None:
         """xlwings cannot give ours a title. They are known by allowing whole numbers, and are left in place."""

@@ -1,6 +1,7 @@
 """The layout of one worksheet part."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from lifexl.backends.xlsx.buttons import button_name
 from lifexl.backends.xlsx.markup import Markup, Node, whole_number
+from lifexl.sheet.appearance import SIGNATURE
 from lifexl.sheet.area import LAST_COLUMN, Area
 from lifexl.sheet.layout import (
     DEFAULT_COLUMN_PIXELS,
@@ -74,24 +76,33 @@ class FileLayout(StoredLayout):
         return [area for anchor in anchors if (area := _under(anchor))]
 
     def conditional_formats(self) -> list[ConditionalFormat]:
-        return [
-            ConditionalFormat(
-                rule.children[0].text if rule.children else "",
-                Area.parse_all(" ".join([group.attrs.get("sqref", ""), *(node.text for node in group.all("sqref"))])),
-            )
-            for rule, group in rule_nodes(self._sheet.store.frame)
-        ]
+        return [_as_rule(rule, group) for rule, group in rule_nodes(self._sheet.store.frame)]
+
+    def validations(self) -> list[ConditionalFormat]:
+        root, path = self._sheet.store.frame.root, ("dataValidations", "dataValidation")
+        nodes = (*root.all(*path), *root.all("extLst", "ext", *path))
+        return [_as_rule(node, node) for node in nodes if node.attrs.get("errorTitle") != SIGNATURE]
 
     def data_ranges(self) -> list[tuple[str, Area]]:
         return self._data_ranges
 
     @cached_property
     def _data_ranges(self) -> list[tuple[str, Area]]:
-        parts, sheet = self._book.parts, self._sheet
-        nodes = [("an Excel table", parts.xml(part).root) for part in parts.related(sheet.part, "table")]
-        nodes += [("a filter", node) for node in sheet.store.frame.root.all("autoFilter")]
-        found = [(what, area) for what, node in nodes for area in Area.parse_all(node.attrs.get("ref", ""))]
-        return found + [("a chart's source", area) for name, area in self._book.chart_sources if name == sheet.name]
+        filters = _with_areas("a filter", self._sheet.store.frame.root.all("autoFilter"))
+        return [*self._tables(), *filters, *(("a chart's source", area) for area in self.chart_sources())]
+
+    def _tables(self) -> list[tuple[str, Area]]:
+        return _with_areas("an Excel table", self._related("table"))
+
+    def _related(self, kind: str) -> list[Node]:
+        return [self._book.parts.xml(part).root for part in self._book.parts.related(self._sheet.part, kind)]
+
+    def chart_sources(self) -> list[Area]:
+        return [area for name, area in self._book.chart_sources if name == self._sheet.name]
+
+    def attachments(self) -> list[tuple[str, Area]]:
+        notes = [node for part in self._related("comments") for node in part.all("commentList", "comment")]
+        return [*self._tables(), *_with_areas("a note", notes)]
 
     def styles(self, area: Area) -> tuple[Codes, list[CellStyle]]:
         store = self._sheet.store
@@ -125,6 +136,17 @@ class FileLayout(StoredLayout):
 
         store.change(area, np.where(changed, paint.codes, unchanged), make, np.arange(unchanged + 1) == unchanged)
         repainter.commit()
+
+
+def _as_rule(rule: Node, group: Node) -> ConditionalFormat:
+    """`group` has the cells. A bar or a scale has its limits in attributes."""
+    areas = Area.parse_all(" ".join([group.attrs.get("sqref", ""), *(node.text for node in group.all("sqref"))]))
+    texts = [node.attrs.get("val", node.text) for node in rule.descendants() if node.tag != "sqref"]
+    return ConditionalFormat(rule.children[0].text if rule.children else "", areas, texts)
+
+
+def _with_areas(what: str, nodes: Iterable[Node]) -> list[tuple[str, Area]]:
+    return [(what, area) for node in nodes for area in Area.parse_all(node.attrs.get("ref", ""))]
 
 
 def _measure(node: Node, name: str) -> float | None:

@@ -155,6 +155,10 @@ class FileBook(Book):
     def is_signed(self) -> bool:
         return any(name.startswith("_xmlsignatures/") for name in self.parts.package.names())
 
+    def table_names(self) -> list[str]:
+        parts = (part for sheet in self.worksheets() for part in self.parts.related(sheet.part, "table"))
+        return [self.parts.xml(part).root.attrs.get("displayName", "") for part in parts]
+
     def may_have_macros(self) -> bool:
         return bool(self.parts.related(self.part, "vbaProject"))
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lifexl.board.finding.blocks import ENOUGH_DEAD
 from lifexl.board.finding.find import find
-from lifexl.board.finding.margins import SMALLEST_SIDE
 from lifexl.board.finding.place import How, Place, Where
+from lifexl.board.finding.propose.blocks import ENOUGH_DEAD
+from lifexl.board.finding.propose.margins import SMALLEST_SIDE
 from lifexl.board.finding.survey import Survey
 from lifexl.board.spelling.marks import token
 from lifexl.board.spelling.paint import PaintSpelling, read_paint
@@ -14,6 +14,9 @@ from lifexl.board.spelling.values import LIVE, Tally, ValueSpelling, spelling_of
 from lifexl.errors import BoardError
 from lifexl.life.engine import Grid
 from lifexl.messages import Option
+from lifexl.sheet.area import Area
+from lifexl.sheet.layout import NO_FILL
+from lifexl.sheet.protocol import Sheet
 
 
 def options_needed(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> list[Option]:
@@ -37,7 +40,9 @@ def _keeps_edges(place: Place, spelling: ValueSpelling | PaintSpelling, where: W
     else:
         has_enough_dead = min(cells.shape) >= SMALLEST_SIDE and cells.size - np.count_nonzero(cells) >= ENOUGH_DEAD
         is_clear_block = spelling.is_digits and spelling.dead is not None and has_enough_dead
-        if is_clear_block and (place.how is How.BLOCK or sheet.survey().inside(area).all()):
+        # With no live cell on its outer lines, a shaded border would be taken for a wall.
+        is_clear_block = is_clear_block and (cells.sum() > cells[1:-1, 1:-1].sum() or _has_no_fill(sheet, area.corner))
+        if is_clear_block and ((place.how is How.BLOCK and cells.any()) or sheet.survey().inside(area).all()):
             return True
         changed = Survey(sheet, where.hints, sheet.survey().overwritten(area, spelling.block(cells)))
     try:
@@ -45,9 +50,13 @@ def _keeps_edges(place: Place, spelling: ValueSpelling | PaintSpelling, where: W
     except BoardError:
         return not cells.any()
     if (found.sheet, found.area) == (sheet, area):
-        return True
+        return found.doubt is None or not cells.any()
     # A board that has died out may leave no trace. That does no harm, unless other cells are taken for it.
     return not cells.any() and (found.how is How.EMPTY or found.doubt is not None)
+
+
+def _has_no_fill(sheet: Sheet, cell: Area) -> bool:
+    return NO_FILL in sheet.layout.paint(cell).used()
 
 
 def _keeps_meaning(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> bool:

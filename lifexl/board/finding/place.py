@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from lifexl.board.spelling.hints import Hints
-from lifexl.board.spelling.marks import ZERO, token
+from lifexl.board.spelling.marks import ONE, ZERO, token
 from lifexl.board.spelling.paint import PaintSpelling, check_colour
 from lifexl.board.spelling.values import ValueSpelling
 from lifexl.errors import BoardError, UsageError, first_few
@@ -34,8 +34,8 @@ class Where:
             raise UsageError(
                 "The mark that live cells hold cannot be blank or 0.", Remedy("Give one such as ", Option("live", "x"))
             )
-        if live is not None and dead is not None and token(live) == token(dead):
-            raise UsageError(f"{live!r} cannot mean both alive and dead.", "Give two different marks")
+        if dead is not None and token(live or ONE) == token(dead):
+            raise UsageError(f"{live or dead!r} cannot mean both alive and dead.", "Give two different marks")
         for name, mark in (("live", live), ("dead", dead), ("painted", bool(self.painted))):
             object.__setattr__(self, name, mark)
 

@@ -14,7 +14,7 @@ from lifexl.sheet.area import Area
 from lifexl.sheet.groups import groups
 from lifexl.sheet.layout import NO_FILL, ConditionalFormat, Paint
 from lifexl.sheet.protocol import Sheet
-from lifexl.sheet.values import Cells, Formula, Value
+from lifexl.sheet.values import Cells, Formula, Value, shown
 
 CLASSIC = Area(2, 2, 31, 31)  # the classic macro's board
 
@@ -27,7 +27,7 @@ class Survey:
     ) -> None:
         self.sheet, self.layout, self.hints, self._repainted = sheet, sheet.layout, hints, repainted
         cells = sheet.survey() if cells is None else cells
-        self.tokens = Tokens(cells.values)
+        self.tokens, self._with_blanks = Tokens(cells.values), cells
         self.cells = cells.where(~self.tokens.equal(None)[cells.codes])
         self._is_space = self.tokens.equal(SPACE)
         self._tallies: dict[Area, Tally] = {}
@@ -68,6 +68,20 @@ class Survey:
         found = np.zeros(len(self.cells.values), bool)
         found[[code for code, value in self.tokens.not_numbers.items() if isinstance(value, Formula)]] = True
         return found
+
+    @cached_property
+    def formula_blocks(self) -> list[Area]:
+        """Rectangles of nothing but formulas, with those that show nothing."""
+        cells = self._with_blanks.where(self.is_formula[self._with_blanks.codes])
+        return [area for area, count in groups(cells.rows, cells.columns) if count == area.size]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [text for text in map(shown, self.tokens.not_numbers.values()) if isinstance(text, str)]
+
+    @cached_property
+    def all_text(self) -> str:
+        return "\n".join(self.texts)
 
     def is_all_formulas(self, area: Area) -> bool:
         return bool(self.is_formula.any() and self.is_formula[self.cells.window(area).codes].sum() == area.size)

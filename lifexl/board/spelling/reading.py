@@ -10,6 +10,7 @@ from lifexl.board.spelling.paint import PaintSpelling, read_paint
 from lifexl.board.spelling.values import LIVE, OTHER, Tally, ValueSpelling, spelling_of
 from lifexl.errors import BoardError, first_few
 from lifexl.life.engine import Grid
+from lifexl.life.rules import MOST_STATES
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area, cell_name
 from lifexl.sheet.layout import ConditionalFormat
@@ -76,10 +77,14 @@ def advice(strays: list[Value], has_live_cells: bool) -> list[Remedy | str]:
     """The way out, for strays of a kind that has its own."""
     if any(isinstance(value, Formula) and value.result is None for value in strays):
         return ["Open the workbook in Excel and save it, so that its formulas have results"]
-    mark, *others = {marks.token(value) or "" for value in strays}
-    if others or len(mark) != 1 or mark == marks.UNUSABLE or (has_live_cells and not marks.means_dead(mark)):
+    mark, *others = found = {marks.token(value) or "" for value in strays}
+    are_states = all(mark.isdecimal() and len(mark) <= 3 and 2 <= int(mark) < MOST_STATES for mark in found)
+    if are_states and (others or (has_live_cells and (len(strays) > 1 or mark in "23"))):
+        return [Remedy("If those are dying cells, give step, show or format their Generations ", Option("rule"))]
+    is_mark = mark != marks.UNUSABLE and (len(mark) == 1 or (are_states and len(strays) > 1))
+    if others or not is_mark or (has_live_cells and not marks.means_dead(mark)):
         return []
-    option, meaning = ("dead", "dead") if has_live_cells else ("live", "alive")
+    option, meaning = ("dead", "dead") if has_live_cells or marks.means_dead(mark) else ("live", "alive")
     return [Remedy(f"If that mark means {meaning}, add ", Option(option, as_option(strays[0])))]
 
 

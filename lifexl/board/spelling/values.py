@@ -48,7 +48,8 @@ class ValueSpelling:
         return np.array([known.get(mark, OTHER) for mark in tokens], np.uint8)
 
     def block(self, cells: Grid) -> Block:
-        return Block(cells, (self.dead, self.live))
+        """A dying cell holds the number of its state."""
+        return Block(cells, (self.dead, self.live, *range(2, int(cells.max()) + 1)))
 
     def values(self, cells: Grid, found: Block) -> Block:
         return self.block(cells)

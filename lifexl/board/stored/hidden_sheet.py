@@ -1,5 +1,8 @@
-"""A board's hidden sheet, which holds its format version, template, starting board, ages and open plane."""
+"""A board's hidden sheet, with its format version, template, starting board, ages, open plane and spare words."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
 from itertools import count
 
 import numpy as np
@@ -10,7 +13,7 @@ from lifexl.board.stored import names
 from lifexl.board.stored.plane import StoredPlane, plane_of, read_plane, write_plane
 from lifexl.errors import BoardError
 from lifexl.life.engine import MAX_AGE, MAX_CELLS, MAX_SIDE, Ages, Grid
-from lifexl.life.formats import plaintext
+from lifexl.life.formats import stored_rows
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block
@@ -19,7 +22,11 @@ from lifexl.sheet.values import Block
 FORMAT_VERSION = 2
 HEADER = Area(1, 1, 1, 5)
 
+# What the user has typed over a line of the panel: its label, and the text beside that.
+Words = Mapping[str, tuple[str | None, str | None]]
+
 _SIGNATURE = "lifexl"
+_SPARE_WORDS = Area.at(MAX_SIDE + 3, 1, 100, 3)  # below the tallest board
 
 
 def header(template: str | None, start_rows: int = 0, ages: Area | None = None, version: int = 1) -> Block:
@@ -73,9 +80,8 @@ class HiddenSheet:
     def read_start(self) -> Grid | None:
         if self._sheet and self._start_rows:
             lines = [str(row[0]) for row in self._sheet.read(Area.at(2, 1, self._start_rows)).rows()]
-            is_whole = not any(line.strip(".O") for line in lines)
-            if is_whole and max(map(len, lines)) <= min(MAX_SIDE, MAX_CELLS // len(lines)):
-                self._start = plaintext.picture(lines)
+            with suppress(ValueError):
+                self._start = stored_rows.read(lines)
         return self._start
 
     def read_ages(self, cells: Grid) -> Ages | None:
@@ -86,8 +92,21 @@ class HiddenSheet:
             return np.zeros(cells.shape, np.int64)
         block = self._sheet.read(self._ages)
         ages = [int(age) if 0 < (age := number(value) or 0) <= MAX_AGE else 0 for value in block.values]
-        stored: Ages = np.array(ages, np.int64)[block.codes] * cells
+        stored: Ages = np.array(ages, np.int64)[block.codes] * (cells == 1)
         return stored
+
+    @cached_property
+    def spare_words(self) -> Words:
+        """The user's words for lines that the panel once had, and has no longer."""
+        rows = self._sheet.read(_SPARE_WORDS).rows() if self._sheet else []
+        texts = ([None if cell is None else str(cell) for cell in row] for row in rows)
+        return {key: (label, text) for key, label, text in texts if key}
+
+    def save_spare_words(self, words: Words) -> None:
+        if words or self.spare_words:
+            rows = [(key, *pair) for key, pair in words.items()] + [(None,) * 3] * _SPARE_WORDS.height
+            self._own_sheet().write(_SPARE_WORDS, Block.of(rows[: _SPARE_WORDS.height]))
+            self.spare_words = words
 
     def plane_for(self, state: State, is_open: bool) -> StoredPlane:
         """What `save` is to store of the plane, or a refusal. `is_open` is what the panel says."""
@@ -99,7 +118,7 @@ class HiddenSheet:
         self.template = template or self.template
         sheet = self._own_sheet()
         if state.start is not None and not (self._start is not None and np.array_equal(state.start, self._start)):
-            lines = plaintext.drawn(state.start)
+            lines = stored_rows.write(state.start)
             sheet.write(Area.at(2, 1, len(lines)), Block.of([line] for line in lines))
             self._start, self._start_rows = state.start, len(lines)
         self._save_ages(sheet, state.ages)

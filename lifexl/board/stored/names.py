@@ -7,6 +7,7 @@ from collections import defaultdict
 from weakref import WeakKeyDictionary
 
 from lifexl.errors import BoardError
+from lifexl.life.rules import MOST_STATES
 from lifexl.sheet.area import Area, reference, split_reference
 from lifexl.sheet.protocol import Book, Name, Sheet
 
@@ -20,22 +21,45 @@ CODE, MESSAGE = "LifeRuleCode", "LifeMessage"
 SPEED, PLACE = "LifeSpeed", "LifePlace"
 # A name of the whole workbook, which says that its macros are lifexl's.
 MACROS = "LifeMacros"
+# Another, which says that they are late enough to run Generations rules.
+MACROS_VERSION = "LifeMacrosVersion"
 # Only in a workbook of formulas: the starting pattern that is picked, and the cells of those on offer.
 PATTERN, PATTERNS = "LifePattern", "LifePatterns"
 PANEL_CELLS = (GENERATION, RULE, WRAP, POPULATION, SHARE, BORN, SURVIVES, YELLOW, RED, CODE, MESSAGE, SPEED, PLACE)
+# The panel's cells that hold a formula of lifexl's.
+FIGURES = (POPULATION, SHARE, BORN, SURVIVES, CODE)
 # A plain panel works without these names, so one that stands for a cell outside the panel is the user's own.
 OPTIONAL = (POPULATION, SHARE, BORN, SURVIVES, CODE, MESSAGE, SPEED, PLACE)
 # The hidden sheet's name, as text, and the ages on it.
 DATA, AGES = "LifeData", "LifeAges"
 # How many live cells lie outside the window, for the panel to add to those that it counts.
 OUTSIDE = "LifeOutside"
+# The most states that the board has had, if that is more than two. It keeps dying cells readable under any rule.
+STATES = "LifeStates"
 # Only in a workbook of formulas, whose names belong to the whole workbook.
 START, FRAMES = "LifeStart", "LifeFrames"
+
+# The hidden sheet of a worksheet or a lesson.
+MARKING = "LifeMarking"
 
 _MACROS_MARK = '"lifexl"'
 _ALL = {
     name.lower(): name
-    for name in (BOARD, PANEL, *PANEL_CELLS, DATA, AGES, OUTSIDE, START, FRAMES, PATTERN, PATTERNS, MACROS)
+    for name in (
+        BOARD,
+        PANEL,
+        *PANEL_CELLS,
+        DATA,
+        AGES,
+        OUTSIDE,
+        STATES,
+        START,
+        FRAMES,
+        PATTERN,
+        PATTERNS,
+        MACROS,
+        MACROS_VERSION,
+    )
 }
 
 
@@ -117,6 +141,11 @@ def users_ranges(sheet: Sheet, prefix: str = "") -> list[Area]:
     return [target[1] for target in targets if target and target[0] is sheet]
 
 
+def is_reserved(name: str) -> bool:
+    """Whether lifexl gives this name to something."""
+    return name.lower() in _ALL
+
+
 def users_names(sheet: Sheet) -> set[str]:
     """Those of our names that the user has given to something else, so that ours would replace or hide them."""
     seen, shared, here = _seen_from(sheet), _seen_from(sheet, shared=True), places(sheet)
@@ -129,16 +158,17 @@ def users_names(sheet: Sheet) -> set[str]:
             return True
         if name.name == BOARD:
             return cells is not None
-        if name.name == OUTSIDE:
+        if name.name in (OUTSIDE, STATES):
             return name.scope is not None and name.text.lstrip("=").isdecimal()
-        if name.name == MACROS:
+        if name.name in (MACROS, MACROS_VERSION):
             return marks_macros(sheet)
         if name.name == AGES:
             return cells[0] in data_sheets(sheet.book) if cells else is_formatted
         is_in_panel = name.name not in OPTIONAL or (PANEL in here and cells and here[PANEL].covers(cells[1]))
         return bool(name.scope and is_formatted and is_in_panel)
 
-    return {name.name for name in seen.values() if not is_ours(name)}
+    tables = {_ALL[table.lower()] for table in sheet.book.table_names() if is_reserved(table)}
+    return {name.name for name in seen.values() if not is_ours(name)} | tables
 
 
 def clash(taken: list[str], book: Book) -> BoardError:
@@ -158,6 +188,7 @@ def marks_macros(sheet: Sheet) -> bool:
 
 def mark_macros(book: Book) -> None:
     book.define(MACROS, None, _MACROS_MARK)
+    book.define(MACROS_VERSION, None, "2")
 
 
 def _title(name: Name) -> str | None:
@@ -188,6 +219,18 @@ def set_data_title(book: Book, scope: str | None, title: str) -> None:
 def outside_count(sheet: Sheet) -> str | None:
     found = _seen_from(sheet).get(OUTSIDE)
     return found.text.strip().removeprefix("=") if found else None
+
+
+def most_states(sheet: Sheet) -> int:
+    found = _index(sheet.book).own_by_scope[sheet.name].get(STATES)
+    text = found.text.strip().removeprefix("=") if found else ""
+    return min(int(text), MOST_STATES) if text.isdecimal() and len(text) < 9 else 2
+
+
+def remember_states(sheet: Sheet, states: int) -> None:
+    """A text grid holds no names, and the user may have this one for something else."""
+    if states > most_states(sheet) and not sheet.extent and STATES not in users_names(sheet):
+        sheet.book.define(STATES, sheet.name, str(states))
 
 
 def define(sheet: Sheet, name: str, area: Area | None) -> None:

@@ -1,6 +1,6 @@
 """What a workbook made by `new` or `format` stores about its board. docs/format.md has the layout."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
@@ -10,18 +10,20 @@ from lifexl.board.stored import names
 from lifexl.board.stored.hidden_sheet import HiddenSheet
 from lifexl.board.stored.panel_cells import LABELS, panel_cells
 from lifexl.board.stored.plane import StoredPlane
-from lifexl.board.stored.population import count_outside
-from lifexl.board.stored.words import rule_in_digits, rule_in_words
+from lifexl.board.stored.population import count_outside, is_own_formula
+from lifexl.board.stored.words import coloured_states, rule_in_digits, rule_in_words
 from lifexl.errors import BoardError, UsageError
 from lifexl.life.engine import Grid
-from lifexl.life.rules import CONWAY, OPEN, Rule, parse_rule, parse_wrap
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import CONWAY, OPEN, Rule, parse_wrap
 from lifexl.life.world import PartialWorld
-from lifexl.messages import Command, Note, Remedy
+from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import label
 from lifexl.sheet.protocol import Obstacle, Sheet
 from lifexl.sheet.values import Block, Constant, Formula, Value, shown
 
 _EXACT_DIGITS = 10**15  # Excel rounds longer numbers, so those are stored as text
+_LONGEST_QUOTE = 40
 
 _T = TypeVar("_T")
 
@@ -30,12 +32,12 @@ def exact(count: int) -> Constant:
     return count if count < _EXACT_DIGITS else str(count)
 
 
-def results(state: State, rule: Rule, in_words: bool = True) -> dict[str, Constant]:
-    """What the panel's formulas give."""
+def results(state: State, rule: Rule, in_words: bool = True, coloured: int | None = None) -> dict[str, Constant]:
+    """What the panel's formulas give. `coloured` is the panel's `coloured_states`."""
     return {
         names.POPULATION: state.population,
         names.SHARE: state.visible / state.cells.size,
-        **(rule_in_words if in_words else rule_in_digits)(rule),
+        **(rule_in_words(rule, coloured) if in_words else rule_in_digits(rule)),
     }
 
 
@@ -60,6 +62,13 @@ class Record:
     @property
     def template(self) -> str | None:
         return self.hidden.template
+
+    @property
+    def coloured_states(self) -> int | None:
+        return coloured_states(self._panel.get(names.MESSAGE))
+
+    def results(self, state: State, rule: Rule) -> dict[str, Constant]:
+        return results(state, rule, names.CODE in self.places, self.coloured_states)
 
     def _setting(self, name: str, parse: Callable[[str], _T], default: _T) -> _T:
         value = shown(self._panel.get(name))
@@ -100,12 +109,32 @@ class Record:
         """The labels of the settings whose cells are gone, or are now used for something else."""
         return [LABELS[name] for name in (names.GENERATION, names.RULE, names.WRAP) if name not in self.places]
 
-    def notes(self) -> list[str]:
+    def notes(self, rule: Rule) -> list[str]:
+        """For a run under `rule`."""
         notes = [*self._notes, *map(self._no_result, sorted(self._unknown))]
+        if rule.has_dying_cells and rule.states != self.coloured_states:
+            colour_them = Remedy("colour them with ", Command("format", (), (Option("rule", str(rule)),)))
+            notes.append(Note("the board has no colours for this rule's dying cells", colour_them))
         if self.lost():
             cause = f"the panel has lost its cells for {', '.join(self.lost())}, which are taken to be the defaults"
             notes.append(Note(cause, Remedy("put them back with ", Command("format"))))
+        with suppress(BoardError):
+            is_typed = isinstance(self._panel.get(names.RULE), str) and names.CODE in self.places
+            words = rule_in_words(self.rule(), self.coloured_states) if is_typed else {}
+            notes += [
+                f"{typed}, and that does not change the rule; type the rule in {self.places[names.RULE]}"
+                for typed in self.typed_over(words)
+            ]
         return notes
+
+    def typed_over(self, figures: Mapping[str, Constant]) -> list[str]:
+        """In words, each of these figures whose formula has given way to another value."""
+        held = {name: self._panel.get(name) for name in figures}
+        return [
+            f"{str(value).removesuffix('.0')[:_LONGEST_QUOTE]!r} was typed over {LABELS[name]} in {self.places[name]}"
+            for name, value in held.items()
+            if not isinstance(value, Formula | None) and str(value).removesuffix(".0") != str(figures[name])
+        ]
 
     def _no_result(self, name: str) -> str:
         return f"the formula for {LABELS[name]} in {self.places[name]} has no stored result, so the default was taken"
@@ -144,12 +173,12 @@ class Record:
         """For those of `settings` that the user works out by a formula, which writing them would replace."""
         return [
             Obstacle(
-                f"has a formula for its {LABELS[name]} in {self.places[name]}, which would be replaced by a value",
-                ("Type a value there",),
-                f"the formula in {self.places[name]} was replaced by a value",
+                f"has a formula for its {LABELS[name]} in {self.places[name]}, which would be replaced",
+                ("Move it to another cell" if name in names.FIGURES else "Type a value there",),
+                f"the formula in {self.places[name]} was replaced" + " by a value" * (name not in names.FIGURES),
             )
             for name in settings
-            if isinstance(self._panel.get(name), Formula)
+            if isinstance(self._panel.get(name), Formula) and not is_own_formula(name, self._panel[name])
         ]
 
     def plane_for(self, state: State) -> StoredPlane:
@@ -166,13 +195,13 @@ class Record:
         else:  # with no count, each run takes its own first board for the start, and the stored one is kept
             self.hidden.save(replace(state, start=None) if self.hidden.read_start() is not None else state, plane)
         try:
-            known = results(state, self.rule(), in_words=names.CODE in self.places)
+            known = self.results(state, self.rule())
         except BoardError:  # a run with a rule of its own, over a rule cell that makes no sense
             known = {n: v for n, v in results(state, CONWAY).items() if n in (names.POPULATION, names.SHARE)}
         if state.out_of_sight and not count_outside(self.sheet, self.places, self._panel):
             known[names.POPULATION] = state.visible
         for name, result in known.items():
-            if isinstance(self._panel.get(name), Formula):
+            if is_own_formula(name, self._panel.get(name)):
                 self.sheet.set_result(self.places[name], result)
 
 

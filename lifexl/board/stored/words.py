@@ -1,12 +1,17 @@
 """The panel's words for a rule, as its formulas give them. templates/reading.py has the formulas."""
 
+import re
+
 from lifexl.board.stored import names
 from lifexl.life.rules import Rule, digits
+from lifexl.sheet.values import Formula, Value
 
 UNREAD, NEVER = "?", "never"
 
 NOT_A_RULE = "That is not a rule. Pick one, or type B3/S23."
 HAS_SHAPES = "Formulas cannot read a rule with letters."
+HAS_DYING = "This sheet cannot follow a rule with dying cells."
+NO_COLOURS = "To colour the dying cells, run: lifexl format"
 NOT_EDGES = "Pick the edges from their list."
 
 
@@ -15,14 +20,24 @@ def in_words(counts: frozenset[int]) -> str:
     return " or ".join(", ".join(digits(counts)).rsplit(", ", 1)) or NEVER
 
 
-def rule_in_words(rule: Rule) -> dict[str, str]:
-    if not rule.is_totalistic:
-        return {names.CODE: UNREAD, names.BORN: UNREAD, names.SURVIVES: UNREAD, names.MESSAGE: HAS_SHAPES}
+def coloured_states(message: Value) -> int | None:
+    """The states that the board has colours for, as the formula of its panel's `message` has them written in.
+
+    None if the panel's formulas read no Generations rule.
+    """
+    found = re.search(r'<>"/C(\d{1,3})"', message.text) if isinstance(message, Formula) else None
+    return int(found[1]) if found else None
+
+
+def rule_in_words(rule: Rule, coloured: int | None = None) -> dict[str, str]:
+    if not rule.counts_all_eight or (rule.has_dying_cells and coloured is None):
+        message = HAS_DYING if rule.counts_all_eight else HAS_SHAPES
+        return {names.CODE: UNREAD, names.BORN: UNREAD, names.SURVIVES: UNREAD, names.MESSAGE: message}
     return {
         names.CODE: str(rule),
         names.BORN: in_words(rule.born),
         names.SURVIVES: in_words(rule.survives),
-        names.MESSAGE: "",
+        names.MESSAGE: NO_COLOURS if rule.has_dying_cells and rule.states != coloured else "",
     }
 
 

@@ -74,7 +74,8 @@ def _ends_as_rle(lines: list[str]) -> bool:
 
 def _mcell(lines: list[str]) -> BadPattern:
     game = next((line[6:40] for line in lines if line.startswith("#GAME ")), "Life")
-    way_out = "Open it in Golly and save it as RLE" if game == "Life" else "lifexl runs only Life and rules like it"
+    is_run = game.strip() in ("Life", "Generations")
+    way_out = "Open it in Golly and save it as RLE" if is_run else "lifexl runs only Life and rules like it"
     return BadPattern(
         f"is an MCell (.mcl) file of the family {game!r}, and lifexl does not read that format. {way_out}"
     )

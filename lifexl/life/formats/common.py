@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from lifexl.errors import UsageError
 from lifexl.life.engine import MAX_SIDE, Grid
 from lifexl.life.pattern import Pattern, cropped, fits_a_board
-from lifexl.life.rules import WRAPS, Rule, parse_rule
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import WRAPS, Rule
 from lifexl.life.world import PartialWorld, World
 from lifexl.messages import PLAIN
 
@@ -26,11 +27,15 @@ class BadPattern(Exception):
 
 
 class Runs(NamedTuple):
-    """Stretches of live cells in reading order: the row of each, its first column, and the column after its last."""
+    """Stretches of live cells in reading order: the row of each, its first column, and the column after its last.
+
+    `states` are those of the runs' cells, if they are not all alive.
+    """
 
     rows: NDArray[np.int64]
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
+    states: Grid | None = None
 
 
 class Header(NamedTuple):
@@ -128,7 +133,7 @@ def outside_its_grid(shape: tuple[int, int]) -> BadPattern:
 def golly_rule(world: World, shape: tuple[int, int]) -> str:
     """The rule with the board's edges, as `read_header` reads it."""
     edges = "" if world.is_open else f":{'T' if world.wrap == 'both' else 'P'}{shape[1]},{shape[0]}"
-    return f"{world.rule}{edges}"
+    return f"{world.rule.in_golly()}{edges}"
 
 
 def with_one_way_wrap(pattern: Pattern, comments: Iterable[str]) -> Pattern:

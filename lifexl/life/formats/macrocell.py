@@ -74,7 +74,9 @@ def _branch(line: str, levels: list[int], squares: list[Any], is_marked: bool) -
     level, *numbers = map(int, line.split())
     if level == 1:
         if max(numbers) > 1 and not is_marked:
-            raise BadPattern("has cells of a multi-state rule, which lifexl does not run. Use a B/S rule")
+            raise BadPattern(
+                "has cells of a multi-state rule, which lifexl reads only from RLE. Save it from Golly as that"
+            )
         nw, ne, sw, se = (state % 2 for state in numbers)
     elif not 1 < level <= _DEEPEST or any(n and (n >= len(levels) or levels[n] != level - 1) for n in numbers):
         raise _broken(line)

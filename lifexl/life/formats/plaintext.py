@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from lifexl.life.engine import Grid
-from lifexl.life.formats import common
+from lifexl.life.formats import common, stored_rows
 from lifexl.life.formats.common import BadPattern
 from lifexl.life.pattern import Pattern
 from lifexl.life.world import World
@@ -41,9 +41,5 @@ def picture(rows: list[str]) -> Grid:
 
 
 def write(cells: Grid, name: str, world: World) -> str:
-    lines = [f"!Name: {common.one_line(name)}", f"!{common.board_comment(world)}", *drawn(cells)]
+    lines = [f"!Name: {common.one_line(name)}", f"!{common.board_comment(world)}", *stored_rows.write(cells)]
     return "\n".join(lines) + "\n"
-
-
-def drawn(cells: Grid) -> list[str]:
-    return [row.tobytes().decode() for row in np.frombuffer(b".O", np.uint8)[cells]]

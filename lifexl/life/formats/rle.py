@@ -1,7 +1,6 @@
 """Run-length encoding, the format of Golly and the LifeWiki."""
 
 import re
-from itertools import cycle
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,6 +20,8 @@ _LINE = 70
 _DIGITS = len(str(LONGEST_RUN))
 # Where states only mark cells, A is 1, B is 2 and so on, and a prefix from p to y adds a multiple of 24.
 _ODD_STATES = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWX", "ob" * 12)
+# Those are also the tags of the states from 1 up under a Generations rule.
+_TAGS = [prefix + letter for prefix in ("", *"pqrstuvwxy") for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"]
 
 
 def read(lines: list[str], name: str) -> Pattern:
@@ -39,7 +40,8 @@ def read(lines: list[str], name: str) -> Pattern:
     text = re.sub(r"\s+", "", "".join(body).partition("!")[0])
     if header.marked:
         text = re.sub("[p-y](?=[A-X])", "", text).translate(_ODD_STATES)
-    runs, rows, columns = _decode(text)
+    has_dying_cells = header.rule and header.rule.has_dying_cells
+    runs, rows, columns = _decode_states(text, header.rule) if header.rule and has_dying_cells else _decode(text)
     height, width = max(1, height, rows), max(1, width, columns)
 
     x, y = -(width // 2), -(height // 2)
@@ -48,10 +50,27 @@ def read(lines: list[str], name: str) -> Pattern:
             x, y = map(common.integer, position.groups())
     if fits_a_board(width, height) and common.read_board_comment(comments).wrap != OPEN:
         return common.with_one_way_wrap(common.placed(_drawn(runs, height, width), name, header, x, y), comments)
+    if has_dying_cells:  # which the open plane does not hold
+        common.check_span(width, height)
+        raise BadPattern("has dying cells on the open plane, which holds none. Remove the comment that says wrap open")
     from lifexl.life.formats import sparse
 
     plane = sparse.plane_of_runs(runs, y - sparse.GOLLY_ROW, x)
     return sparse.pattern_of(plane, name, header, sparse.stated_window(comments))
+
+
+def _decode_states(text: str, rule: Rule) -> tuple[Runs, int, int]:
+    """The same as `_decode`, for runs with a tag for each state."""
+    tag, text = "[p-y]?[A-X]|o", re.sub(r"(?<!\d)0+(?:[p-y]?[A-X]|o)", "", text)
+    known = {"o": 1} | {tag: state for state, tag in enumerate(_TAGS[: rule.states - 1], 1)}
+    runs, rows, columns = _decode(re.sub(tag, "o", text))
+    try:
+        states = [known[found] for found in re.findall(f"{tag}|[xyz]", text)]
+    except KeyError as error:
+        raise BadPattern(
+            f"has {error} among its cells, which is none of the {rule.states} states of its rule. Correct one of them"
+        ) from None
+    return runs._replace(states=np.array(states, np.uint8)), rows, columns
 
 
 def _decode(runs: str) -> tuple[Runs, int, int]:
@@ -60,7 +79,7 @@ def _decode(runs: str) -> tuple[Runs, int, int]:
         multi_state = re.fullmatch(r"[B-X]|[p-y]A?", stray[0])
         raise BadPattern(
             f"has {stray[0]!r} among its cells"
-            + (", a state of a multi-state rule, which lifexl does not run" if multi_state else "")
+            + (", a state of a multi-state rule, and names no Generations rule" if multi_state else "")
             + ". RLE has b for dead, o for alive and $ for the end of a row"
         )
     if long := re.search(f"[1-9][0-9]{{{_DIGITS}}}", runs):
@@ -92,10 +111,10 @@ def _decode(runs: str) -> tuple[Runs, int, int]:
 
 
 def _drawn(runs: Runs, height: int, width: int) -> Grid:
-    changes = np.zeros((height, width + 1), np.int8)
-    changes[runs.rows, runs.starts] = 1
-    changes[runs.rows, runs.ends] -= 1
-    return np.cumsum(changes, axis=1, dtype=np.int8)[:, :-1].astype(np.uint8)
+    changes, states = np.zeros((height, width + 1), np.uint8), 1 if runs.states is None else runs.states
+    changes[runs.rows, runs.starts] = states
+    changes[runs.rows, runs.ends] -= states
+    return np.cumsum(changes, axis=1, dtype=np.uint8)[:, :-1].copy()
 
 
 def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None) -> str:
@@ -109,7 +128,7 @@ def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None
         comments = sparse.window_comments(world, window)
     else:
         height, width = cells.shape
-        runs, x, y = _runs_of(cells), -(width // 2), -(height // 2)
+        runs, x, y = _runs_of(cells, world.rule), -(width // 2), -(height // 2)
         comments = [f"#C {common.board_comment(world)}"] if world.wrap in ("x", "y") else []
     lines = [f"#CXRLE Pos={x},{y}", f"#N {common.one_line(name)}", *comments]
     return "\n".join([*lines, _encoded(runs, height, width, common.golly_rule(world, cells.shape))]) + "\n"
@@ -118,17 +137,27 @@ def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None
 def write_figure(cells: Grid, rule: Rule) -> str:
     """Only the live cells and their rule, as a forum shows a pattern."""
     live = cropped(cells)[0]
-    return _encoded(_runs_of(live), live.shape[0], live.shape[1], str(rule)) + "\n"
+    return _encoded(_runs_of(live, rule), live.shape[0], live.shape[1], rule.in_golly()) + "\n"
 
 
-def _runs_of(cells: Grid) -> Runs:
-    rows, edges = np.nonzero(np.diff(np.pad(cells, ((0, 0), (1, 1))), axis=1))
-    return Runs(rows[::2], edges[::2], edges[1::2])
+def _runs_of(cells: Grid, rule: Rule) -> Runs:
+    padded = np.pad(cells, ((0, 0), (1, 1)))
+    rows, edges = np.nonzero(np.diff(padded, axis=1))
+    states = padded[rows, edges + 1]
+    at = np.flatnonzero(states)
+    return Runs(rows[at], edges[at], edges[at + 1], states[at] if rule.has_dying_cells else None)
 
 
 def _encoded(runs: Runs, height: int, width: int, rule: str) -> str:
     breaks = np.diff(runs.rows, prepend=0)
     gaps = runs.starts - np.where(breaks, 0, np.append(0, runs.ends[:-1]))
     counts = np.column_stack((breaks, gaps, runs.ends - runs.starts)).ravel()
-    text = "".join(f"{count}{tag}" if count > 1 else tag * count for count, tag in zip(counts.tolist(), cycle("$bo")))
-    return "\n".join([f"x = {width}, y = {height}, rule = {rule}", *re.findall(rf".{{0,{_LINE - 1}}}\D", text + "!")])
+    if runs.states is None:
+        tags = list("$bo" * len(runs.rows))
+    else:
+        tags = [tag for state in runs.states.tolist() for tag in ("$", ".", _TAGS[state - 1])]
+    text = "".join(
+        f"{count}{tag}" if count > 1 else tag * count for count, tag in zip(counts.tolist(), tags, strict=True)
+    )
+    lines = re.findall(rf".{{0,{_LINE - 1}}}[^\dp-y]", text + "!")
+    return "\n".join([f"x = {width}, y = {height}, rule = {rule}", *lines])

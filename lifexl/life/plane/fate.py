@@ -58,8 +58,8 @@ class _Run:
         self.plane, self.populations = plane, np.concatenate((self.populations[:-1], counts, [plane.population]))
         self.life.passed(length, plane)
 
-    def objects(self) -> dict[str, int]:
-        return census.count(frozenset(self.plane.points()), self.rule) if self.plane.population <= MOST_CELLS else {}
+    def objects(self) -> census.Census:
+        return census.find(frozenset(self.plane.points()), self.rule) if self.plane.population <= MOST_CELLS else {}
 
     def verdict(self) -> Fate | None:
         if not self.plane.population:
@@ -86,14 +86,14 @@ class _Run:
         since = self._repeats_from(period, (0, 0))
         objects = {}
         if self.plane.population <= MOST_CELLS:
-            objects = census.count(frozenset(self.plane.points()), self.rule, period)
+            objects = census.find(frozenset(self.plane.points()), self.rule, period)
         name = "still" if period == 1 else "oscillates"
         return Fate(name, self._counted(since + period), period, since, objects=objects)
 
     def _flying(self, parts: list[Part], multiple: int) -> Fate:
         period = next(n for n in _divisors(multiple) if self._all_repeat(parts, multiple // n, n))
         objects, escaped = (
-            census.total(census.count(part.cells, self.rule, period) for part in chosen)
+            census.total(census.find(part.cells, self.rule, period) for part in chosen)
             for chosen in (parts, [part for part in parts if part.moves])
         )
         if len({part.shift for part in parts}) == 1:

@@ -65,7 +65,7 @@ class HashLife:
 
     def __init__(self, rule: Rule, progress: Progress | None = None) -> None:
         self.step = integer_step(rule, STRIDE)
-        self.leaf_cost = 1 if rule == CONWAY else 2 if rule.is_totalistic else 5
+        self.leaf_cost = 1 if rule == CONWAY else 2 if rule.counts_all_eight else 5
         self.done = self.work = self._checked_at = self._emptied_at = 0
         self.most_work = MOST_WORK
         self._progress = progress

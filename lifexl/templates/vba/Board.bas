@@ -86,6 +86,11 @@ Private Sub WritePart(ByRef digits As Variant, ByVal firstRow As Long, ByVal las
                 numbers(r, c) = 1
                 c = InStr(c + 1, digits(r - 1), "1")
             Loop
+            If HasDying(digits(r - 1)) Then
+                For c = firstColumn To lastColumn
+                    If Mid$(digits(r - 1), c, 1) <> "0" Then numbers(r, c) = StateOf(Mid$(digits(r - 1), c, 1))
+                Next c
+            End If
         Next r
         PutValues part, numbers
     End If
@@ -96,6 +101,7 @@ Private Function CellsAsText() As String
     Dim contents As Variant, digits() As String, spaced As String, allDead As String, r As Long
 
     mIsUntidy = False
+    ForgetStates
     allDead = Trim$(Replace(String$(ColumnCount, "0"), "0", "0 "))
     contents = RowsOf(BoardCells, False)
     ReDim digits(0 To RowCount - 1)
@@ -103,6 +109,9 @@ Private Function CellsAsText() As String
         spaced = Joined(contents(r - 1))
         If Replace(spaced, "1", "0") = allDead Then
             digits(r - 1) = Replace(spaced, " ", "")
+        ElseIf Replace(DyingAs(WithDyingCharacters(spaced), "0"), "1", "0") = allDead Then
+            digits(r - 1) = Replace(WithDyingCharacters(spaced), " ", "")
+            mIsUntidy = True ' Some may be in a state that the rule lacks, and are then dead.
         Else
             digits(r - 1) = Tidied(contents(r - 1), r)
         End If
@@ -130,6 +139,9 @@ Private Function Tidied(ByRef entries As Variant, ByVal r As Long) As String
         End If
         If shown = "" Then shown = "0"
         If shown <> "0" And shown <> "1" Then
+            If Len(WithDyingCharacters(shown)) = 1 Then shown = WithDyingCharacters(shown)
+        End If
+        If DyingAs(shown, "0") <> "0" And shown <> "1" Then
             If VarType(entry) = vbString Then shown = """" & Left$(shown, 40) & """"
             Refuse PlaceOf(r, c) & " holds " & shown & ", but a board's cells hold 1, 0 or nothing. Correct it."
         End If

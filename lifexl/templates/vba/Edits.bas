@@ -21,7 +21,7 @@ End Sub
 
 Public Sub ReturnToStart()
     If LiveAtStart = "" Then Refuse "The starting board is lost. Type 0 as the generation, to start from here."
-    Restart Painted(Replace(LiveNow, "1", "0"), LiveAtStart, 0, 0)
+    Restart Painted(Replace(DyingAs(LiveNow, "0"), "1", "0"), LiveAtStart, 0, 0)
 End Sub
 
 ' Flips those of the cells that are on the board. One that is selected twice is flipped once.
@@ -35,7 +35,7 @@ Public Sub ToggleCells(ByVal chosen As Object)
             above = part.Row - BoardCells.Row
             before = part.Column - BoardCells.Column
             For r = above To above + part.Rows.Count - 1
-                flipped = Mid$(LiveNow, PlaceAfter(r, before), part.Columns.Count)
+                flipped = DyingAs(Mid$(LiveNow, PlaceAfter(r, before), part.Columns.Count), "1")
                 flipped = Replace(Replace(Replace(flipped, "1", "x"), "0", "1"), "x", "0")
                 result = Overwritten(result, PlaceAfter(r, before), flipped)
             Next r
@@ -88,7 +88,7 @@ Private Function Painted(ByVal live As String, ByVal picture As String, ByVal ab
     For Each digits In Split(picture, "/")
         shown = ""
         If above < RowCount Then shown = Left$(digits, ColumnCount - before)
-        If InStr(Mid$(digits, Len(shown) + 1), "1") > 0 Then
+        If Replace(Mid$(digits, Len(shown) + 1), "0", "") <> "" Then
             Refuse "The board has become too small for its start. Put its rows and columns back."
         End If
         If shown <> "" Then live = Overwritten(live, PlaceAfter(above, before), shown)

@@ -2,23 +2,28 @@ Attribute VB_Name = "Rules"
 ' One generation of Life: read the board, pad it, count each cell's neighbours, and write it back.
 '
 ' A board is one text, with 1 for a live cell, 0 for a dead one and / between its rows. A blinker is "000/111/000".
+' Under a rule such as Brian's Brain it also has dying cells, which the module Dying sees to.
 Option Explicit
 Option Private Module
 
 ' ReadBoard has read the cells into LiveNow.
 Public Sub StepBoard()
     Dim padded As Variant, result() As String, willLive As Variant, columnSums As String, counts As String, r As Long
-    Dim nextLive As String
+    Dim rule As String, rowsNow As Variant, nextLive As String
 
-    willLive = Outcomes(ChosenRule())
-    padded = Pad(LiveNow, ChosenEdges())
+    rule = ChosenRule()
+    willLive = Outcomes(rule)
+    rowsNow = Split(LiveNow, "/")
+    padded = Pad(DyingAs(LiveNow, "0"), ChosenEdges())
     ReDim result(0 To RowCount - 1)
     For r = 1 To RowCount
         ' Add three rows, and then each three sums side by side. That counts the square of nine round each cell.
         columnSums = Added(padded(r - 1), padded(r), padded(r + 1))
         counts = Added(Left$(columnSums, ColumnCount), Mid$(columnSums, 2, ColumnCount), Mid$(columnSums, 3))
         result(r - 1) = NextRow(Mid$(padded(r), 2, ColumnCount), counts, willLive)
+        If StatesOf(rule) > 2 Then result(r - 1) = Faded(rowsNow(r - 1), result(r - 1), StatesOf(rule))
     Next r
+    RememberStates StatesOf(rule)
     nextLive = Join(result, "/")
     WriteBoard nextLive, AgesFor(nextLive, 1), Following(GenerationNow), LiveAtStart
 End Sub
@@ -95,7 +100,7 @@ End Function
 Public Function HasDiedOut() As Boolean
     Dim willLive As Variant
 
-    If InStr(LiveNow, "1") > 0 Then Exit Function
+    If InStr(DyingAs(LiveNow, "1"), "1") > 0 Then Exit Function
     willLive = Outcomes(ChosenRule())
     HasDiedOut = Not willLive(0, 0)
 End Function

@@ -52,7 +52,7 @@ Public Function StoredStart() As String
             pictures(r) = CStr(entry(0))
         Next r
         mStart = Replace(Replace(Join(pictures, "/"), ".", "0"), "O", "1")
-        If mStart Like "*[!01/]*" Then mStart = ""
+        If HasDying(DyingAs(mStart, "0")) Then mStart = ""
     End If
     StoredStart = mStart
 End Function

@@ -1,6 +1,7 @@
 """Styling a worksheet part, by the same splicing that keeps the rest of it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache, partial
 from itertools import compress, groupby
 from typing import TYPE_CHECKING
@@ -12,7 +13,18 @@ from lifexl.backends.xlsx.buttons import set_buttons
 from lifexl.backends.xlsx.layout import rule_nodes
 from lifexl.backends.xlsx.markup import SHEET_ORDER, Node, parse, with_attributes
 from lifexl.backends.xlsx.styles.writing import Stylesheet, to_xml
-from lifexl.sheet.appearance import SIGNATURE, Background, Button, Highlight, Page, Ruling, Style, Validation
+from lifexl.sheet.appearance import (
+    SIGNATURE,
+    Appearance,
+    Background,
+    Button,
+    Highlight,
+    Page,
+    Ruling,
+    Style,
+    Validation,
+    are_own_rules,
+)
 from lifexl.sheet.area import LAST_COLUMN, Area, reference
 from lifexl.sheet.layout import ConditionalFormat
 from lifexl.sheet.styler import PageSetup, Styler
@@ -22,6 +34,7 @@ if TYPE_CHECKING:
     from lifexl.backends.xlsx.worksheet import FileSheet
 
 _VALIDATIONS = ("dataValidations", "dataValidation")
+_SPARSEST = 16  # cells of an area, for each one that is wanted
 _PRINT_AREA = "_xlnm.Print_Area"
 _PLAIN_COLUMN = '<col min="0" max="0"/>'
 
@@ -105,14 +118,12 @@ class FileStyler(Styler):
 
     def _store_shape(self, cells: Cells, old: int, new: bytes) -> None:
         """Give `cells`, which are all of those that have the shape `old`, another."""
-        area, texts = cells.bounds(), self._store.shapes.texts
-        assert area
-        self._store.change(
-            area,
-            np.zeros(area.shape, np.uint8),
-            lambda shape, _: new if shape == old else texts[shape],
-            np.array([True]),
-        )
+        texts = self._store.shapes.texts
+        for area in _compact_areas(cells):
+            unchanged = np.zeros(area.shape, np.uint8)
+            self._store.change(
+                area, unchanged, lambda shape, _: new if shape == old else texts[shape], np.array([True])
+            )
 
     def _restyle_columns(self, own: set[int], number: int) -> None:
         """A column with no width would be hidden, so each new one is given the sheet's usual width."""
@@ -132,7 +143,13 @@ class FileStyler(Styler):
     def rules(self, board: Area) -> list[ConditionalFormat]:
         return self._layout.conditional_formats()
 
-    def remove_rules(self, board: Area, unwanted: Sequence[bool]) -> None:
+    @contextmanager
+    def replacing_rules(self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool) -> Iterator[None]:
+        yield
+        self._remove_rules(are_own_rules(rule.formula for rule in old))
+        self._add_rules(appearance.highlights, appearance.value_format, on_top)
+
+    def _remove_rules(self, unwanted: Sequence[bool]) -> None:
         frame = self._frame
         frame.remove(rule for rule, _ in compress(rule_nodes(frame), unwanted))
         for path in ((), ("extLst", "ext", "conditionalFormattings")):  # LibreOffice may move rules to the second
@@ -143,7 +160,7 @@ class FileStyler(Styler):
             if [child.tag for child in node.descendants()] == ["conditionalFormattings"]
         )
 
-    def add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
+    def _add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
         frame = self._frame
         theirs = [rule for rule, _ in rule_nodes(frame) if "priority" in rule.attrs]
         priorities = [node.number("priority") for node in theirs]
@@ -225,3 +242,15 @@ class FileStyler(Styler):
         frame.remove(frame.root.all("headerFooter"))
         frame.add(frame.root, to_xml(openpyxl_styles.margin_text(page)), SHEET_ORDER)
         sheet.book.define(_PRINT_AREA, sheet.name, page.area and reference(sheet.name, page.area))
+
+
+def _compact_areas(cells: Cells) -> Iterator[Area]:
+    """Areas that hold all of `cells` and little else. A few cells that lie far apart would span the whole sheet."""
+    if (area := cells.bounds()) is None:
+        return
+    if area.height == 1 or area.size <= _SPARSEST * len(cells.rows):
+        yield area
+        return
+    is_upper = cells.rows <= (area.top + area.bottom) // 2
+    yield from _compact_areas(cells.where(is_upper))
+    yield from _compact_areas(cells.where(~is_upper))

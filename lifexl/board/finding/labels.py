@@ -1,18 +1,16 @@
-"""The signs that some cells are somebody's data."""
+"""Measuring the text round a candidate: headings, labels and titles, which are what data has."""
 
 import re
 from itertools import product
 
-from lifexl.board.finding import margins
-from lifexl.board.finding.board_signs import ring_of_values, title
-from lifexl.board.finding.candidates import MOST_TYPOS, Candidate, Source
-from lifexl.board.finding.survey import CLASSIC, Survey
+from lifexl.board.finding.propose import margins
+from lifexl.board.finding.propose.candidates import Candidate, Source
+from lifexl.board.finding.survey import Survey
 from lifexl.board.spelling import marks
-from lifexl.board.stored import names
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Formula, Value, shown
 
-_ABOVE, _LEFT = range(2)
+ABOVE, LEFT = range(2)
 _NEAR, _FAR = (2, 3), (40, 6)  # how far labels are looked for, above and to the left
 _NEARLY_ALL = 0.9
 _FEWEST_SPACED, _FEWEST_FAR = 3, 5
@@ -36,14 +34,14 @@ def _labels(survey: Survey, found: Candidate, line: Area) -> list[Value]:
     return [value for value in values if marks.token(value) not in (*own, "generation") and value not in worked_out]
 
 
-def _labelled_line(survey: Survey, found: Candidate, side: int) -> Area | None:
+def labelled_line(survey: Survey, found: Candidate, side: int) -> Area | None:
     """A line above or to the left that has labels for the columns or the rows of the drawing."""
     drawn = found.live_cells(survey).bounds() if found.source is Source.SCATTERED else found.area
-    if drawn is None or ring_of_values(survey, found) or _is_chessboard(survey, found.area):
+    if drawn is None or _is_chessboard(survey, found.area):
         return None
     for start, distance in product({drawn[side], found.area[side]}, range(1, _FAR[side] + 1)):
         at = start - distance
-        line = drawn._replace(top=at, bottom=at) if side == _ABOVE else drawn._replace(left=at, right=at)
+        line = drawn._replace(top=at, bottom=at) if side == ABOVE else drawn._replace(left=at, right=at)
         count = len(_labels(survey, found, line))
         if count < min(2, line.size):
             continue
@@ -57,23 +55,23 @@ def _labelled_line(survey: Survey, found: Candidate, side: int) -> Area | None:
 def _ends_with_it(survey: Survey, line: Area, side: int) -> bool:
     """Labels that lie further off belong to these cells only if they end where the cells do."""
     below, right = line.sides()[2:]
-    return line.size >= _FEWEST_FAR and not survey.values(right if side == _ABOVE else below)
+    return line.size >= _FEWEST_FAR and not survey.values(right if side == ABOVE else below)
 
 
 def _has_spaced_labels(survey: Survey, found: Candidate, line: Area, side: int) -> bool:
     """Text at even gaps from end to end, as merged cells have it, or at just the lines that have live cells."""
     cells = survey.cells.window(line)
-    places = (cells.columns if side == _ABOVE else cells.rows).tolist()
+    places = (cells.columns if side == ABOVE else cells.rows).tolist()
     texts = [shown(cells.values[code]) for code in cells.codes.tolist()]
     if len(texts) < _FEWEST_SPACED or not all(isinstance(text, str) and text.strip() for text in texts):
         return False
     if any(margins.TITLE.search(str(text)) or marks.token(text) in found.marks for text in texts):
         return False
-    first, gap = line.left if side == _ABOVE else line.top, places[1] - places[0]
+    first, gap = line.left if side == ABOVE else line.top, places[1] - places[0]
     if places == list(range(first, first + line.size, gap)):
         return True
     live = found.live_cells(survey)
-    return set(places) == set((live.columns if side == _ABOVE else live.rows).tolist())
+    return set(places) == set((live.columns if side == ABOVE else live.rows).tolist())
 
 
 def _names_an_axis(text: str) -> bool:
@@ -90,62 +88,28 @@ def _is_chessboard(survey: Survey, area: Area) -> bool:
     )
 
 
-def headings_above(survey: Survey, found: Candidate) -> str | None:
-    line = _labelled_line(survey, found, _ABOVE)
-    return line and f"it has headings in {line}"
-
-
-def labels_beside(survey: Survey, found: Candidate) -> str | None:
-    line = _labelled_line(survey, found, _LEFT)
-    return line and f"it has labels in {line}"
-
-
-def numbers_with_a_heading(survey: Survey, found: Candidate) -> str | None:
+def numbered_under(survey: Survey, area: Area) -> str | None:
     """Rows that are numbered under `Pupil` or `id` are records. Under a title, or under `y`, they are a board's."""
-    left = found.area.sides()[_LEFT]
-    corner = Area.at(left.top - 1, left.left)
-    text = next(map(shown, survey.values(corner)), None)
+    left = area.sides()[LEFT]
+    text = next(map(shown, survey.values(Area.at(left.top - 1, left.left))), None)
     if not isinstance(text, str) or not _HEADING.fullmatch(text.strip()) or _names_an_axis(text):
         return None
-    is_numbered = margins.is_numbering(survey.values(survey.cells.window(left).bounds() or left), left)
-    if not is_numbered or _is_classic_block(found) or title(survey, found):
-        return None
-    return f"its rows are numbered under the heading {text.strip()!r}"
+    return (
+        text.strip() if margins.is_numbering(survey.values(survey.cells.window(left).bounds() or left), left) else None
+    )
 
 
-def title_of_data(survey: Survey, found: Candidate) -> str | None:
-    """Text just above it, or in the sheet's corner, names a kind of grid that people keep."""
-    area = found.area
-    above = Area(area.top - _NEAR[_LEFT], max(1, area.left - _FAR[_LEFT]), area.top - 1, area.right)
+def title_of_data(survey: Survey, area: Area) -> str | None:
+    """Words just above it, or in the sheet's corner, that name a kind of grid that people keep."""
+    above = Area(area.top - _NEAR[LEFT], max(1, area.left - _FAR[LEFT]), area.top - 1, area.right)
     texts = [text for text in map(shown, survey.values(above)) if isinstance(text, str)]
-    named = next((match[0] for text in texts if (match := _SPEAKS_OF_DATA.search(text))), None)
-    if named is None or _is_classic_block(found) or title(survey, found):
-        return None
-    return f"its title says {named!r}"
+    return next((match[0] for text in texts if (match := _SPEAKS_OF_DATA.search(text))), None)
 
 
-def _is_classic_block(found: Candidate) -> bool:
-    return found.area == CLASSIC and found.source is Source.BLOCK
-
-
-def data_runs_on(survey: Survey, found: Candidate) -> str | None:
-    if found.source is Source.SCATTERED or ring_of_values(survey, found):
-        return None
+def data_beyond(survey: Survey, found: Candidate) -> Area | None:
+    """A line below it or to its right that is mostly other values."""
     for line in found.area.sides()[2:]:
         labels = [] if margins.is_totals(survey, line, found.area) else _labels(survey, found, line)
         if len(labels) > max(1, line.size / 2) and not margins.is_lettering(labels):
-            return f"other data runs on in {line}"
+            return line
     return None
-
-
-def in_a_table(survey: Survey, found: Candidate) -> str | None:
-    cells = (found.live_cells(survey).bounds() if found.source is Source.SCATTERED else None) or found.area
-    solved = [] if survey.layout.is_slow else names.users_ranges(survey.sheet, "solver_adj")
-    ranges = [*survey.layout.data_ranges(), *(("a Solver model", area) for area in solved)]
-    return next((f"it is part of {what} ({area})" for what, area in ranges if area.overlap(cells)), None)
-
-
-def among_other_values(survey: Survey, found: Candidate) -> str | None:
-    """A few strays are typos in a drawing, and get their own message."""
-    is_mixed = found.strays > max(MOST_TYPOS, (found.live + found.dead) / 10)
-    return "many other values lie among its cells" if is_mixed else None

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifexl.board.finding import margins
-from lifexl.board.finding.margins import SMALLEST_SIDE
+from lifexl.board.finding.propose import margins
+from lifexl.board.finding.propose.margins import SMALLEST_SIDE
 from lifexl.board.finding.survey import CLASSIC, SortedCells, Survey
 from lifexl.board.spelling import marks
 from lifexl.board.spelling.values import BLANK, DEAD, DIGITS, LIVE, OTHER, ValueSpelling

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 
-from lifexl.board.finding import margins
-from lifexl.board.finding.frames import Frame
-from lifexl.board.finding.survey import CLASSIC, Survey
+from lifexl.board.finding.propose import margins
+from lifexl.board.finding.propose.blocks import Blocks, blocks, spellings_in_use
+from lifexl.board.finding.propose.frames import Frame, frames
+from lifexl.board.finding.survey import CLASSIC, SortedCells, Survey
 from lifexl.board.spelling import marks
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.paint import PaintSpelling, read_paint
@@ -26,11 +28,12 @@ _FAR, _MOST_FAR_STRAYS = 20, 10  # rows or columns, and cells
 
 
 class Source(Enum):
-    """What gives a candidate its edges."""
+    """What gives a candidate its edges, from the firmest to the weakest."""
 
+    WHOLE_GRID = auto()
     BLOCK = auto()
     FRAME = auto()
-    WHOLE_GRID = auto()
+    SMALL_BLOCK = auto()  # too few dead cells to show that they are a board's
     # Nothing does: the classic macro's board, grown to take in the cells beyond it.
     SCATTERED = auto()
 
@@ -69,11 +72,33 @@ class Candidate:
         return cells.cells.where(cells.kinds == LIVE).window(self.area)
 
 
+class Proposer:
+    def __init__(self, survey: Survey) -> None:
+        self._survey = survey
+
+    @cached_property
+    def _blocks(self) -> list[Blocks]:
+        return [blocks(self._survey, spelling) for spelling in spellings_in_use(self._survey)]
+
+    def candidates(self, source: Source) -> list[Candidate]:
+        survey = self._survey
+        if source is Source.FRAME:
+            return list(framed(survey, frames(survey)))
+        if source is Source.SCATTERED:
+            return list(scattered(survey))
+        if survey.hints.painted:
+            return []
+        if source is Source.WHOLE_GRID:
+            return list(filter(None, [whole_grid(survey)]))
+        areas = {area for found in self._blocks for area in (found.clear if source is Source.BLOCK else found.small)}
+        return [of_values(survey, area, source) for area in sorted(areas)]
+
+
 def of_values(survey: Survey, area: Area, source: Source, frames: set[Frame] | None = None) -> Candidate:
     left_out: list[str] = []
     if source is not Source.SCATTERED:
         area, left_out = margins.without_data_lines(survey, area)
-    if source is Source.BLOCK and _has_wall(survey, area):
+    if source in (Source.BLOCK, Source.SMALL_BLOCK) and _has_wall(survey, area):
         area = area.inside()
     spelling = survey.spelling(area)
     _, dead, live, strays = survey.sorted_by(spelling).count(area)
@@ -227,7 +252,7 @@ def _scattered_values(survey: Survey, spelling: ValueSpelling) -> Candidate | No
     cells = survey.sorted_by(spelling)
     near, far = _without_far_strays(cells.loose(CLASSIC))
     beyond = near.bounds()
-    area = CLASSIC.joined(beyond) if beyond else CLASSIC
+    area = _worked_out(survey, cells) or (CLASSIC.joined(beyond) if beyond else CLASSIC)
     if survey.sheet.extent:
         area = area.overlap(survey.sheet.extent) or survey.sheet.extent
     _, dead, live, strays = cells.count(area)
@@ -236,6 +261,14 @@ def _scattered_values(survey: Survey, spelling: ValueSpelling) -> Candidate | No
         return None
     left_out = tuple(f"{cell} lies far from all the rest" for cell in far)
     return Candidate(area, Source.SCATTERED, spelling, live, dead, strays, left_out=left_out)
+
+
+def _worked_out(survey: Survey, cells: SortedCells) -> Area | None:
+    """The block of formulas that gives every live cell. Its dead cells are formulas too, which show nothing."""
+    live = cells.cells.where(cells.kinds == LIVE)
+    if len(live.rows) < FEWEST_IN_A_DRAWING or not survey.is_formula[live.codes].all():
+        return None
+    return next((block for block in survey.formula_blocks if live.inside(block).all()), None)
 
 
 def _without_far_strays(loose: Cells) -> tuple[Cells, list[Area]]:

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.board.finding import margins
+from lifexl.board.finding.propose import margins
 from lifexl.board.finding.survey import Survey, first_cells
 from lifexl.board.spelling.marks import ONE, ZERO
 from lifexl.board.stored import names
@@ -39,8 +39,7 @@ class Frame(IntEnum):
     CONDITIONAL_FORMAT = 9
 
 
-def frames(survey: Survey, taken: list[Area]) -> dict[Area, set[Frame]]:
-    """The styles of the cells that are `taken` by a board already are not looked at."""
+def frames(survey: Survey) -> dict[Area, set[Frame]]:
     found: dict[Area, set[Frame]] = defaultdict(set)
     for area in _conditional_ranges(survey):
         found[area].add(Frame.CONDITIONAL_FORMAT)
@@ -51,7 +50,6 @@ def frames(survey: Survey, taken: list[Area]) -> dict[Area, set[Frame]]:
     for area in _named_ranges(survey):
         found[area].add(Frame.NAME)
     styled = [area for area in survey.styled_areas if _could_hold_board(area, _SMALLEST_SIDE)]
-    styled = [area for area in styled if not any(board.grown(2).covers(area) for board in taken)]
     for area in sorted(styled, key=lambda area: -area.size)[:_MOST_AREAS]:
         for inner, frame in (*_drawn(survey.layout.lines(area), area), *_filled(survey.paint(area), area)):
             found[inner].add(frame)

@@ -1,0 +1,141 @@
+"""The Excel that the check runs in, and the scratch workbooks that are all it touches there."""
+
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lifexl.addin.checking.findings import Finding
+from lifexl.backends.live import calls, native
+from lifexl.backends.live.book import LiveBook
+from lifexl.board.finding.place import Where
+from lifexl.board.stored import names
+from lifexl.errors import LifeError
+from lifexl.life.engine import Grid
+from lifexl.sheet.area import Area
+from lifexl.sheet.values import shown
+from lifexl.storage.targets import Request, board_on_sheet
+from lifexl.templates.stored import theme_of
+
+BUSY_SECONDS = 3
+START_SECONDS = 60
+
+_T = TypeVar("_T")
+
+
+class Mismatch(LifeError):
+    """Excel's result is not Python's."""
+
+
+class Scratch:
+    """`tidy` closes the scratch workbooks, and Excel too if it was started for them. `folder` is for their files."""
+
+    def __init__(self, folder: Path, tidy: ExitStack) -> None:
+        self.folder, self._tidy = folder, tidy
+        running = running_excel()
+        self.app, self.was_running = running or self._new_excel(), bool(running)
+
+    def _new_excel(self) -> Any:
+        def quit_if_unused() -> None:
+            if not len(app.books):  # else the user has opened a workbook in it meanwhile
+                app.quit()
+
+        if app := patiently(native.start_excel):
+            self._tidy.callback(quietly, quit_if_unused)
+            return app
+        deadline = time.monotonic() + START_SECONDS
+        while not (app := running_excel()):
+            if time.monotonic() > deadline:
+                raise calls.NoExcel("Excel did not start.", "Start it yourself, open a workbook, and try again")
+            time.sleep(0.5)
+        return app
+
+    def blank_sheet(self) -> Any:
+        return self.adopt(patiently(lambda: native.add_book(self.app)))
+
+    def path(self, kind: str, ending: str = ".xlsx") -> Path:
+        """Excel opens no two workbooks of one name, so it has the folder's random one in it."""
+        return self.folder / f"{kind} {self.folder.name}{ending}"
+
+    def open(self, path: Path) -> Any:
+        patiently(lambda: native.open_book(self.app, path))
+        return self.adopt(patiently(lambda: self.app.books[path.name]))
+
+    def adopt(self, book: Any) -> Any:
+        """Close `book` at the end, and return its first sheet."""
+        self._tidy.callback(quietly, book.close)
+        return patiently(lambda: book.sheets[0])
+
+
+def running_excel() -> Any:
+    excels = patiently(native.running_excels)
+    return patiently(lambda: native.attach(excels[0])) if excels else None
+
+
+def patiently(action: Callable[[], _T]) -> _T:
+    """Wait out an Excel that is busy for a moment, and raise Busy for one that stays so."""
+    deadline = time.monotonic() + BUSY_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(calls.Busy):
+            return calls.order(action, wait=False, once=True)
+        time.sleep(calls.BUSY_PAUSE)
+    return calls.order(action, wait=False, once=True)
+
+
+def quietly(action: Callable[[], object]) -> None:
+    with suppress(LifeError):
+        patiently(action)
+
+
+def tried(title: str, trial: Callable[[], str | None]) -> Finding:
+    """A trial that returns words could not be run to its end, through no fault of lifexl's."""
+    try:
+        excuse = trial()
+    except (calls.Busy, calls.Forbidden):
+        raise
+    except LifeError as error:
+        return Finding(False, f"{title}: {error}")
+    except Exception as error:  # from xlwings, or a fault of our own, and the other trials can still be made
+        return Finding(False, f"{title}: {error!r}")
+    return Finding(True, f"{title}: {excuse or 'as in Python.'}", notable=bool(excuse))
+
+
+def values_in(sheet: Any, area: Area) -> list[list[object]]:
+    """What Excel shows. Of a formula, that is its result."""
+    live = LiveBook(sheet.book).sheet(sheet.name)
+    assert live
+    return [[shown(value) for value in row] for row in live.read(area).rows()]
+
+
+def cells_in(sheet: Any, area: Area) -> Grid:
+    return np.array([[value == 1 for value in row] for row in values_in(sheet, area)], np.uint8)
+
+
+def expect_cells(found: Grid, expected: Grid) -> None:
+    if found.shape != expected.shape:
+        raise Mismatch(f"The board's rows and columns are {found.shape}, and in Python {expected.shape}.")
+    if wrong := np.count_nonzero(found != expected):
+        raise Mismatch(f"{wrong} of {found.size} cells differ from Python's.")
+
+
+def expect_template(sheet: Any) -> None:
+    """The panel's count, and the first and last cell of each colour, as Excel's own formulas have made them."""
+    native.calculate(sheet)
+    board = board_on_sheet(sheet, Request(Where()), force=False)
+    if not board.record:
+        raise Mismatch("The board has no template.")
+    if cell := board.record.places.get(names.POPULATION):
+        ((count,),) = values_in(sheet, cell)
+        if count != board.state.population:
+            raise Mismatch(f"The panel counts {count} alive, and Python {board.state.population}.")
+    theme = theme_of(board)
+    numbers = theme.colour_numbers(board.state, board.world, board.record.thresholds())
+    for number, colour in enumerate(theme.palette()):
+        places = np.argwhere(numbers == number).tolist()
+        for row, column in places[:1] + places[1:][-1:]:
+            cell = Area.at(board.area.top + row, board.area.left + column)
+            if (drawn := native.drawn_fill(sheet.range(str(cell)))) != colour:
+                raise Mismatch(f"Excel draws {cell} in #{drawn}, and Python in #{colour}.")

@@ -1,0 +1,64 @@
+"""Opening one workbook of each kind that lifexl makes, and comparing what Excel makes of it with Python's result."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lifexl import api
+from lifexl.addin.checking.findings import Finding
+from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, expect_cells, expect_template, tried
+from lifexl.backends.live import calls, native
+from lifexl.life.engine import Grid, evolve
+from lifexl.sheet.area import Area, quoted
+
+_BOARD = Area.at(2, 2, 8, 8)
+
+
+def try_workbooks(scratch: Scratch) -> Iterator[Finding]:
+    yield tried("A plain workbook", partial(_plain, scratch))
+    yield tried("A workbook of formulas", partial(_formulas, scratch))
+    yield tried("A macro workbook's Step", partial(_macros, scratch))
+    yield tried("A handout", partial(_handout, scratch))
+
+
+def _open_new(scratch: Scratch, kind: str, ending: str = ".xlsx", **options: Any) -> tuple[Any, Grid]:
+    path = scratch.path(kind, ending)
+    cells = api.new(path, pattern="r-pentomino", size=_BOARD.shape, force=True, **options).cells
+    sheet = scratch.open(path)
+    expect_cells(cells_in(sheet, _BOARD), cells)
+    return sheet, cells
+
+
+def _plain(scratch: Scratch) -> None:
+    sheet, _ = _open_new(scratch, "plain", template="heat", gens=8)
+    expect_template(sheet)
+
+
+def _formulas(scratch: Scratch) -> None:
+    sheet, cells = _open_new(scratch, "formulas", formulas=True, gens=4)
+    api.step(sheet, 3)
+    native.calculate(sheet)
+    expect_cells(cells_in(sheet, _BOARD), evolve(cells, 3))
+    expect_template(sheet)
+
+
+def _macros(scratch: Scratch) -> str | None:
+    sheet, cells = _open_new(scratch, "macros", ".xlsm", macros=True, template="age", gens=8)
+    try:
+        calls.order(lambda: native.run_macro(scratch.app, f"{quoted(sheet.book.name)}!LifeStep"), once=True)
+    except calls.ExcelError as error:
+        return f"it opened, but Step was not run. Are macros allowed? {error.message.cause}"
+    expect_cells(cells_in(sheet, _BOARD), evolve(cells))
+    expect_template(sheet)
+    return None
+
+
+def _handout(scratch: Scratch) -> None:
+    """A glider has five cells in each generation."""
+    api.export("glider", path := scratch.path("handout"), gens=3, size=_BOARD.shape)
+    sheet = scratch.open(path)
+    (used,) = Area.parse_all(sheet.used_range.address)
+    if (count := np.count_nonzero(cells_in(sheet, used))) != 4 * 5:
+        raise Mismatch(f"It shows {count} live cells, and not 20.")

@@ -1,0 +1,49 @@
+"""Importing xlwings in the add-in's own processes.
+
+On Windows, xlwings has pywin32 write Python classes for all of Excel's objects, which takes seconds. pywin32 keeps
+them in the temporary folder, where a clean-up leaves half of them and so breaks every call. Ours are kept in the
+add-in's folder, are written at install, and are written again if they do not load.
+"""
+
+import importlib
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from lifexl.backends.live import native
+
+_EXCEL_LIBRARY = "{00020813-0000-0000-C000-000000000046}", 0, 1, 2  # as xlwings asks for it
+
+
+def load_xlwings(folder: Path) -> None:
+    if sys.platform == "win32" and "win32com.client" not in sys.modules:
+        load_wrappers(folder)
+    try:
+        import xlwings  # noqa: F401
+    finally:
+        native.prepare_process()
+
+
+def load_wrappers(folder: Path) -> None:
+    cache = folder / "gen_py" / "{}.{}".format(*sys.version_info)
+    try:
+        _load_from(cache)
+    except Exception:  # damaged Python can fail in any way
+        shutil.rmtree(cache, ignore_errors=True)
+        for name in [name for name in sys.modules if name.partition(".")[0] == "win32com"]:
+            del sys.modules[name]
+        importlib.invalidate_caches()
+        _load_from(cache)
+
+
+def _load_from(cache: Path) -> None:
+    com_error = importlib.import_module("pywintypes").com_error
+    vars(importlib.import_module("win32com"))["__gen_path__"] = str(cache)
+    sys.modules["win32com.gen_py"].__path__ = [str(cache)]
+    with suppress(com_error):  # Excel has registered no description of its objects, and xlwings then does without
+        importlib.import_module("win32com.client.gencache").EnsureModule(*_EXCEL_LIBRARY)
+
+
+if __name__ == "__main__":
+    load_wrappers(Path(sys.argv[1]))

@@ -1,0 +1,148 @@
+"""Grids as programming exercises give them: under a title, their size, or both.
+
+Generation 1:
+3 5
+.....
+.***.
+.....
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from lifexl.backends.grids.records import Record
+from lifexl.backends.grids.separators import LINE_END, first_lines, is_picture
+from lifexl.sheet.area import Area
+
+_LONGEST_HEADING = 100  # lines
+_UNDERLINES = "=~`"
+_NUMBER = r"(?:(?:rows?|col(?:umn)?s?|height|width|size|[nmrchw])\s*[:=]?\s*)?([0-9]{1,5})"
+# Two numbers on one line or on two. A third, such as the generations to run, may follow.
+_SIZE = re.compile(rf"[\ufeff(\[]?{_NUMBER}[\s,;x×]+{_NUMBER}(?:[\s,;]+[0-9]+)?\W*", re.I)
+_BOARD_WORDS = re.compile(
+    r"board|grid|cells|life|world|universe|field|state|pattern|g[eé]n[eé]ration|\bgen\b|\bstep\b|seed|soup|glider", re.I
+)
+
+
+class HeadedPicture(NamedTuple):
+    """The text is the lines of `heading`, those of `rows`, and `tail`. `spaces` are what may pad a row and is no cell.
+
+    `is_sized` says that the heading gives the picture's size. A `fault` is a cause for refusing it, and a remedy.
+    """
+
+    heading: list[str]
+    rows: list[str]
+    tail: str
+    spaces: str
+    is_sized: bool
+    fault: tuple[str, str] | None
+
+
+def _stated_size(heading: Sequence[str]) -> list[int] | None:
+    """The size that `heading` ends in. It is sorted, since some give the rows first and some the columns."""
+    lines = [line.strip()[:100] for line in heading[-_LONGEST_HEADING:] if line.strip()]
+    size = next(filter(None, (_SIZE.fullmatch(" ".join(lines[-count:])) for count in (1, 3, 2))), None)
+    return sorted(map(int, size.groups())) if size else None
+
+
+def _below_size(lines: list[str]) -> int | None:
+    """The number of the first line that follows a size and is not empty, counted from 0."""
+    numbered = enumerate(lines[:_LONGEST_HEADING])
+    return next((top for top, line in numbered if line.rstrip("\r\n") and _stated_size(lines[:top])), None)
+
+
+def speaks_of_a_board(words: str) -> bool:
+    return bool(_BOARD_WORDS.search(words))
+
+
+def sized_area(records: list[Record]) -> tuple[Area | None, str | None]:
+    """The rows of a delimited grid that stand under their size, if there are such, and how they differ from it."""
+    lines = [" ".join(record.fields[:50]) for record in records[:_LONGEST_HEADING]]
+    top = _below_size(lines)
+    size = _stated_size(lines[:top]) if top else None
+    if not (top and size and size[0]):
+        return None, None
+    widths = [len(record.fields) for record in records[top:]]
+    while not widths[-1]:
+        widths.pop()
+    area, width = Area.at(top + 1, 1, len(widths), max(widths)), Counter(widths).most_common(1)[0][0]
+    if size == sorted(area.shape) and min(widths) == area.width:
+        return area, None
+    marks = {field.strip() for record in records[top : top + _LONGEST_HEADING] for field in record.fields}
+    if len(marks) > 2 or min(size[0], min(widths)) < 2 or width < 3 or not {len(widths), width} & set(size):
+        return None, None  # those numbers are something else, or the grid has more round it
+    if odd := next((row for row, found in enumerate(widths, top + 1) if found != width), None):
+        return area, f"row {odd} has {widths[odd - top - 1]} cells, where its other rows have {width}"
+    return area, f"the size above it is {size[0]} by {size[1]}, but it has {len(widths)} rows of {width} cells"
+
+
+def headed_picture(text: str) -> HeadedPicture | None:
+    """The picture, of one character a cell, that `text` has under a heading."""
+    sample = first_lines(text)
+    top = _below_size(sample)
+    marks = (top and _marks(sample[top:], "2-9")) or _marks(sample, r"^\W01OoXx_")
+    if not marks:
+        return None
+    lines = [line + end for line, end in re.findall(rf"([^\r\n]*)({LINE_END}|$)", text.rstrip("\x1a")) if line or end]
+    rows, *others = _among_spaces(lines) if " " in marks else _runs_of_rows(lines, marks)
+    if not rows.start:
+        return None
+    spaces = "\r\n" if " " in marks else " \t\r\n"
+    size, widths = _stated_size(lines[: rows.start]), [len(lines[row].strip(spaces)) for row in rows]
+    width = Counter(widths).most_common(1)[0][0]
+    is_sized = size == sorted((len(rows), width))
+    is_most_of_the_text = 2 * len(rows) > sum(1 for line in lines if line.strip()) - 2 * bool(size)
+    twins = [run for run in others if len(lines[run[0]].strip()) == width and (len(run) > 1 or not is_sized)]
+    if not (is_sized or (width > 2 and len(rows) > 1 and (is_most_of_the_text or twins))):
+        return None
+    fault = None
+    if odd := next((row for row, found in zip(rows, widths, strict=True) if found != width), None):
+        cause = f"has {widths[odd - rows.start]} cells in line {odd + 1}, where its other rows have {width}."
+        fault = cause, "Make all rows equally long"
+    elif twins:
+        first, second = sorted((rows.start + 1, twins[0].start + 1))
+        fault = f"holds more than one picture, from line {first} and from line {second}.", "Keep one in each file"
+    elif size and not is_sized:
+        cause = f"gives the size {size[0]} by {size[1]}, but its picture has {len(rows)} rows of {width} cells."
+        fault = cause, "Correct the one that is wrong"
+    tail = text[sum(map(len, lines[: rows.stop])) :]
+    return HeadedPicture(lines[: rows.start], lines[rows.start : rows.stop], tail, spaces, is_sized, fault)
+
+
+def _marks(lines: list[str], never: str) -> str:
+    """The one or two characters that fill the lines which have no others. They are not of the class `never`."""
+    unfit = re.compile(rf'[{never}]|[;,\t"]|\d | \d')
+    drawn = [line for line in lines if len(set(line.strip())) <= 2 and not unfit.search(line.strip())]
+    unspaced = [line.strip() for line in drawn if " " not in line.strip()]
+    if len(set("".join(drawn)) - {" "}) == 1 and any(" " in line for line in drawn):
+        return "".join(set("".join(drawn)))
+    counts = Counter("".join(line for line in unspaced if set(line) - set(_UNDERLINES)) or "".join(unspaced))
+    return "".join(mark for mark, _ in counts.most_common(2))
+
+
+def _runs_of_rows(lines: list[str], marks: str) -> list[range]:
+    """Each run of lines that are mostly `marks`, the largest first. A row with a typo in it is still a row."""
+
+    def is_row(number: int) -> bool:
+        cells = lines[number].strip()
+        return 2 * sum(map(cells.count, marks)) > len(cells) and not re.search(r'[;,\s"]', cells)
+
+    runs = []
+    for are_rows, group in groupby(range(len(lines)), is_row):
+        numbers = list(group)
+        for _ in range(2):  # over 0s and 1s, a size such as 10 looks like a row
+            first, last = lines[numbers[0]].strip(), lines[numbers[-1]].strip()
+            if first.isdecimal() and len(first) < min(4, len(last)):
+                del numbers[0]
+        runs += [range(numbers[0], numbers[-1] + 1)] * are_rows
+    return sorted(runs, key=lambda run: -len(run) * len(lines[run[-1]].strip())) or [range(0)]
+
+
+def _among_spaces(lines: list[str]) -> list[range]:
+    """A picture whose dead cells are spaces has no clear edge, so it must be all that follows a size."""
+    end = max(number for number, line in enumerate(lines, 1) if line.rstrip("\r\n"))
+    top = _below_size(lines)
+    return [range(top, end) if top and is_picture("".join(lines[top:end])) else range(0)]

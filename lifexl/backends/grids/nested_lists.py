@@ -1,0 +1,182 @@
+"""A grid that is a list of lists, as JSON, Python, numpy or Java writes it, in a file that may hold other text too.
+
+A row is a list of cells. Each field is a cell with all that stands before it in its row, such as `, 1`.
+"""
+
+import re
+from sys import intern
+
+from lifexl.backends.grids import headings, records
+from lifexl.backends.grids.delimited import PictureSheet
+from lifexl.backends.grids.memory import MemoryBook
+from lifexl.backends.grids.records import Record
+from lifexl.backends.grids.text_sheet import TextSheet
+from lifexl.errors import FileError
+from lifexl.sheet.area import LAST_COLUMN
+from lifexl.sheet.values import Value
+
+_OPEN, _CLOSE = r"[\[({]", r"[\])}]"
+_GAP = r"(?:[\s,]|(?:#|//)[^\r\n]*)*+"  # spaces, commas and comments
+_NUMBER = r"[-+]?\d++(?:\.\d*+)?+(?:[eE][-+]?\d++)?+"
+_TEXT = r""""[^"\r\n]{0,20}"|'[^'\r\n]{0,20}'"""
+_NUMPY_SCALAR = r"(?:np|numpy)\.(?:\w+\([^()\r\n]{1,30}\)|True_|False_)"
+_CELL = rf"(?:{_NUMBER}|{_TEXT}|{_NUMPY_SCALAR}|(?i:true|false|none|null|nan|-?inf(?:inity)?))(?![^\s,\])}}#/])(?!\s*:)"
+
+_FIELD = re.compile(rf"{_GAP}{_CELL}")
+_ROW = re.compile(rf"({_OPEN})((?:{_GAP}{_CELL})*+)({_GAP}{_CLOSE}{_GAP})")
+# The bracket round all rows. One that calls a function or picks an item, as in zeros((3, 5)), is no list.
+_LIST_OF_ROWS = re.compile(rf"(?<![\w\])]){_OPEN}{_GAP}(?={_OPEN}{_GAP}{_CELL})|\A\ufeff?\s*+\[\s*+(?=\[\s*+[^\[])")
+# A loop that prints each row leaves that bracket out.
+_PRINTED_ROW = rf"\[{_CELL}(?:{_GAP}{_CELL})++\]"
+_PRINTED_ROWS = re.compile(rf"(?m)^\ufeff?[ \t]*+(?={_PRINTED_ROW}(?:,?[ \t]*+[\r\n]\s*+\[|\s*+\Z))")
+# Each row may also be one text.
+_DRAWN_ROW = r"""(?<=["'])([^"',\r\n]+)(?=["'])"""
+_LIST_OF_TEXTS = re.compile(r"""(?<![\w\])])\[(?:\s*+["'][^"',\r\n]{2,}+["']\s*+(?:,|(?=\]))){2,}+\s*+\]""")
+
+_COMMENT_OR_IMPORT = r"(?m)(?:#|//).*|^(?:import|from) .*|\ufeff"
+_ONLY_A_NAME = r"""(?:[\w \[\].:]+=|\{\s*["'][^"']*["']\s*:)?\s*(?:[\w.]+\()?[\s\[({]*"""
+_ONLY_AN_END = r"[\s,;\])}]*(?:[\w.=]+\);?)?"  # such as: ], dtype=uint8)
+_LOOKED_AT = 100_000  # characters on each side of the list
+
+
+def open_nested_list(book: MemoryBook, name: str, text: str) -> TextSheet | None:
+    """None if `text` holds no such list."""
+    if not any(bracket in text for bracket in "[({"):
+        return None
+    start = _start(_LIST_OF_ROWS, text, 0)
+    if start is None and (texts := _open_list_of_texts(book, name, text)):
+        return texts
+    start = start or _start(_PRINTED_ROWS, text, 0)
+    if start is None:
+        return None
+    rows, end = _rows(text, start.end(), book.title)
+    if (
+        not rows
+        or (start.re is _LIST_OF_ROWS and not re.match(_CLOSE, text[end : end + 1]))
+        or text[end:].startswith("[")
+    ):
+        raise _unreadable(text, end, book.title)
+    if other := _start(start.re, text, end):
+        lines = f"from line {_line(text, start.start())} and from line {_line(text, other.start())}"
+        raise FileError(f"holds more than one list of rows, {lines}.", "Keep one in each file", subject=book.title)
+    around = text[: start.end()] + text[end:]
+    if around.count("[") != around.count("]"):
+        cause = f"has a bracket too many or too few round the rows that end in line {_line(text, end)}."
+        raise FileError(cause, "Correct it", subject=book.title)
+    _check_rows(rows, book.title)
+    return NestedListSheet(book, name, text[: start.end() + 1], rows, text[end:])
+
+
+def _open_list_of_texts(book: MemoryBook, name: str, text: str) -> TextSheet | None:
+    """Each text is a row, with a character for each cell, as in `[".#.", ".#."]`."""
+    found = _start(_LIST_OF_TEXTS, text, 0)
+    if found is None:
+        return None
+    head, *pieces = re.split(_DRAWN_ROW, found[0])
+    rows = [Record(list(cells), after) for cells, after in zip(pieces[::2], pieces[1::2], strict=True)]
+    if len({field for row in rows for field in row.fields}) > 3:  # two marks, and perhaps a typo
+        return None
+    _check_rows(rows, book.title)
+    sheet = PictureSheet(book, name, text[: found.start()] + head, rows, text[found.end() :])
+    sheet.board, sheet.kind = sheet.extent, NestedListSheet.kind
+    sheet.doubt = _doubt(text[: found.start()], text[found.end() :])
+    return sheet
+
+
+def _check_rows(rows: list[Record], title: str) -> None:
+    records.check_size(len(rows[0].fields), len(rows), title)
+    for number, row in enumerate(rows, 1):
+        if len(row.fields) != len(rows[0].fields):
+            raise FileError(
+                f"has {len(row.fields)} cells in row {number} of its list, and {len(rows[0].fields)} in row 1.",
+                "Make all rows equally long",
+                subject=title,
+            )
+
+
+def _doubt(head: str, tail: str) -> str | None:
+    """A list is sure to be a board if it is called one, or if its file does no more than give it a name."""
+    head, tail = (re.sub(_COMMENT_OR_IMPORT, "", text).strip() for text in (head[-_LOOKED_AT:], tail[:_LOOKED_AT]))
+    last_line = head.rstrip("[({ \t\r\n").rpartition("\n")[2]
+    name = re.split(r"""[,{]\s*(?=["'])""", last_line)[-1]  # in JSON, the last key
+    is_alone = len(head) <= 200 and re.fullmatch(_ONLY_A_NAME, head) and re.fullmatch(_ONLY_AN_END, tail)
+    return None if is_alone or headings.speaks_of_a_board(name) else "its file holds more, and does not call it a board"
+
+
+def _start(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str] | None:
+    """The first match that is not in a comment."""
+    for match in pattern.finditer(text, position):
+        before = re.split(r"[\r\n]", text[max(0, match.start() - 200) : match.start()])[-1]
+        if not re.search(r"(?:^|\s)(?:#|//)", before):
+            return match
+    return None
+
+
+def _rows(text: str, position: int, title: str) -> tuple[list[Record], int]:
+    """The rows from `position` on, and where they end. Each one's opening bracket is kept with the row before."""
+    rows: list[Record] = []
+    while row := _ROW.match(text, position):
+        cells = [intern(cell[0]) for cell, _ in zip(_FIELD.finditer(row[2]), range(LAST_COLUMN + 1), strict=False)]
+        records.check_size(len(cells), len(rows) + 1, title)
+        if rows:
+            rows[-1].after += row[1]
+        rows.append(Record(cells, row[3]))
+        position = row.end()
+    return rows, position
+
+
+def _unreadable(text: str, position: int, title: str) -> FileError:
+    """For a list that goes on at `position` with something that is no row."""
+    readable = re.compile(rf"(?:{_OPEN}(?:{_GAP}{_CELL})*+)?{_GAP}").match(text, position)
+    assert readable
+    stray, line = text[readable.end() :][:12].split(), _line(text, readable.end())
+    if not stray:
+        return FileError("ends in the middle of its list.", "Copy all of it, up to the last bracket", subject=title)
+    if stray[0].startswith(("...", "…")):
+        return FileError(
+            f"has ... in line {line}, where numpy left out cells of a large array.",
+            "Print the array's .tolist(), or save it with numpy.savetxt",
+            subject=title,
+        )
+    return FileError(
+        f"has {stray[0]!r} in line {line}, where its list should have a cell or a row.",
+        "Write out each cell, as in [[0, 1, 0], [0, 1, 0]]",
+        subject=title,
+    )
+
+
+def _line(text: str, position: int) -> int:
+    return 1 + max(text.count("\n", 0, position), text.count("\r", 0, position))
+
+
+def _around_content(field: str) -> tuple[str, str, str]:
+    """What stands before a field's content, the content, and what stands after it."""
+    parts = re.fullmatch(rf"""({_GAP}(?:(?:np|numpy)\.(?:\w+\()?)?(["']?))(.*?)(\2(?:(?<=e)_|\))?)""", field)
+    assert parts
+    return parts[1], parts[3], parts[4]
+
+
+class NestedListSheet(TextSheet):
+    kind = "a nested list"
+
+    def __init__(self, book: MemoryBook, name: str, head: str, rows: list[Record], tail: str) -> None:
+        super().__init__(book, name, head, rows, tail)
+        self.board, self.doubt = self.extent, _doubt(head, tail)
+        # numpy lines up its columns by printing a space before each True.
+        firsts, others = {row.fields[0] for row in rows}, {field for row in rows for field in row.fields[1:]}
+        is_numpy = " True" in firsts or "array(" in head[-9:] or not any("," in field for field in others)
+        self._pads_true = is_numpy and "True" not in firsts and " True" not in others
+
+    def _content(self, field: str) -> str:
+        return _around_content(field)[1].strip()
+
+    def _rewritten(self, old: str, value: Value) -> str:
+        before, was, after = _around_content(old)
+        text, is_quoted = self._spelled(old, value), before.endswith(("'", '"'))
+        if re.search(r"""["'\\\r\n]""", text) or not (is_quoted or re.fullmatch(_CELL, text)):
+            raise FileError(
+                f"is a list that cannot hold {text!r}.", "Use the marks that it has", subject=self.book.title
+            )
+        if self._pads_true and {was, text} == {"True", "False"} and not after:
+            before = f"{before} " if text == "True" else before.removesuffix(" ")
+        return before + (text or " " * len(was) or " ") + after

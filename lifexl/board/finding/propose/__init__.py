@@ -1,0 +1,1 @@
+"""Cells that may be the board. candidates.py starts here."""

@@ -1,0 +1,47 @@
+"""Dying cells, which hold their state as a number from 2 up.
+
+They are set aside before a board is looked for or read, so that the rest of board/ sees only dead and live cells.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lifexl.board.spelling.marks import number
+from lifexl.life.engine import Grid
+from lifexl.sheet.values import Block, Cells, Value
+
+
+def _states_of(values: Sequence[Value], states: int) -> list[int]:
+    """The state that each value stands for if it is a dying cell's, and else 0."""
+    numbers = (number(value) or 0 for value in values)
+    return [int(found) if 2 <= found < states and found == int(found) else 0 for found in numbers]
+
+
+def set_aside(block: Block, states: int) -> tuple[Block, Grid | None]:
+    """`block` with 0 for each dying cell of a board of so many `states`, and the states of those cells."""
+    if states <= 2:
+        return block, None
+    block = block.compacted()
+    dying = _states_of(block.values, states)
+    values = [0 if state else value for state, value in zip(dying, block.values, strict=True)]
+    return Block(block.codes, values), np.array(dying, np.uint8)[block.codes]
+
+
+def as_alive(cells: Cells, states: int) -> Cells:
+    """With 1 for each dying cell, since a board reaches as far as those do. Numbering above or beside it is left."""
+    numbers = np.array([np.nan if (found := number(value)) is None else found for value in cells.values], float)
+    held, is_dying = numbers[cells.codes], np.array(_states_of(cells.values, states), bool)[cells.codes]
+    is_number = ~np.isnan(held)
+    for lines in (cells.rows, cells.columns) if is_number.any() else ():
+        is_first = is_number & (lines == lines[is_number].min())
+        if is_numbering(held[is_first]):
+            is_dying &= ~is_first
+    return cells._replace(codes=np.where(is_dying, len(cells.values), cells.codes), values=[*cells.values, 1])
+
+
+def is_numbering(numbers: ArrayLike) -> bool:
+    """Whether they count up by one from 0 or 1. The first may be a corner, and not count."""
+    rest = np.asarray(numbers)[1:]
+    return len(rest) > 2 and rest[0] <= 2 and bool((np.diff(rest) == 1).all())

@@ -1,0 +1,81 @@
+"""Finding a panel whose cells were moved by a program that left their names behind, as openpyxl's insert_rows does.
+
+The search starts at one of the formulas that count the board. The names still give the order of the other cells, and
+each is known by the kind of thing that it holds.
+"""
+
+from typing import NamedTuple
+
+from lifexl.board.spelling.marks import number
+from lifexl.board.stored import names
+from lifexl.board.stored.population import is_own_formula
+from lifexl.life.rules import wrap_named
+from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.values import Cells, Value
+
+_FORMULAS = (*names.FIGURES, names.MESSAGE)
+# What these cells hold is seldom found outside a panel.
+TELLING = (*_FORMULAS, names.WRAP)
+
+_LONGEST_PANEL, _MOST_TRIED = 200, 20  # rows, and formulas
+
+
+class Stray(NamedTuple):
+    """`shift` is how far the panel has moved, down and across."""
+
+    places: dict[str, Area]
+    area: Area | None
+    shift: tuple[int, int]
+
+
+def fits(name: str, value: Value) -> bool:
+    """Whether `value` is the kind of thing that lifexl puts in the panel's cell of that name."""
+    if name in _FORMULAS:
+        return is_own_formula(name, value)
+    if name in (names.RULE, names.WRAP, names.PLACE):
+        return isinstance(value, str) and bool(wrap_named(value)) == (name == names.WRAP)
+    return number(value) is not None
+
+
+def find(sheet: Sheet, named: dict[str, Area], area: Area | None) -> Stray | None:
+    """The panel, if it is found and some cell of it is no longer where its name says."""
+    anchor = next((name for name in (names.SHARE, names.POPULATION) if name in named), None)
+    if anchor is None:
+        return None
+    cells, old = sheet.survey().holding(lambda value: value is not None), named[anchor]
+    counting = cells.holding(lambda value: fits(anchor, value))
+    distances = abs(counting.rows.astype(int) - old.top) + abs(counting.columns.astype(int) - old.left)
+    for index in distances.argsort(kind="stable")[:_MOST_TRIED]:
+        start = Area.at(int(counting.rows[index]), int(counting.columns[index]))
+        places = _from_anchor(cells, named, anchor, start)
+        if len(places.keys() & TELLING) < 2:
+            continue
+        if all(cell == named[name] for name, cell in places.items()):
+            return None
+        # The label column has not moved with the values if the new columns lie between the two.
+        beside = cells.window(Area(start.top, max(1, min(old.left, start.left) - 1), start.top, start.left - 1))
+        left = int(beside.columns[-1]) if len(beside.rows) else max(1, start.left - 1)
+        first, last = (pick(places, key=places.__getitem__) for pick in (min, max))
+        down, down_at_end = (places[name].top - named[name].top for name in (first, last))
+        now = area and Area(max(1, area.top + down), left, area.bottom + down_at_end, start.left)
+        return Stray(places, now, (down, left + 1 - old.left))
+    return None
+
+
+def _from_anchor(cells: Cells, named: dict[str, Area], anchor: str, start: Area) -> dict[str, Area]:
+    """Walk up and down the column from `start`, which is where the cell named `anchor` now is."""
+    column = cells.window(Area(max(1, start.top - _LONGEST_PANEL), start.left, start.top + _LONGEST_PANEL, start.left))
+    held = {row: column.values[code] for row, code in zip(column.rows.tolist(), column.codes.tolist(), strict=True)}
+    # The list of patterns holds plain text, like the lines above it, and so cannot be told from them.
+    in_order = sorted(named.keys() - {names.PLACE}, key=named.__getitem__)
+    at, rows = in_order.index(anchor), {anchor: start.top}
+    for step, others in ((1, in_order[at + 1 :]), (-1, in_order[:at][::-1])):
+        last = anchor
+        for name in others:
+            ahead = [row for row in list(held)[::step] if (row - rows[last]) * step > 0]
+            usual = rows[last] + named[name].top - named[last].top
+            likely = [usual, *(ahead if name in _FORMULAS else ahead[:1])]
+            if row := next((row for row in likely if fits(name, held.get(row))), None):
+                rows[name], last = row, name
+    return {name: Area.at(row, start.left) for name, row in rows.items()}

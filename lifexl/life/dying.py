@@ -1,0 +1,79 @@
+"""Generations rules, under which a cell takes some generations to die.
+
+A cell's state is a binary number, and each of its digits is kept in a packed board of its own. So the packed engine
+says which cells the rule would let live, and a few bitwise operations count all the dying ones up.
+"""
+
+from functools import reduce
+from operator import and_, or_
+from typing import Any
+
+import numpy as np
+
+from lifexl.life.packed import Grid, layout_for
+from lifexl.life.rules import Rule
+
+Digits = list[Any]  # packed boards, the lowest digit first
+
+
+class DyingLayout:
+    def __init__(self, height: int, width: int, rule: Rule, wrap: str) -> None:
+        self._packed, self._last = layout_for(height, width, rule.without_dying(), wrap), rule.states - 1
+
+    def step(self, state: Digits) -> Digits:
+        dying = reduce(or_, state[1:])
+        lives = _without(self._packed.step(_without(state[0], dying)), dying)
+        is_last = reduce(and_, (digit for place, digit in enumerate(state) if self._last >> place & 1))
+        carry, after = _without(state[0] | dying, lives), []
+        for digit in state:  # add 1 to each cell that is not dead and will not be alive
+            after.append(_without(digit ^ carry, is_last))
+            carry = carry & digit
+        after[0] = after[0] | lives
+        return after
+
+    def alive(self, state: Digits) -> Any:
+        return _without(state[0], reduce(or_, state[1:]))
+
+    def unpack_alive(self, alive: Any) -> Grid:
+        return self._packed.unpack(alive)
+
+    def mask(self, cells: Grid) -> Any:
+        return self._packed.mask(cells)
+
+    def pack(self, cells: Grid) -> Digits:
+        return [self._packed.pack(cells >> np.uint8(place) & np.uint8(1)) for place in range(self._last.bit_length())]
+
+    def unpack(self, state: Digits) -> Grid:
+        cells: Grid = reduce(or_, (self._packed.unpack(digit) << np.uint8(place) for place, digit in enumerate(state)))
+        return cells
+
+    def same(self, a: Digits, b: Digits) -> bool:
+        return all(map(self._packed.same, a, b))
+
+    def to_bytes(self, state: Digits) -> bytes:
+        return b"".join(map(self._packed.to_bytes, state))
+
+    def count(self, state: Digits, mask: Any) -> int:
+        return self._packed.count(reduce(or_, state), mask)
+
+    def live_rows(self, state: Digits, largest: int) -> tuple[Grid, int] | None:
+        return self._packed.live_rows(reduce(or_, state), largest) and (self.unpack(state), 0)
+
+
+def _without(cells: Any, others: Any) -> Any:
+    return cells ^ cells & others
+
+
+def under(rule: Rule, cells: Grid) -> tuple[Grid, list[str]]:
+    """`cells` with dead ones for those in a state that `rule` lacks, and a note if there were any."""
+    if cells.max(initial=0) < rule.states:
+        return cells, []
+    is_kept = cells < rule.states
+    count = cells.size - np.count_nonzero(is_kept)
+    what = "1 dying cell counts" if count == 1 else f"{count:,} dying cells count"
+    return cells * is_kept, [f"{what} as dead, because the rule {rule} has only {rule.states} states"]
+
+
+def as_bytes(cells: Grid) -> bytes:
+    """For a digest: a bit for each cell, or a byte if some are dying."""
+    return (np.packbits(cells) if cells.max(initial=0) < 2 else cells).tobytes()

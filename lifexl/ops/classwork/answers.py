@@ -1,0 +1,70 @@
+"""Reading what a pupil has entered: a name, a number or a board."""
+
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lifexl.board.spelling.dying import set_aside
+from lifexl.board.spelling.hints import Hints
+from lifexl.board.spelling.marks import ONE, SPACE, ZERO, token
+from lifexl.board.spelling.paint import read_paint
+from lifexl.board.spelling.reading import FEW, describe
+from lifexl.life.engine import Grid
+from lifexl.ops.classwork.places import Place
+from lifexl.sheet.layout import NO_FILL, Paint
+from lifexl.sheet.protocol import Sheet
+from lifexl.sheet.values import Formula, Value
+
+_DEAD, _ALIVE, _BLANK, _UNREADABLE = range(4)
+_MEANINGS = {ZERO: _DEAD, ONE: _ALIVE, "x": _ALIVE, None: _BLANK, SPACE: _BLANK}
+
+
+class Drawing(NamedTuple):
+    """A pupil's board. The `unreadable` cells are dead in `cells`, and `what_is_unreadable` names them."""
+
+    cells: Grid
+    unreadable: NDArray[np.bool_]
+    what_is_unreadable: str
+    is_touched: bool
+
+
+def read_drawing(sheet: Sheet, place: Place, states: int = 2) -> Drawing:
+    """What is typed in a cell counts before its paint, as it does for the cell's colour on the screen."""
+    block, dying = set_aside(place.read(sheet), states)
+    meanings = np.array([_MEANINGS.get(token(value), _UNREADABLE) for value in block.values])[block.codes]
+    meanings[(meanings == _BLANK) & _painted(sheet, place, meanings == _ALIVE)] = _ALIVE
+    odd = np.argwhere(meanings == _UNREADABLE).tolist()
+    first = [(place.rows[row], place.columns[column], block.at(row, column)) for row, column in odd[:FEW]]
+    cells = (meanings == _ALIVE).astype(np.uint8) | (0 if dying is None else dying)
+    return Drawing(cells, meanings == _UNREADABLE, describe(first, len(odd)), bool((meanings != _BLANK).any()))
+
+
+def _painted(sheet: Sheet, place: Place, typed_alive: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Any colour but white is alive. If no dead cell can be white, the commonest colour is the background."""
+    codes, fills = sheet.layout.paint(place.area)
+    paint = Paint(place.picked(codes), fills)
+    has_white = any(fills[code].colour == NO_FILL.colour for code in np.unique(paint.codes[~typed_alive]))
+    return read_paint(paint, Hints(dead=NO_FILL.colour, painted=has_white)).cells.astype(bool)
+
+
+def count_entries_between(sheet: Sheet, place: Place) -> int:
+    """How many cells hold something in the rows and columns that were put in between those of `place`."""
+    block = sheet.read(place.area)
+    is_entry = np.array([token(value) not in (None, SPACE) for value in block.values])[block.codes]
+    return int(is_entry.sum() - place.picked(is_entry).sum())
+
+
+def read_text(sheet: Sheet, place: Place) -> str:
+    """All that is written in these cells, on one line."""
+    text = " ".join(_as_typed(value) for row in place.read(sheet).rows() for value in row)
+    return " ".join("".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text).split())
+
+
+def _as_typed(value: Value) -> str:
+    if isinstance(value, Formula):
+        return _as_typed(value.result) if isinstance(value.result, str | int | float) else f"={value.text}"
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return "" if value is None else str(getattr(value, "text", value))

@@ -1,0 +1,87 @@
+"""The mark operation: a class's files, and the table of their marks. No pupil's file is changed."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from lifexl.errors import FileError, LifeError, UsageError
+from lifexl.messages import Option, Remedy, Summary
+from lifexl.ops.classwork import scheme
+from lifexl.ops.classwork.marking import mark_book
+from lifexl.ops.classwork.marks import Mark, Marks
+from lifexl.sheet.protocol import Book
+from lifexl.storage import files, outputs
+from lifexl.storage.sources import READ_ONLY_SUFFIXES, explaining_damage, source_of
+
+# The defined name by which a workbook of marks is known, when a wildcard takes it in with the pupils' files.
+MARKS_NAME = "LifeMarks"
+
+_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", *READ_ONLY_SUFFIXES)
+
+
+def mark_files(paths: Sequence[Path], output: Path | None) -> Marks:
+    paths = [file for path in paths for file in _workbooks_in(path)]
+    if output:
+        _check_output(output, paths)
+        paths = [path for path in paths if not files.same_file(path, output)]
+    if not paths:
+        raise UsageError("There is nothing to mark.", "Name the pupils' workbooks, or the folder that holds them")
+    marks = Marks(tuple(map(_mark_file, paths)))
+    papers, notes = marks.by_paper(), []
+    if len(papers) > 1:
+        notes.append(
+            f"these are {len(papers)} different worksheets; {papers[1][0].file} differs from {papers[0][0].file}"
+        )
+    if output and papers:
+        from lifexl.ops.classwork.table import as_csv, as_workbook
+
+        is_csv = output.suffix.lower() == ".csv"
+        notes += outputs.save(output, [as_csv(marks)] if is_csv else as_workbook(marks, output, MARKS_NAME))
+    elif output:
+        notes.append(f"{output} was not written, because no file could be marked")
+    return replace(marks, notes=tuple(notes))
+
+
+def _workbooks_in(path: Path) -> list[Path]:
+    """A folder's workbooks, without the markers and side files that Excel and macOS put beside them."""
+    with suppress(OSError):
+        found = (file for file in path.iterdir() if file.suffix.lower() in _WORKBOOK_SUFFIXES)
+        return sorted(file for file in found if not file.name.startswith(("~$", ".")))
+    return [path]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Book]:
+    if not os.path.lexists(path):
+        raise FileError("matches no file.", "Check the name", subject=path)
+    with explaining_damage(path):
+        source = source_of(files.read(path), path, as_grid=False)
+        if not isinstance(source.content, Book):
+            raise FileError(f"is {source.kind}, and no worksheet.", "Ask for the workbook", subject=path)
+        yield source.content
+
+
+def _mark_file(path: Path) -> Mark:
+    try:
+        with _opened(path) as book:
+            return mark_book(book)
+    except LifeError as error:
+        return Mark(str(path), error=Summary([error.message]))
+
+
+def _check_output(output: Path, paths: Sequence[Path]) -> None:
+    """The marks may replace earlier marks, but never a pupil's file."""
+    if output.suffix.lower() not in (".xlsx", ".csv"):
+        raise UsageError(f"The marks go in a workbook or a table of text, so end {output} in .xlsx or .csv.")
+    files.check_writable(output)
+    is_pupils = any(files.same_file(path, output) for path in paths)
+    with suppress(LifeError), _opened(output) as book:
+        is_pupils = scheme.is_in(book) or (is_pupils and not any(name.name == MARKS_NAME for name in book.names()))
+    if is_pupils:
+        raise UsageError(
+            "is a worksheet, or one of the files to mark, and the marks would replace it.",
+            Remedy("Give them another name, as with ", Option("output", "marks.xlsx")),
+            subject=output,
+        )

@@ -1,0 +1,122 @@
+"""Where a handout's boards go, so that they fill a page. All lengths are in pixels, at 96 to the inch."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, product
+from math import ceil
+
+from lifexl.sheet.area import Area
+
+MARGIN_INCHES = 0.5
+TITLE, RULES, NAME_LABEL = Area.at(1, 2), Area.at(2, 2), Area.at(3, 2)
+
+# What both A4 and Letter hold inside the margins. It is a little narrower, as columns print wider than they show.
+_LANDSCAPE, _PORTRAIT = (890, 695), (650, 955)
+# A landscape page suits a screen better, so portrait is chosen only for cells that are this much larger.
+_PORTRAIT_GAIN = 1.15
+_FIRST_ROW = 5
+_SPARE_LINES = 0.6  # of the rules, for a longer translation
+_TITLE_HEIGHT, _LINE_HEIGHT, _NAME_HEIGHT, _HEADING_HEIGHT = 32, 21, 34, 34
+_LETTER_WIDTH, _HEADING_WIDTH, _NAME_LABEL_WIDTH, _NAME_WIDTH = 7.0, 140, 100, 380
+_EDGE, _LEAST_GAP, _LARGEST_CELL = 12, 24, 120
+# A cell is never smaller than this on the screen. All else then grows with it, and the page is printed shrunk.
+_SMALLEST_CELL, _MOST_SCALE = 18, 4
+
+
+@dataclass(frozen=True)
+class Page:
+    """`count` boards of `shape`, under a title, `letters` of rules, and a line for a name."""
+
+    shape: tuple[int, ...]
+    count: int
+    letters: int
+    has_name: bool
+    per_row: int
+    is_landscape: bool
+
+    @classmethod
+    def filled(cls, shape: tuple[int, ...], count: int, letters: int, has_name: bool) -> "Page":
+        """The one whose cells print largest."""
+        pages = (
+            cls(shape, count, letters, has_name, *choice) for choice in product(range(1, count + 1), (True, False))
+        )
+        return max(pages, key=lambda page: page.printed_cell * (_PORTRAIT_GAIN if page.is_landscape else 1))
+
+    @property
+    def _paper(self) -> tuple[int, int]:
+        return _LANDSCAPE if self.is_landscape else _PORTRAIT
+
+    @property
+    def _board_rows(self) -> int:
+        return ceil(self.count / self.per_row)
+
+    @property
+    def _top_heights(self) -> list[int]:
+        lines = ceil(self.letters * _LETTER_WIDTH / self._paper[0] + _SPARE_LINES)
+        return [_TITLE_HEIGHT, lines * _LINE_HEIGHT, _NAME_HEIGHT if self.has_name else _EDGE // 2]
+
+    @cached_property
+    def _fitting_cell(self) -> float:
+        (width, height), rows = self._paper, self._board_rows
+        across = (width - self.per_row * _LEAST_GAP) / (self.per_row * self.shape[1])
+        down = (height - sum(self._top_heights) - rows * _HEADING_HEIGHT) / (rows * self.shape[0])
+        return min(across, down, _LARGEST_CELL)
+
+    @property
+    def cell(self) -> int:
+        return max(_SMALLEST_CELL, int(self._fitting_cell))
+
+    @property
+    def scale(self) -> float:
+        """How much larger than usual the text and the gaps are."""
+        return max(1, _SMALLEST_CELL / max(self._fitting_cell, _SMALLEST_CELL / _MOST_SCALE))
+
+    @cached_property
+    def _gaps(self) -> tuple[int, int]:
+        """Between two boards, and after the last of a row. The boards are spread over the width of the page."""
+        board, paper = self.shape[1] * self.cell, self._paper[0] * self.scale
+        least = max(_LEAST_GAP * self.scale, _HEADING_WIDTH * self.scale - board)
+        spread = (paper - self.per_row * board - least) / max(1, self.per_row - 1)
+        gap = max(least, min(spread, board))
+        return round(gap), round(max(least, paper - self.per_row * (board + gap) + gap))
+
+    @property
+    def size(self) -> tuple[float, float]:
+        (gap, last), rows = self._gaps, self._board_rows
+        width = self.per_row * (self.shape[1] * self.cell + gap) - gap + last
+        return width, (sum(self._top_heights) + rows * _HEADING_HEIGHT) * self.scale + rows * self.shape[0] * self.cell
+
+    @property
+    def printed_cell(self) -> float:
+        return self.cell * min(1, *(paper / used for paper, used in zip(self._paper, self.size, strict=True)))
+
+    @cached_property
+    def widths(self) -> list[int]:
+        """Of each column, from A on."""
+        gap, last = self._gaps
+        return [_EDGE, *([*[self.cell] * self.shape[1], gap] * self.per_row)[:-1], last]
+
+    @cached_property
+    def heights(self) -> list[int]:
+        band = [round(_HEADING_HEIGHT * self.scale), *[self.cell] * self.shape[0]]
+        return [*(round(height * self.scale) for height in self._top_heights), *band * self._board_rows]
+
+    @property
+    def used(self) -> Area:
+        return Area(1, 2, len(self.heights), len(self.widths))
+
+    @property
+    def boards(self) -> list[Area]:
+        """Each has its heading in the row above."""
+        places = (divmod(index, self.per_row) for index in range(self.count))
+        down, across = self.shape[0] + 1, self.shape[1] + 1
+        return [Area.at(_FIRST_ROW + row * down, 2 + column * across, *self.shape) for row, column in places]
+
+    @property
+    def name_line(self) -> Area:
+        def column_from(pixels: float) -> int:
+            ends = enumerate(accumulate(self.widths[1:]), 2)
+            return next((column for column, end in ends if end >= pixels * self.scale), self.used.right)
+
+        first = min(self.used.right, column_from(_NAME_LABEL_WIDTH) + 1)
+        return NAME_LABEL._replace(left=first, right=max(first, column_from(_NAME_LABEL_WIDTH + _NAME_WIDTH)))

@@ -1,0 +1,61 @@
+"""Running a board for its picture or its animation."""
+
+from collections.abc import Iterator
+
+from PIL.Image import Image
+
+from lifexl.board.board import Board
+from lifexl.board.state import State
+from lifexl.life.engine import Progress
+from lifexl.ops import edit, view
+from lifexl.ops.pan import through_window
+from lifexl.render import pictures
+from lifexl.templates.theme import Theme
+
+_LONGEST_FRAME_MS = 600_000  # a GIF counts hundredths of a second in 16 bits
+
+
+def drawn(
+    board: Board, animated: bool, gens: int, theme: Theme, cell: int | None, frame_ms: int, progress: Progress | None
+) -> tuple[bytes, State]:
+    """A GIF of the board and `gens` more generations, or a PNG of the last. Also that last state."""
+    if animated:
+        pictures.check_frame_time(frame_ms)
+    count, world = gens + 1 if animated else 1, board.world
+    pictures.cell_size(
+        pictures.extent(board.area.shape, world.rule), count, cell
+    )  # which refuses before any work is done
+    thresholds = board.record.thresholds() if board.record else {}
+    state = board.state.with_ages() if theme.keeps_ages else board.state
+    if board.is_unsized and world.is_open and gens:
+        largest_side = min(
+            view.LARGEST_SIDE, pictures.largest_side(count, cell) * 2 // (3 if world.rule.is_hexagonal else 2)
+        )
+        first_shown = board.state if animated else board.state.advanced(gens, world, progress)
+        window = view.window_for(first_shown, world.rule, count - 1, largest_side)
+        if not (animated or theme.keeps_ages):  # ages are counted only inside the window, so they need a second run
+            state, gens = first_shown, 0
+        state = through_window(state, window, world.rule)[0]
+    if not animated:
+        state = state.advanced(gens, world, progress)
+    size = pictures.cell_size(pictures.extent(state.cells.shape, world.rule), count, cell)
+
+    def draw() -> Image:
+        image = pictures.picture(theme.colour_numbers(state, world, thresholds), theme, size, world.rule)
+        return pictures.captioned(image, f"Generation {state.generation:,}") if animated else image
+
+    def frames() -> Iterator[Image]:
+        nonlocal state
+        yield (last := draw())
+        held = frame_ms
+        for done in range(1, gens + 1):
+            state = edit.in_view(board, state.advanced(1, world))
+            image = draw()
+            held = held + frame_ms if image == last else frame_ms  # Pillow merges frames that are alike
+            if held <= _LONGEST_FRAME_MS:
+                yield (last := image)
+            if progress:
+                progress(done)
+
+    data = pictures.gif(frames(), frame_ms) if animated else pictures.png(draw())
+    return data, state

@@ -1,0 +1,69 @@
+"""Choosing the window on a pattern that was given no size, so that it stays in view."""
+
+from lifexl.board.state import State
+from lifexl.life.plane.hashlife import HashLife
+from lifexl.life.plane.quadtree import Box, Plane
+from lifexl.life.plane.window import Outside, best_view
+from lifexl.life.rules import Rule
+from lifexl.ops.pan import through_window
+
+LARGEST_SIDE = 200  # cells, unless the pattern's usual window is larger
+_MARGIN = 4
+
+
+def window_for(state: State, rule: Rule, gens: int, largest_side: int) -> Box:
+    """A window that holds all of `state` for `gens` more generations: its own, if that will do.
+
+    If no window up to `largest_side` holds the whole way, it is one that can hold each generation, as far as it may.
+    """
+    outside = state.outside or Outside()
+    plane, window = outside.around(state.cells), outside.box(state.cells.shape)
+    fits = max(window.height, window.width) <= largest_side
+    most = (largest_side, largest_side) if fits else (window.height, window.width)
+    whole_way, height, width = _reach(plane, rule, gens, max(most))
+    if whole_way is None or _around(window, whole_way) == window:
+        return window
+    if whole_way.height <= most[0] and whole_way.width <= most[1]:
+        height, width = _roomy((whole_way.height, whole_way.width), window, most)
+        top, left = whole_way.top - (height - whole_way.height) // 2, whole_way.left - (width - whole_way.width) // 2
+        return Box(top, left, height, width)
+    return best_view(plane, _roomy((height, width), window, most))
+
+
+def followed(state: State, rule: Rule) -> State:
+    """`state` with its window moved, if another of that size shows all the cells, or twice as many."""
+    if not (state.outside and state.out_of_sight):
+        return state
+    plane = state.outside.around(state.cells)
+    box = best_view(plane, (len(state.cells), state.cells.shape[1]))
+    visible = int(plane.window(box).sum())
+    is_better = visible == state.population or visible > 2 * state.visible
+    return through_window(state, box, rule)[0] if is_better else state
+
+
+def _reach(plane: Plane, rule: Rule, gens: int, most: int) -> tuple[Box | None, int, int]:
+    """The box round `gens` more generations, and the greatest height and width of one. It stops at one past `most`."""
+    whole_way, height, width = None, 0, 0
+    with HashLife(rule) as life:
+        for generation in range(gens + 1):
+            if generation:
+                life.passed(1, plane := life.advance(plane, 1))
+            bounds = plane.bounds()
+            if bounds is None:
+                break
+            whole_way = _around(whole_way or bounds, bounds)
+            height, width = max(height, bounds.height), max(width, bounds.width)
+            if max(height, width) > most:
+                break
+    return whole_way, height, width
+
+
+def _around(first: Box, second: Box) -> Box:
+    top, left = min(first.top, second.top), min(first.left, second.left)
+    return Box(top, left, max(first.bottom, second.bottom) - top, max(first.right, second.right) - left)
+
+
+def _roomy(shape: tuple[int, int], window: Box, most: tuple[int, int]) -> tuple[int, int]:
+    """`shape` with a margin, but no smaller than the usual window and no larger than `most`."""
+    height, width = (side + 2 * _MARGIN for side in shape)
+    return min(max(height, window.height), most[0]), min(max(width, window.width), most[1])

@@ -1,0 +1,47 @@
+"""Filling in a worksheet or a lesson as a pupil would, through its defined names."""
+
+import numpy as np
+import openpyxl
+from openpyxl.styles import PatternFill
+
+PAINT = PatternFill("solid", fgColor="FF000000")
+# What a pupil puts in a live cell and in a dead one.
+HANDS = {
+    "digits": (1, 0),
+    "ones": (1, None),
+    "crosses": ("x", None),
+    "capitals": ("X ", " "),
+    "text": ("1", "0"),
+    "paint": (PAINT, None),
+}
+
+
+def named(book, name):
+    """The cells of that name, row by row."""
+    ((title, address),) = book.defined_names[name].destinations
+    address = address.replace("$", "")
+    return book[title][address if ":" in address else f"{address}:{address}"]
+
+
+def first_board(path):
+    """The worksheet's given board, which is where the first task would be if it began in column B and row 5."""
+    book = openpyxl.load_workbook(path)
+    height, width = np.shape(named(book, "LifeTask1"))
+    return np.array([[book.active.cell(5 + r, 2 + c).value for c in range(width)] for r in range(height)], np.uint8)
+
+
+def filled(blank, path, name, answers, hand="digits", change=None):
+    """An answer is a board, a value for one cell, or None. `change` gets the sheet afterwards."""
+    book = openpyxl.load_workbook(blank)
+    (name_cell,) = named(book, "LifePupil")[0]
+    name_cell.value = name
+    name_cell.data_type = "s" if isinstance(name, str) else "n"
+    for number, answer in enumerate(answers, 1):
+        for (row, column), value in np.ndenumerate(np.array(answer, object, ndmin=2)):
+            cell = named(book, f"LifeTask{number}")[row][column]
+            entry = HANDS[hand][1 - value] if np.ndim(answer) and value in (0, 1) else value
+            setattr(cell, "fill" if isinstance(entry, PatternFill) else "value", entry)
+    if change:
+        change(name_cell.parent)
+    book.save(path)
+    return path
