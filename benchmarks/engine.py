@@ -9,8 +9,8 @@ import numpy as np
 import lifexl
 from benchmarks.measure import Table, call, process, side_by_side
 from lifexl.life.formats import read_pattern
+from lifexl.life.grid import cropped
 from lifexl.life.packed import layout_for
-from lifexl.life.pattern import cropped
 from lifexl.life.rules import CONWAY
 from tests.support.families import in_golly
 from tests.support.life import golly_rle, soup

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
         toggle,
         undo,
     )
-    from lifexl.life.engine import evolve
+    from lifexl.life.evolve import evolve
     from lifexl.ops.result import Analysis, Result
 
 __version__ = "0.2.0"
@@ -66,7 +66,7 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that the help does not wait for numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'lifexl' has no attribute {name!r}")
-    modules = {"evolve": "life.engine", "serve": "addin.serving", "Result": "ops.result", "Analysis": "ops.result"}
+    modules = {"evolve": "life.evolve", "serve": "addin.serving", "Result": "ops.result", "Analysis": "ops.result"}
     return getattr(import_module(f"lifexl.{modules.get(name, 'api')}"), name)
 
 

@@ -15,17 +15,17 @@ from typing import TYPE_CHECKING
 
 from lifexl.board.board import Board
 from lifexl.board.finding.place import Where
+from lifexl.defaults import DEFAULT_ANALYSIS_GENS, DEFAULT_FRAME_MS
 from lifexl.errors import UsageError
-from lifexl.life.engine import Progress, check_gens, check_size
-from lifexl.life.pattern import turned
+from lifexl.life.engine import Progress, check_gens
+from lifexl.life.grid import check_size, turned
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import parse_wrap
 from lifexl.life.world import PartialWorld
 from lifexl.messages import Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.defaults import DEFAULT_ANALYSIS_GENS, DEFAULT_FRAME_MS
+from lifexl.ops.files.saving import change
 from lifexl.ops.result import Analysis, Result
-from lifexl.ops.saving import change
 from lifexl.storage import outputs
 from lifexl.storage.targets import FilePath, Request, Target, as_path, load_pattern, reading
 
@@ -419,7 +419,7 @@ def analyze(
     with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
         analysis = analysing.analyze(board, gens, _checked(progress))
     if chart is not None:
-        from lifexl.ops.chart import chart_file
+        from lifexl.ops.files.chart import chart_file
 
         notes = outputs.save(as_path(chart), chart_file(as_path(chart), analysis))
         return replace(analysis, notes=(*analysis.notes, *notes))

@@ -16,7 +16,8 @@ from lifexl.board.stored.record import has_record
 from lifexl.errors import UsageError
 from lifexl.life import library
 from lifexl.life.engine import Progress, check_gens, whole_number
-from lifexl.life.pattern import Pattern, cropped
+from lifexl.life.grid import cropped
+from lifexl.life.pattern import Pattern
 from lifexl.life.rules import EDGE_WORDS, OPEN
 from lifexl.ops import edit
 from lifexl.ops.result import Result
@@ -119,8 +120,8 @@ def _pan(session: Session, choice: str | None) -> Result:
 
 def _select(session: Session) -> str:
     """A board that has a template takes its colours, its panel and its count along."""
+    from lifexl.ops.cells.reframing import reframed
     from lifexl.ops.format import format_board
-    from lifexl.ops.reframing import reframed
 
     areas = Area.parse_all(session.press.selection)
     if len(areas) != 1 or areas[0].size == 1:

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from lifexl.addin.snapshots import Snapshot, from_row, loaded, serialised, to_row
 from lifexl.life.dying import as_bytes
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 
 MOST_CHANGES = 200
 MOST_SHEETS = 50

@@ -14,7 +14,7 @@ from lifexl.addin.history import History, Latest, Opening, digest
 from lifexl.addin.queue import Press
 from lifexl.addin.snapshots import Snapshot
 from lifexl.board.state import State
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 
 
 def key_of(press: Press, excel: int) -> str:

@@ -14,7 +14,7 @@ from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, first_few
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.world import World
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area, cell_name, label

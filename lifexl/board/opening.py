@@ -19,7 +19,7 @@ from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, UsageError
 from lifexl.life import dying
 from lifexl.life.rules import CONWAY
-from lifexl.life.world import UNSAID, PartialWorld
+from lifexl.life.world import NO_OVERRIDES, PartialWorld
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import label
 from lifexl.sheet.protocol import Book
@@ -27,7 +27,7 @@ from lifexl.sheet.values import Block, Formula
 
 
 def open_board(
-    book: Book, where: Where, *, force: bool = False, world: PartialWorld = UNSAID, may_move: bool = False
+    book: Book, where: Where, *, force: bool = False, world: PartialWorld = NO_OVERRIDES, may_move: bool = False
 ) -> Board:
     """`world` takes the place of what the workbook stores.
 
@@ -67,7 +67,7 @@ def _place(book: Book, where: Where, states: int) -> Place:
     return place
 
 
-def read_board(place: Place, where: Where, *, force: bool = False, world: PartialWorld = UNSAID) -> Board:
+def read_board(place: Place, where: Where, *, force: bool = False, world: PartialWorld = NO_OVERRIDES) -> Board:
     sheet, area, notes = place.sheet, place.area, place.notes
     record = Record(sheet) if has_record(sheet) else None
     if record and place.how is How.RECORDED:

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from lifexl.life.engine import Ages, Grid, Progress, advance
+from lifexl.life.engine import Ages, Progress, advance
+from lifexl.life.grid import Grid
 from lifexl.life.world import World
 
 if TYPE_CHECKING:

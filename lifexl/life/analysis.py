@@ -9,10 +9,10 @@ import numpy as np
 
 from lifexl.life.census import Census
 from lifexl.life.dying import as_bytes
-from lifexl.life.engine import Grid, Progress, advance
+from lifexl.life.engine import Progress, advance
+from lifexl.life.grid import Grid, cropped
 from lifexl.life.objects import LARGEST, cycle
 from lifexl.life.packed import Layout
-from lifexl.life.pattern import cropped
 from lifexl.life.rules import Rule, wrapped_axes
 from lifexl.life.world import World
 

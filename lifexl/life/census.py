@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifexl.life import library
-from lifexl.life.engine import Grid, generations
+from lifexl.life.engine import generations
 from lifexl.life.formats import apgcode
+from lifexl.life.grid import Grid, cropped
 from lifexl.life.objects import (
     INFLUENCE,
     LARGEST,
@@ -27,7 +28,6 @@ from lifexl.life.objects import (
     points_of,
     size_of,
 )
-from lifexl.life.pattern import cropped
 from lifexl.life.rules import CONWAY, Rule, wrapped_axes
 from lifexl.life.world import World
 

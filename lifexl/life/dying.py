@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from lifexl.life.packed import Grid, layout_for
+from lifexl.life.grid import Grid
+from lifexl.life.packed import layout_for
 from lifexl.life.rules import Rule
 
 Digits = list[Any]  # packed boards, the lowest digit first

@@ -1,46 +1,24 @@
-"""Advancing a board by any number of generations."""
+"""Advancing a board with edges by any number of generations."""
 
 import operator
 import re
 from collections.abc import Callable, Iterator
-from numbers import Number
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from lifexl.errors import UsageError
 from lifexl.life.ages import Lives
-from lifexl.life.rule_text import parse_rule
-from lifexl.life.rules import parse_wrap
+from lifexl.life.grid import Grid
 from lifexl.life.world import World
 
-Grid = NDArray[np.uint8]
 Ages = NDArray[np.int64]
 # Called now and then with the generations done so far. It may raise to abandon the run.
 Progress = Callable[[int], None]
 
-MAX_SIDE = 10_000
-MAX_CELLS = 25_000_000  # for a board in a workbook or a file
 MAX_GENS = 10**18
 MAX_AGE = 8 * MAX_GENS  # leaves room for one more run in 64 bits
-
-
-def evolve(cells: ArrayLike, gens: int = 1, rule: str = "B3/S23", wrap: str = "none") -> Grid:
-    """Return a new uint8 array: the 2-D array of 0s and 1s `cells`, `gens` generations later.
-
-    `wrap` is none (dead cells all round), x (left joins right), y (top joins bottom), both, or open: the
-    array is a window on an endless plane, and what has left it may come back, but is not returned.
-    Under a Generations rule a cell may also be dying, in a state from 2 up. Once a bounded board repeats,
-    whole periods are skipped.
-    """
-    world = World(parse_rule(rule), parse_wrap(wrap))
-    grid, gens = as_grid(cells, world.rule.states), check_gens(gens)
-    if not world.is_open:
-        return advance(grid, gens, world)[0]
-    from lifexl.life.plane import window
-
-    return window.advance(grid, window.Outside(), gens, world.rule)[0]
 
 
 def advance(
@@ -112,34 +90,3 @@ def check_gens(gens: Any) -> int:
     if not 0 <= count <= MAX_GENS:
         raise UsageError("The number of generations must be from 0 to 10^18. Life does not run backwards.")
     return count
-
-
-def check_size(width: int, height: int) -> None:
-    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
-        raise UsageError(
-            f"A board of {width:,}x{height:,} is outside the limits. Each side must be from 1 to {MAX_SIDE:,}."
-        )
-
-
-def as_grid(cells: ArrayLike, states: int = 2) -> Grid:
-    """`cells` as uint8, once it is known to be a board of so many `states`. It may share memory with `cells`."""
-    try:
-        array = np.asarray(cells)
-    except ValueError:
-        raise UsageError("The rows of a board must all have the same length.") from None
-    if array.ndim != 2:
-        raise UsageError(f"A board is a 2-D array of 0s and 1s, and this one is {array.ndim}-D.")
-    check_size(array.shape[1], array.shape[0])
-    if array.dtype == np.bool_:
-        return array.view(np.uint8)
-    if array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= states:
-        is_cell = np.frompyfunc(lambda value: isinstance(value, Number | np.bool_) and value in range(states), 1, 1)
-        wrong = ~(np.isin(array, range(states)) if array.dtype.kind in "iufc" else is_cell(array).astype(bool))
-        if wrong.any():
-            row, column = divmod(int(wrong.argmax()), array.shape[1])
-            value, held = (
-                array[row].tolist()[column],
-                "0s and 1s" if states == 2 else f"0 to {states - 1} under its rule",
-            )
-            raise UsageError(f"Cell ({row}, {column}) holds {value!r}. A board holds only {held}.")
-    return (array.real if array.dtype.kind == "c" else array).astype(np.uint8, copy=False)

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from lifexl.errors import BoardError, suggestion
-from lifexl.life.engine import Grid
 from lifexl.life.formats import rle
+from lifexl.life.grid import Grid
 from lifexl.life.pattern import Pattern
 from lifexl.messages import Command, Remedy
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifexl.life.engine import Grid, generations
-from lifexl.life.pattern import cropped
+from lifexl.life.engine import generations
+from lifexl.life.grid import Grid, cropped
 from lifexl.life.rules import Rule
 from lifexl.life.world import World
 

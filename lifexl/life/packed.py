@@ -11,10 +11,10 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from lifexl.life.grid import Grid
 from lifexl.life.logic import integer_step, logic_for, row_sums, shape_logic_for
 from lifexl.life.rules import AROUND, Rule, wrapped_axes
 
-Grid = NDArray[np.uint8]
 _Words = NDArray[np.uint64]
 
 # Up to this many cells one Python integer is quicker than numpy's cost per call.

@@ -1,16 +1,15 @@
 """A pattern: cells with a name, and perhaps a rule and edges of their own."""
 
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from lifexl.errors import BoardError, UsageError
+from lifexl.errors import BoardError
 from lifexl.life import dying
-from lifexl.life.engine import MAX_CELLS, MAX_SIDE, Grid
+from lifexl.life.grid import MAX_CELLS, MAX_SIDE, Grid, cropped, fits_a_board
 from lifexl.life.rules import Rule
-from lifexl.life.world import UNSAID, PartialWorld
+from lifexl.life.world import NO_OVERRIDES, PartialWorld
 from lifexl.messages import Command, Option, Remedy
 
 if TYPE_CHECKING:
@@ -28,7 +27,7 @@ class Pattern:
 
     cells: Grid
     name: str = "pattern"
-    world: PartialWorld = UNSAID
+    world: PartialWorld = NO_OVERRIDES
     room: int = 12
     outside: "Outside | None" = None
     notes: tuple[str, ...] = ()
@@ -81,29 +80,20 @@ class Pattern:
         board[top : top + height, left : left + width] = cells
         return board
 
+    def on_plane(self, shape: tuple[int, int] | None) -> tuple[Grid, "Outside"]:
+        """See the pattern through a window of `shape`, or else through its own, or one with room to grow."""
+        from lifexl.life.plane.window import Outside, best_view, split
+
+        if self.outside and shape in (None, self.cells.shape):
+            return self.cells, self.outside
+        if shape is None:
+            return self.on_board(None), Outside()
+        if not self.is_sparse and all(np.less_equal(self.within(*shape).shape, shape)):
+            return self.on_board(shape), Outside()
+        plane = (self.outside or Outside()).around(self.cells)
+        return split(plane, best_view(plane, shape))
+
     def _roomy(self) -> tuple[int, int]:
         margin = max(self.room, min(100, max(self.cells.shape) // 2))
         height, width = (min(MAX_SIDE, max(_SMALLEST_BOARD, side + 2 * margin)) for side in self.cells.shape)
         return (height, width) if height * width <= MAX_CELLS else self.cells.shape
-
-
-def fits_a_board(width: int, height: int) -> bool:
-    return max(width, height) <= MAX_SIDE and width * height <= MAX_CELLS
-
-
-def cropped(cells: Grid) -> tuple[Grid, int, int]:
-    """The smallest rectangle that holds the live cells, with its top row and left column."""
-    rows, columns = np.flatnonzero(cells.any(axis=1)), np.flatnonzero(cells.any(axis=0))
-    if not len(rows):
-        return cells[:1, :1], 0, 0
-    return cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], int(rows[0]), int(columns[0])
-
-
-def turned(cells: Grid, rotate: int = 0, flip: str | None = None) -> Grid:
-    """Turned clockwise, and then flipped: x swaps left and right, y top and bottom."""
-    if not isinstance(rotate, Real) or rotate not in (0, 90, 180, 270):
-        raise UsageError(f"A pattern turns by 90, 180 or 270 degrees, not {rotate!r}.")
-    if flip not in (None, "x", "y"):
-        raise UsageError(f"A flip is x (left for right) or y (top for bottom), not {flip!r}.")
-    cells = np.rot90(cells, -int(rotate // 90))
-    return cells if flip is None else np.flip(cells, axis=int(flip == "x"))

@@ -49,4 +49,4 @@ class PartialWorld(NamedTuple):
         return World(self.rule or World.rule, self.wrap or World.wrap)
 
 
-UNSAID = PartialWorld()
+NO_OVERRIDES = PartialWorld()

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from lifexl.board.board import Board
+from lifexl.defaults import DEFAULT_ANALYSIS_GENS, Default
 from lifexl.life import census
 from lifexl.life.analysis import Fate, Motion, edge_changed_at, follow
 from lifexl.life.engine import Progress, check_gens
 from lifexl.life.rules import OPEN
 from lifexl.messages import Command, Message, Option, Remedy, Summary
 from lifexl.ops import edit
-from lifexl.ops.defaults import DEFAULT_ANALYSIS_GENS, Default
 from lifexl.ops.result import Analysis
 
 MOST_GENS = 1_000_000  # each generation is remembered, and gets a row in the chart's workbook

@@ -16,8 +16,8 @@ from lifexl.life.engine import Progress
 from lifexl.life.rules import OPEN
 from lifexl.life.world import PartialWorld
 from lifexl.messages import Command, Note, Option, Remedy
-from lifexl.ops import changes
-from lifexl.ops.outside import outside_notes
+from lifexl.ops.cells import changes
+from lifexl.ops.cells.outside import outside_notes
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block
@@ -54,7 +54,7 @@ def in_view(board: Board, state: State) -> State:
     """The window follows a pattern that was given no size. Any other stays where it is."""
     if not (board.is_unsized and state.out_of_sight):
         return state
-    from lifexl.ops.view import followed
+    from lifexl.ops.cells.view import followed
 
     return followed(state, board.world.rule)
 
@@ -154,7 +154,7 @@ def steppable(board: Board) -> Board:
     """The board itself or, in a workbook of formulas, one that sets only the Generation."""
     if not board.read_only:
         return board
-    from lifexl.ops.counter import counter_of
+    from lifexl.ops.formulas.counter import counter_of
 
     return counter_of(board)
 
@@ -163,7 +163,7 @@ def editable(board: Board, addresses: Sequence[str]) -> Board:
     """The board itself or, in a workbook of formulas, its start."""
     if not board.read_only:
         return with_dying_cells(board)
-    from lifexl.ops.start import start_of
+    from lifexl.ops.formulas.start import start_of
 
     return start_of(board, addresses)
 

@@ -6,17 +6,17 @@ import numpy as np
 
 from lifexl.board.board import Board
 from lifexl.board.state import State
+from lifexl.defaults import DEFAULT_FRAME_MS, Default
 from lifexl.errors import UsageError
 from lifexl.life.engine import Progress
 from lifexl.life.formats import plaintext, rle
 from lifexl.messages import Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.defaults import DEFAULT_FRAME_MS, Default
-from lifexl.ops.outside import live_cells
+from lifexl.ops.cells.outside import live_cells
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
+from lifexl.templates.board_theme import theme_of
 from lifexl.templates.catalogue import theme_named
-from lifexl.templates.stored import theme_of
 from lifexl.templates.theme import Theme
 
 SUFFIXES = (".rle", ".mc", ".cells", ".csv", ".png", ".gif", ".xlsx")
@@ -66,7 +66,7 @@ def export(
         notes += more
         state = edit.in_view(board, board.state.advanced(gens, board.world, progress))
     elif suffix in (".png", ".gif"):
-        from lifexl.ops import drawing
+        from lifexl.ops.files import picture
 
         theme = (theme or theme_of(board)).under(board.world.rule)
         if board.world.rule.has_dying_cells and not theme.shows_dying:
@@ -74,7 +74,7 @@ def export(
                 f"The {theme.name} template has no way to show dying cells.",
                 Remedy("Choose another ", Option("template")),
             )
-        data, state = drawing.drawn(board, suffix == ".gif", gens, theme, cell, frame_ms, progress)
+        data, state = picture.drawn(board, suffix == ".gif", gens, theme, cell, frame_ms, progress)
     else:
         state = board.state.advanced(gens, board.world, progress)
         state = edit.in_view(board, state) if suffix in (".csv", ".cells") and gens else state

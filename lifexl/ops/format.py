@@ -16,23 +16,23 @@ from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import UsageError, first_few
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.apply_style import apply_style
-from lifexl.ops.guard import Guard, covered
-from lifexl.ops.macros import fresh_copy
-from lifexl.ops.outside import live_cells
-from lifexl.ops.panel_place import place_panel
-from lifexl.ops.readers import list_readers
-from lifexl.ops.reframing import clear, reframed, vacated
+from lifexl.ops.cells.guard import Guard, covered
+from lifexl.ops.cells.outside import live_cells
+from lifexl.ops.cells.reframing import clear, reframed, vacated
 from lifexl.ops.result import Result
+from lifexl.ops.styling.apply_style import apply_style
+from lifexl.ops.styling.macros import fresh_copy
+from lifexl.ops.styling.panel_place import place_panel
+from lifexl.ops.styling.references import list_readers
 from lifexl.sheet.area import LAST_ROW, Area
 from lifexl.sheet.values import Cells, shown
 from lifexl.templates import panel as panels
 from lifexl.templates.appearance import appearance_for
+from lifexl.templates.board_theme import stored_theme, theme_of
 from lifexl.templates.kinds import Kind, cannot_run, check_world, kind_of
 from lifexl.templates.old_panel import OldPanel, old_panel
 from lifexl.templates.panel import Panel
 from lifexl.templates.shortcuts import DEFAULT_KEYS
-from lifexl.templates.stored import stored_theme, theme_of
 from lifexl.templates.theme import Line, Theme
 
 _MOST_QUOTED = 3

@@ -6,14 +6,14 @@ from pathlib import Path
 from lifexl.board.board import Board
 from lifexl.errors import UsageError
 from lifexl.messages import Option, Remedy
+from lifexl.ops.cells.outside import live_cells
+from lifexl.ops.files.saving import change
 from lifexl.ops.format import format_board
-from lifexl.ops.macros import FOR_BUTTONS, add_macros, check_name, name_notes
-from lifexl.ops.outside import live_cells
 from lifexl.ops.result import Result
-from lifexl.ops.saving import change
+from lifexl.ops.styling.macros import FOR_BUTTONS, add_macros, check_name, name_notes
 from lifexl.storage.targets import FilePath, Request, Target, as_path, is_path
+from lifexl.templates.board_theme import theme_of
 from lifexl.templates.kinds import check_world, chosen_kind
-from lifexl.templates.stored import theme_of
 from lifexl.templates.theme import Theme
 
 

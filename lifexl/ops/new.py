@@ -19,10 +19,10 @@ from lifexl.life.engine import Progress
 from lifexl.life.world import World
 from lifexl.messages import Command, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.changes import random_cells
-from lifexl.ops.macros import FOR_BUTTONS, check_name, name_notes
-from lifexl.ops.new_workbook import new_workbook
+from lifexl.ops.cells.changes import random_cells
+from lifexl.ops.files.new_workbook import new_workbook
 from lifexl.ops.result import Result
+from lifexl.ops.styling.macros import FOR_BUTTONS, check_name, name_notes
 from lifexl.sheet.area import Area
 from lifexl.storage import files, undo
 from lifexl.storage.editing import check_not_open
@@ -96,7 +96,7 @@ def create(
         check_name(path, f"Call it {path.stem or 'life'}.xlsm")
     with _new_file(path, force) as notes:
         if kind is Kind.FORMULAS:
-            from lifexl.ops.formulas_workbook import formulas_workbook
+            from lifexl.ops.files.formulas_workbook import formulas_workbook
             from lifexl.templates.formulas import DEFAULT_HORIZON
 
             horizon = DEFAULT_HORIZON if gens is None else gens

@@ -6,21 +6,18 @@ from dataclasses import replace
 from lifexl.board.board import Board
 from lifexl.board.state import State
 from lifexl.errors import UsageError
-from lifexl.life.engine import Ages, whole_number
-from lifexl.life.plane.quadtree import Box, Plane
-from lifexl.life.plane.window import Outside, ages_by_rerun, best_view, split
+from lifexl.life.engine import whole_number
+from lifexl.life.plane.window import Outside, best_view
 from lifexl.life.rules import Rule
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.changes import carried
-from lifexl.ops.outside import keep_plane
+from lifexl.ops.cells.outside import keep_plane
+from lifexl.ops.cells.view import through_window
 from lifexl.ops.result import Result
-from lifexl.sheet.area import Area
 
 Shift = tuple[int, int]  # columns right, rows down
 
 FURTHEST = 10**30
-AGES_UNKNOWN = "cells that came into view start at age 0, since their past could not be run again"
 
 
 def parse_shift(by: object) -> Shift:
@@ -59,30 +56,3 @@ def panned(state: State, by: Shift | None, rule: Rule) -> tuple[State, list[str]
     elif state.population:
         box = best_view(outside.around(state.cells), state.cells.shape)
     return through_window(state, box, rule)
-
-
-def through_window(state: State, box: Box, rule: Rule) -> tuple[State, list[str]]:
-    """The same plane through the window `box`, and notes.
-
-    Ages are kept only inside the window. Those of cells that come into view are found by running again from the start.
-    """
-    before = state.outside or Outside()
-    plane = before.around(state.cells)
-    cells, outside = split(plane, box)
-    ages, notes = None, []
-    if state.ages is not None:
-        ages = carried(state.ages, Area.at(*before.box(state.cells.shape)), Area.at(*box))
-        newcomers = before.plane.window(box) == 1
-        if state.generation and newcomers.any():
-            found = _by_rerun(state, rule, plane, box)
-            if found is None:
-                notes.append(AGES_UNKNOWN)
-            else:
-                ages[newcomers] = found[newcomers]
-    return replace(state, cells=cells, ages=ages, outside=outside).with_start(), notes
-
-
-def _by_rerun(state: State, rule: Rule, plane: Plane, box: Box) -> Ages | None:
-    if state.start is None:
-        return None
-    return ages_by_rerun((state.start_outside or Outside()).around(state.start), state.generation, rule, plane, box)

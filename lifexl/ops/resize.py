@@ -6,8 +6,8 @@ from dataclasses import replace
 from lifexl.board.board import Board
 from lifexl.board.finding.place import How
 from lifexl.ops import edit
+from lifexl.ops.cells.reframing import clear, reframed, vacated
 from lifexl.ops.format import format_board
-from lifexl.ops.reframing import clear, reframed, vacated
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.templates.shortcuts import DEFAULT_KEYS

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.rule_text import parse_rule
 from lifexl.sheet.area import label
 

@@ -8,21 +8,23 @@ import numpy as np
 from lifexl.board.board import Board
 from lifexl.board.state import State
 from lifexl.life import library
-from lifexl.life.engine import Grid, advance
+from lifexl.life.engine import advance
+from lifexl.life.grid import Grid, cropped
 from lifexl.life.library import Classic
-from lifexl.life.pattern import Pattern, cropped
+from lifexl.life.pattern import Pattern
 from lifexl.life.rules import CONWAY, OPEN
 from lifexl.life.world import World
 from lifexl.messages import Command, Note, Option, Remedy
-from lifexl.ops import changes, edit
-from lifexl.ops.reframing import reframed
+from lifexl.ops import edit
+from lifexl.ops.cells import changes
+from lifexl.ops.cells.reframing import reframed
+from lifexl.ops.formulas.start import StartBoard
 from lifexl.ops.resize import store_resized
 from lifexl.ops.result import Result
-from lifexl.ops.start import StartBoard
 from lifexl.sheet.area import Area
 from lifexl.templates import screen
+from lifexl.templates.board_theme import larger_copy
 from lifexl.templates.shortcuts import DEFAULT_KEYS
-from lifexl.templates.stored import larger_copy
 
 _ROOM = 4  # dead cells between a pattern and a new edge
 _TRIAL_GENS, _LARGEST_TRIAL = 600, 100_000  # generations, and cells

@@ -16,11 +16,12 @@ from lifexl.life import library
 from lifexl.life.engine import Progress
 from lifexl.life.formats import is_pattern_text
 from lifexl.life.rules import BOUNDED_WRAPS, WRAPS
-from lifexl.ops import changes, edit
+from lifexl.ops import edit
+from lifexl.ops.cells import changes
+from lifexl.ops.files.saving import change
 from lifexl.ops.new import create_from_state
 from lifexl.ops.pan import panned
 from lifexl.ops.result import Result
-from lifexl.ops.saving import change
 from lifexl.storage import files, targets
 from lifexl.storage.targets import FilePath, Request
 from lifexl.templates.catalogue import theme_named

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 
 
 def extent(shape: tuple[int, ...]) -> tuple[int, int]:

@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from lifexl.board.state import State
 from lifexl.errors import UsageError
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.rules import Rule
 from lifexl.life.world import World
 from lifexl.messages import Option, Remedy

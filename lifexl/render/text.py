@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 
 _BLOCKS, _BOX = " ▀▄█░", "┌─┐│└┘"
 _ASCII_BLOCKS, _ASCII_BOX = " ',#:", "+-+|++"

@@ -1,4 +1,4 @@
-"""The few things that a back end does to change how a sheet looks. ops/apply_style.py puts them together."""
+"""The few things that a back end does to change how a sheet looks. ops/styling/apply_style.py puts them together."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

@@ -18,10 +18,10 @@ from lifexl.board.opening import open_board
 from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.errors import UsageError
-from lifexl.life.engine import Grid, as_grid
+from lifexl.life.grid import Grid, as_grid
 from lifexl.life.pattern import Pattern
 from lifexl.life.rules import CONWAY, OPEN, Rule
-from lifexl.life.world import UNSAID, PartialWorld, World
+from lifexl.life.world import NO_OVERRIDES, PartialWorld, World
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Book
@@ -40,7 +40,7 @@ class Request:
     """How to open a board. `world` overrides what is stored, and `shape` sizes a pattern's board."""
 
     where: Where
-    world: PartialWorld = UNSAID
+    world: PartialWorld = NO_OVERRIDES
     shape: tuple[int, int] | None = None
     # Whether a range that overlaps a recorded board means that board, with other edges.
     may_move: bool = False
@@ -132,9 +132,7 @@ def first_state(pattern: Pattern, world: World, shape: tuple[int, int] | None) -
     """`pattern` on a board of `shape`, or on one that suits it. On the open plane it need not fit."""
     if not world.is_open:
         return State(pattern.on_board(shape))
-    from lifexl.life.plane.window import on_plane
-
-    cells, outside = on_plane(pattern, shape)
+    cells, outside = pattern.on_plane(shape)
     return State(cells, outside=outside)
 
 
@@ -148,7 +146,7 @@ def board_in_book(book: Book, request: Request, force: bool) -> Board:
     board = open_board(book, request.where, force=force, world=request.world, may_move=request.may_move)
     if not board.sheet.book.names("life"):
         return board
-    from lifexl.templates.stored import with_template
+    from lifexl.templates.board_theme import with_template
 
     return with_template(board)
 
@@ -193,7 +191,7 @@ def book_of(sheet: Any) -> tuple[Book, str]:
 
         return LiveBook(sheet.book), sheet.name
     if "openpyxl" in sys.modules and hasattr(sheet, "iter_rows") and hasattr(sheet, "parent"):
-        from lifexl.backends.openpyxl_sheet import OpenpyxlBook
+        from lifexl.backends.openpyxl.sheet import OpenpyxlBook
 
         return OpenpyxlBook(sheet.parent), sheet.title
     if _is_array(sheet):

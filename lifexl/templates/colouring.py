@@ -7,7 +7,7 @@ from lifexl.board.stored import names
 from lifexl.board.stored.words import UNREAD
 from lifexl.sheet.appearance import SIGNED_ZERO, SIGNPOST, Highlight
 from lifexl.sheet.area import Area, column_letters
-from lifexl.templates import reading
+from lifexl.templates import rule_formulas
 
 _FAINT = "9AA3AF"
 
@@ -78,7 +78,7 @@ def by_next_state(
 ) -> Iterator[Highlight]:
     """Edges and corners get rules of their own, so that no formula reaches outside the board."""
     wrap = panel[names.WRAP].absolute
-    wrap_x, wrap_y = (reading.joins(wrap, axis) for axis in "xy")
+    wrap_x, wrap_y = (rule_formulas.joins(wrap, axis) for axis in "xy")
     for zone in board.zones():
         rows = _reach(zone.top, board.top, board.bottom, wrap_y)
         columns = _reach(zone.left, board.left, board.right, wrap_x)

@@ -14,13 +14,14 @@ import numpy as np
 
 from lifexl.board.stored import names
 from lifexl.errors import UsageError
-from lifexl.life.engine import Ages, Grid, generations
+from lifexl.life.engine import Ages, generations
+from lifexl.life.grid import Grid
 from lifexl.life.rules import wrapped_axes
 from lifexl.life.world import World
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import LAST_ROW, Area
 from lifexl.sheet.values import Block, Formula, Value
-from lifexl.templates import reading
+from lifexl.templates import rule_formulas
 from lifexl.templates.panel import OWN_DRAWING
 
 DEFAULT_HORIZON = 100
@@ -151,7 +152,7 @@ class Frames:
             "".join(str(int(n in counts)) for (_, counts), n in cases),
         )
         wraps = [
-            Formula(f"IF({reading.joins(names.WRAP, axis)},1,0)", int(on))
+            Formula(f"IF({rule_formulas.joins(names.WRAP, axis)},1,0)", int(on))
             for axis, on in zip("xy", wrapped_axes(world.wrap), strict=True)
         ]
         shown = Formula(f"MAX(0,MIN({self.horizon},INT(N({names.GENERATION}))))", generation)

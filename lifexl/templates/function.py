@@ -8,7 +8,7 @@ import re
 
 from lifexl.board.stored.words import UNREAD
 from lifexl.life.rules import BOUNDED_WRAPS
-from lifexl.templates import reading
+from lifexl.templates import rule_formulas
 
 NAME = "LIFE"
 BAD_RULE = "That is not a rule that LIFE can read. Try B3/S23."
@@ -18,17 +18,17 @@ BAD_GENS = "The generations are a whole number from 0 up."
 
 def _diagonals(size: str, axis: str) -> str:
     apart = f"ABS(SEQUENCE({size})-SEQUENCE(1,{size}))"
-    return f"({apart}<=1)+({apart}={size}-1)*(1+({size}=1))*{reading.joins('edges', axis)}"
+    return f"({apart}<=1)+({apart}={size}-1)*(1+({size}=1))*{rule_formulas.joins('edges', axis)}"
 
 
 _VALUES = {
     "steps": 'IF(ISOMITTED(gens),1,IF(gens&""="",1,gens))',
     "edges": 'IF(ISOMITTED(wrap),"",wrap&"")',
-    "typed": reading.plain('IF(ISOMITTED(rule),"",rule&"")'),
-    "bare": reading.skeleton("typed"),
-    "spelled": reading.rule_code("typed", "bare"),
-    "born": reading.born("spelled"),
-    "survives": reading.survives("spelled"),
+    "typed": rule_formulas.plain('IF(ISOMITTED(rule),"",rule&"")'),
+    "bare": rule_formulas.skeleton("typed"),
+    "spelled": rule_formulas.rule_code("typed", "bare"),
+    "born": rule_formulas.born("spelled"),
+    "survives": rule_formulas.survives("spelled"),
     # The next state of a dead cell with 0 to 8 live neighbours, and then of a live one.
     "states": "&".join(f"COUNT(FIND({count},{half}))" for half in ("born", "survives") for count in range(9)),
     "height": "ROWS(cells)",
@@ -39,7 +39,7 @@ _VALUES = {
 }
 _NEXT = "LAMBDA(board,turn,0+MID(states,1+MMULT(MMULT(down,board),across)+8*board,1))"
 _RESULT = (
-    f'IF(spelled="{UNREAD}","{BAD_RULE}",IF(NOT({reading.is_edges("edges", BOUNDED_WRAPS)}),"{BAD_WRAP}",'
+    f'IF(spelled="{UNREAD}","{BAD_RULE}",IF(NOT({rule_formulas.is_edges("edges", BOUNDED_WRAPS)}),"{BAD_WRAP}",'
     f'IF(IFERROR(OR(steps+0<0,steps+0<>INT(steps)),TRUE),"{BAD_GENS}",'
     f"IF(steps+0=0,start,REDUCE(start,SEQUENCE(steps+0),{_NEXT})))))"
 )

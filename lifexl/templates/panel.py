@@ -17,7 +17,7 @@ from lifexl.life.world import World
 from lifexl.sheet.appearance import Button, Style, Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Formula, Value
-from lifexl.templates import reading
+from lifexl.templates import rule_formulas
 from lifexl.templates.kinds import Kind
 from lifexl.templates.offered import PROMPT, TO_PLACE
 from lifexl.templates.shortcuts import DEFAULT_KEYS
@@ -175,11 +175,11 @@ class Panel:
     def _reading_formulas(self) -> dict[str, str]:
         """Those that say what the rule is, or what is wrong with it."""
         rule, code, wrap = (self.cells[name].absolute for name in (names.RULE, names.CODE, names.WRAP))
-        typed = reading.plain(rule)
-        two_states, generations = reading.rule_code(typed), reading.generations_code(typed)
-        bad_rule = f'IF({reading.has_shapes(typed)},"{HAS_SHAPES}","{NOT_A_RULE}")'
-        if_read = f'IF({reading.is_edges(wrap, self._wraps)},"","{NOT_EDGES}")'
-        ending, survives = reading.states_ending(code), reading.survives(code)
+        typed = rule_formulas.plain(rule)
+        two_states, generations = rule_formulas.rule_code(typed), rule_formulas.generations_code(typed)
+        bad_rule = f'IF({rule_formulas.has_shapes(typed)},"{HAS_SHAPES}","{NOT_A_RULE}")'
+        if_read = f'IF({rule_formulas.is_edges(wrap, self._wraps)},"","{NOT_EDGES}")'
+        ending, survives = rule_formulas.states_ending(code), rule_formulas.survives(code)
         if self._coloured_states:
             survives = f'SUBSTITUTE({survives},{ending},"")'
             if_read = f'IF(AND({ending}<>"",{ending}<>"/C{self._coloured_states}"),"{NO_COLOURS}",{if_read})'
@@ -187,8 +187,8 @@ class Panel:
             bad_rule = f'IF(ISTEXT({generations}),"{HAS_DYING}",{bad_rule})'
         return {
             names.CODE: f"IFERROR({generations},{two_states})" if self._coloured_states else two_states,
-            names.BORN: reading.in_words(code, reading.born(code)),
-            names.SURVIVES: reading.in_words(code, survives),
+            names.BORN: rule_formulas.in_words(code, rule_formulas.born(code)),
+            names.SURVIVES: rule_formulas.in_words(code, survives),
             names.MESSAGE: f'IF({code}="{UNREAD}",{bad_rule},{if_read})',
         }
 

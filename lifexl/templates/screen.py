@@ -5,9 +5,9 @@ from itertools import islice
 import numpy as np
 
 from lifexl.life import library
-from lifexl.life.engine import Grid, generations
+from lifexl.life.engine import generations
+from lifexl.life.grid import Grid, cropped
 from lifexl.life.library import Classic
-from lifexl.life.pattern import cropped
 from lifexl.life.world import World
 
 # The pixels that a spreadsheet has for cells on a screen of 1366x768. LibreOffice draws a narrow column wider than

@@ -9,7 +9,7 @@ import numpy as np
 from lifexl.board.spelling.values import BOOLEANS, DIGITS, ValueSpelling
 from lifexl.board.state import State
 from lifexl.board.stored import names
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.rules import Rule
 from lifexl.life.world import World
 from lifexl.sheet.appearance import Highlight, Validation

@@ -8,7 +8,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 
 import lifexl
-from lifexl.backends.openpyxl_sheet import OpenpyxlBook
+from lifexl.backends.openpyxl.sheet import OpenpyxlBook
 from lifexl.board.finding import decide
 from lifexl.board.finding.find import Search
 from lifexl.board.finding.survey import Survey

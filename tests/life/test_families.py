@@ -11,7 +11,7 @@ import lifexl
 from lifexl.life import packed
 from lifexl.life.engine import advance
 from lifexl.life.formats import BadPattern, read_pattern, rle, stored_rows
-from lifexl.life.pattern import cropped
+from lifexl.life.grid import cropped
 from lifexl.life.rule_text import NAMED_RULES, parse_rule
 from lifexl.life.rules import BOUNDED_WRAPS
 from lifexl.life.world import World

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import lifexl
 from lifexl.life import library
 from lifexl.life.formats import BadPattern, is_pattern_text, macrocell, read_pattern, rle
-from lifexl.life.pattern import cropped
+from lifexl.life.grid import cropped
 from lifexl.life.plane import window
 from lifexl.life.plane.quadtree import Box, Plane
 from lifexl.life.rule_text import parse_rule
@@ -79,7 +79,7 @@ def test_a_pattern_too_wide_for_a_board_is_seen_through_a_window_on_its_busiest_
 
 def test_a_window_may_be_smaller_than_its_pattern():
     gun = library.named("gosper")
-    cells, outside = window.on_plane(gun.pattern(), (5, 8))
+    cells, outside = gun.pattern().on_plane((5, 8))
     assert cells.shape == (5, 8)
     assert cells.sum() > 8
     assert set(outside.around(cells).points()) == live_cells(gun.cells)

@@ -11,8 +11,8 @@ from PIL import Image, ImageSequence
 import lifexl
 from lifexl.life import census
 from lifexl.life.formats import read_pattern
+from lifexl.life.grid import cropped
 from lifexl.life.objects import groups, points_of
-from lifexl.life.pattern import cropped
 from lifexl.life.rules import CONWAY, WRAPS
 from lifexl.templates.catalogue import theme_named
 from tests.support import books, needs

@@ -12,7 +12,7 @@ from PIL import Image
 import lifexl
 from lifexl.board.stored import plane as stored_plane
 from lifexl.life.plane import hashlife
-from lifexl.ops.pan import AGES_UNKNOWN
+from lifexl.ops.cells.view import AGES_UNKNOWN
 from lifexl.sheet.area import cell_name
 from tests.life.strategies import calm_rules
 from tests.support import books, needs

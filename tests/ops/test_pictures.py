@@ -6,9 +6,9 @@ from PIL import Image, ImageDraw, ImageSequence
 
 import lifexl
 from lifexl.board.state import State
-from lifexl.life.pattern import cropped
+from lifexl.life.grid import cropped
 from lifexl.life.rules import CONWAY
-from lifexl.ops import view
+from lifexl.ops.cells import view
 from lifexl.render import pictures
 from tests.support.life import set_ages, set_life, soup
 

@@ -13,9 +13,9 @@ from lifexl.life import library
 from lifexl.life.rule_text import rule_name
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS
 from lifexl.life.world import World
-from lifexl.ops.apply_style import apply_style
+from lifexl.ops.files.new_workbook import as_file, empty_workbook, rule_second_board
 from lifexl.ops.function import add_function
-from lifexl.ops.new_workbook import as_file, empty_workbook, rule_second_board
+from lifexl.ops.styling.apply_style import apply_style
 from lifexl.sheet.appearance import Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Formula, Value

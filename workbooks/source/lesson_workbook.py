@@ -10,13 +10,13 @@ from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Border, Font, Protection, Side
 from openpyxl.styles.differential import DifferentialStyle
 
-from lifexl.backends import openpyxl_styles as styles
+from lifexl.backends.openpyxl import styles
 from lifexl.backends.xlsx.workbook import FileBook
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.world import World
 from lifexl.ops.classwork import drawing, scheme
 from lifexl.ops.classwork.scheme import Scheme, Task, task_name
-from lifexl.ops.formulas_workbook import formulas_workbook
+from lifexl.ops.files.formulas_workbook import formulas_workbook
 from lifexl.sheet.appearance import Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Formula

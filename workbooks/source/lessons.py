@@ -9,8 +9,9 @@ import numpy as np
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.life import library
-from lifexl.life.engine import Grid, evolve
+from lifexl.life.evolve import evolve
 from lifexl.life.formats import plaintext
+from lifexl.life.grid import Grid
 from lifexl.life.rules import OPEN
 from lifexl.life.world import World
 from lifexl.templates import screen

@@ -10,7 +10,7 @@ from lifexl.life.engine import advance
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import OPEN
 from lifexl.life.world import World
-from lifexl.ops.changes import random_cells
+from lifexl.ops.cells.changes import random_cells
 from lifexl.ops.new import Start, create, create_sample
 from lifexl.storage import files
 from lifexl.templates import screen

@@ -6,8 +6,8 @@ block of the mouth.
 
 import numpy as np
 
-from lifexl.life.engine import Grid
 from lifexl.life.formats import plaintext
+from lifexl.life.grid import Grid
 
 _LEFT_HALF = """
 .........................

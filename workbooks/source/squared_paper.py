@@ -5,7 +5,7 @@ from itertools import product
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, Side
 
-from lifexl.backends import openpyxl_styles as styles
+from lifexl.backends.openpyxl import styles
 from lifexl.ops.classwork import drawing
 from lifexl.sheet.area import Area
 from workbooks.source.lessons import Picture

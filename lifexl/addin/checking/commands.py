@@ -31,7 +31,8 @@ from lifexl.addin.session import Session
 from lifexl.addin.tracking import TrackedSheet
 from lifexl.backends.live import calls, english, native
 from lifexl.life import library
-from lifexl.life.engine import Grid, evolve
+from lifexl.life.evolve import evolve
+from lifexl.life.grid import Grid
 from lifexl.ops.function import NEEDS_NEW_EXCEL
 from lifexl.sheet.area import Area
 from lifexl.templates.catalogue import THEMES

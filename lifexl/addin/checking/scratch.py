@@ -14,11 +14,11 @@ from lifexl.backends.live.book import LiveBook
 from lifexl.board.finding.place import Where
 from lifexl.board.stored import names
 from lifexl.errors import LifeError
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import shown
 from lifexl.storage.targets import Request, board_on_sheet
-from lifexl.templates.stored import theme_of
+from lifexl.templates.board_theme import theme_of
 
 BUSY_SECONDS = 3
 START_SECONDS = 60

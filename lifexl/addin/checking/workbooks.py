@@ -10,7 +10,8 @@ from lifexl import api
 from lifexl.addin.checking.findings import Finding
 from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, expect_cells, expect_template, tried
 from lifexl.backends.live import calls, native
-from lifexl.life.engine import Grid, evolve
+from lifexl.life.evolve import evolve
+from lifexl.life.grid import Grid
 from lifexl.sheet.area import Area, quoted
 
 _BOARD = Area.at(2, 2, 8, 8)

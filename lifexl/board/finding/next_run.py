@@ -12,7 +12,7 @@ from lifexl.board.spelling.paint import PaintSpelling, read_paint
 from lifexl.board.spelling.reading import as_option, named_marks
 from lifexl.board.spelling.values import LIVE, Tally, ValueSpelling, spelling_of
 from lifexl.errors import BoardError
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.messages import Option
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import NO_FILL

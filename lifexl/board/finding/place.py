@@ -9,7 +9,7 @@ from lifexl.board.spelling.marks import ONE, ZERO, token
 from lifexl.board.spelling.paint import PaintSpelling, check_colour
 from lifexl.board.spelling.values import ValueSpelling
 from lifexl.errors import BoardError, UsageError, first_few
-from lifexl.life.engine import MAX_CELLS, MAX_SIDE
+from lifexl.life.grid import MAX_CELLS, MAX_SIDE
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lifexl.board.spelling.marks import number
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.sheet.values import Block, Cells, Value
 
 

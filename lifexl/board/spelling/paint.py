@@ -8,7 +8,7 @@ import numpy as np
 
 from lifexl.board.spelling.hints import Hints
 from lifexl.errors import UsageError
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import NO_FILL, Fill, Paint
 from lifexl.sheet.protocol import Sheet

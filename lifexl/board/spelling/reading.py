@@ -9,7 +9,7 @@ from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.paint import PaintSpelling, read_paint
 from lifexl.board.spelling.values import LIVE, OTHER, Tally, ValueSpelling, spelling_of
 from lifexl.errors import BoardError, first_few
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.rules import MOST_STATES
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area, cell_name

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lifexl.board.spelling import marks
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.marks import ONE, SPACE, ZERO, token
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block, Codes, Constant, Value, shown

@@ -12,8 +12,9 @@ from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.plane import StoredPlane, plane_of, read_plane, write_plane
 from lifexl.errors import BoardError
-from lifexl.life.engine import MAX_AGE, MAX_CELLS, MAX_SIDE, Ages, Grid
+from lifexl.life.engine import MAX_AGE, Ages
 from lifexl.life.formats import stored_rows
+from lifexl.life.grid import MAX_CELLS, MAX_SIDE, Grid
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block

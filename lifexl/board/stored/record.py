@@ -13,7 +13,7 @@ from lifexl.board.stored.plane import StoredPlane
 from lifexl.board.stored.population import count_outside, is_own_formula
 from lifexl.board.stored.words import coloured_states, rule_in_digits, rule_in_words
 from lifexl.errors import BoardError, UsageError
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import CONWAY, OPEN, Rule, parse_wrap
 from lifexl.life.world import PartialWorld

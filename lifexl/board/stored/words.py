@@ -1,4 +1,4 @@
-"""The panel's words for a rule, as its formulas give them. templates/reading.py has the formulas."""
+"""The panel's words for a rule, as its formulas give them. templates/rule_formulas.py has the formulas."""
 
 import re
 

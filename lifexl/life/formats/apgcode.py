@@ -10,10 +10,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lifexl.life.engine import MAX_SIDE, Grid
 from lifexl.life.formats import common
 from lifexl.life.formats.common import BadPattern
-from lifexl.life.pattern import Pattern, cropped
+from lifexl.life.grid import MAX_SIDE, Grid, cropped
+from lifexl.life.pattern import Pattern
 from lifexl.life.world import PartialWorld
 
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"

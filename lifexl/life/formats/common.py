@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.errors import UsageError
-from lifexl.life.engine import MAX_SIDE, Grid
-from lifexl.life.pattern import Pattern, cropped, fits_a_board
+from lifexl.life.grid import MAX_SIDE, Grid, cropped, fits_a_board
+from lifexl.life.pattern import Pattern
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import WRAPS, Rule
 from lifexl.life.world import PartialWorld, World

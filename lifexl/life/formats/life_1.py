@@ -4,7 +4,8 @@ import numpy as np
 
 from lifexl.life.formats import common, plaintext
 from lifexl.life.formats.common import BadPattern, Header
-from lifexl.life.pattern import Pattern, fits_a_board
+from lifexl.life.grid import fits_a_board
+from lifexl.life.pattern import Pattern
 from lifexl.life.rules import CONWAY, Rule
 from lifexl.life.world import PartialWorld
 

@@ -9,9 +9,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from lifexl.life.engine import Grid
 from lifexl.life.formats import common, sparse
 from lifexl.life.formats.common import BadPattern, Header
+from lifexl.life.grid import Grid
 from lifexl.life.pattern import Pattern
 from lifexl.life.plane.quadtree import (
     EMPTY,

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from lifexl.life.engine import Grid
 from lifexl.life.formats.common import BadPattern
+from lifexl.life.grid import Grid
 from lifexl.life.pattern import Pattern
 from lifexl.life.world import PartialWorld
 

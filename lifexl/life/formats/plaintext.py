@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from lifexl.life.engine import Grid
 from lifexl.life.formats import common, stored_rows
 from lifexl.life.formats.common import BadPattern
+from lifexl.life.grid import Grid
 from lifexl.life.pattern import Pattern
 from lifexl.life.world import World
 

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lifexl.life.engine import Grid
 from lifexl.life.formats import common
 from lifexl.life.formats.common import LONGEST_RUN, BadPattern, Header, Runs
-from lifexl.life.pattern import Pattern, cropped, fits_a_board
+from lifexl.life.grid import Grid, cropped, fits_a_board
+from lifexl.life.pattern import Pattern
 from lifexl.life.rules import OPEN, Rule
 from lifexl.life.world import World
 

@@ -9,7 +9,8 @@ import numpy as np
 from lifexl.errors import BoardError
 from lifexl.life.formats import common
 from lifexl.life.formats.common import BadPattern, Header, Runs
-from lifexl.life.pattern import Pattern, fits_a_board
+from lifexl.life.grid import fits_a_board
+from lifexl.life.pattern import Pattern
 from lifexl.life.plane.hashlife import MOST_SQUARES
 from lifexl.life.plane.quadtree import LEAF, STRIDE, Box, Plane, Point, leaf_cells
 from lifexl.life.plane.window import best_view, split

@@ -8,8 +8,7 @@ import re
 
 import numpy as np
 
-from lifexl.life.engine import Grid
-from lifexl.life.pattern import fits_a_board
+from lifexl.life.grid import Grid, fits_a_board
 
 _BRAILLE = 0x2800
 _CHARACTERS = np.array([ord("."), ord("O"), *range(_BRAILLE + 2, _BRAILLE + 256)], "<u2")

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 
 LEAF_LEVEL = 5
 LEAF = 1 << LEAF_LEVEL

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from lifexl.life.engine import MAX_AGE, Ages, Grid, Progress
-from lifexl.life.pattern import Pattern
+from lifexl.life.engine import MAX_AGE, Ages, Progress
+from lifexl.life.grid import Grid
 from lifexl.life.plane.ages import AgeCounter
 from lifexl.life.plane.hashlife import HashLife, TooMuchWork
 from lifexl.life.plane.quadtree import EMPTY, LEAF_LEVEL, Box, Plane, Point, Square, corners
@@ -51,18 +51,6 @@ class Outside:
 
 def split(plane: Plane, box: Box) -> tuple[Grid, Outside]:
     return plane.window(box), Outside(plane.without(box), box.top, box.left)
-
-
-def on_plane(pattern: Pattern, shape: Shape | None) -> tuple[Grid, Outside]:
-    """`pattern` seen through a window of `shape`, or else through its own, or one with room to grow."""
-    if pattern.outside and shape in (None, pattern.cells.shape):
-        return pattern.cells, pattern.outside
-    if shape is None:
-        return pattern.on_board(None), Outside()
-    if not pattern.is_sparse and all(np.less_equal(pattern.within(*shape).shape, shape)):
-        return pattern.on_board(shape), Outside()
-    plane = (pattern.outside or Outside()).around(pattern.cells)
-    return split(plane, best_view(plane, shape))
 
 
 def advance(

@@ -11,7 +11,7 @@ from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.marks import ONE, SPACE, ZERO, token
 from lifexl.board.spelling.paint import read_paint
 from lifexl.board.spelling.reading import FEW, describe
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.ops.classwork.places import Place
 from lifexl.sheet.layout import NO_FILL, Paint
 from lifexl.sheet.protocol import Sheet

@@ -8,8 +8,8 @@ from openpyxl.styles import Alignment, Border, Font, Side
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
 
-from lifexl.backends import openpyxl_styles as styles
-from lifexl.life.engine import Grid
+from lifexl.backends.openpyxl import styles as styles
+from lifexl.life.grid import Grid
 from lifexl.ops.classwork.page import MARGIN_INCHES
 from lifexl.sheet.area import Area, column_letters
 from lifexl.templates.colouring import ink_on

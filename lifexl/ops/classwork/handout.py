@@ -11,8 +11,7 @@ from openpyxl.worksheet.worksheet import Worksheet
 from lifexl.board.board import Board
 from lifexl.board.stored.words import in_words
 from lifexl.errors import UsageError
-from lifexl.life.engine import Grid
-from lifexl.life.pattern import cropped
+from lifexl.life.grid import Grid, cropped
 from lifexl.life.rules import OPEN, Neighbourhood, Rule
 from lifexl.messages import Note, Option, Remedy
 from lifexl.ops.classwork import scheme
@@ -20,7 +19,7 @@ from lifexl.ops.classwork.drawing import colour_board, draw_name_line, rule_boar
 from lifexl.ops.classwork.page import NAME_LABEL, RULES, TITLE, Page
 from lifexl.ops.classwork.run import Run
 from lifexl.ops.classwork.scheme import MOST_CELLS, MOST_TASKS, Scheme, Task
-from lifexl.ops.new_workbook import as_file
+from lifexl.ops.files.new_workbook import as_file
 from lifexl.sheet.area import Area
 from lifexl.templates import screen
 from lifexl.templates.theme import Theme

@@ -7,7 +7,7 @@ import numpy as np
 
 from lifexl.board.spelling.marks import plain
 from lifexl.errors import BoardError
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.ops.classwork import scheme as schemes
 from lifexl.ops.classwork.answers import Drawing, count_entries_between, read_drawing, read_text
 from lifexl.ops.classwork.marks import Mark, TaskMark

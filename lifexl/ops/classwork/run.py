@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from lifexl.board.state import State
-from lifexl.life.engine import Grid, advance, generations
-from lifexl.life.pattern import cropped
+from lifexl.life.engine import advance, generations
+from lifexl.life.grid import Grid, cropped
 from lifexl.life.rules import wrapped_axes
 from lifexl.life.world import World
 from lifexl.sheet.area import Area

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lifexl.board.stored import names
 from lifexl.errors import BoardError, LifeError
-from lifexl.life.engine import Grid
 from lifexl.life.formats import stored_rows
+from lifexl.life.grid import Grid
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import parse_wrap
 from lifexl.life.world import World

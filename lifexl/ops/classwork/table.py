@@ -14,10 +14,10 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.worksheet import Worksheet
 
-from lifexl.backends import openpyxl_styles as styles
+from lifexl.backends.openpyxl import styles as styles
 from lifexl.messages import PLAIN
 from lifexl.ops.classwork.marks import Mark, Marks, commonest_mistakes
-from lifexl.ops.new_workbook import as_file
+from lifexl.ops.files.new_workbook import as_file
 from lifexl.sheet.area import Area, column_letters, reference
 from lifexl.sheet.values import Block, Formula, Value, shown
 

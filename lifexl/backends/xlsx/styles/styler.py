@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lifexl.backends import openpyxl_styles
+from lifexl.backends.openpyxl import styles
 from lifexl.backends.xlsx.buttons import set_buttons
 from lifexl.backends.xlsx.layout import rule_nodes
 from lifexl.backends.xlsx.markup import SHEET_ORDER, Node, parse, with_attributes
@@ -65,11 +65,9 @@ class FileStyler(Styler):
 
     def set_sizes(self, board: Area, cell_pixels: int, column_pixels: Mapping[int, int]) -> None:
         for number in range(board.top, board.bottom + 1):
-            height = openpyxl_styles.row_height(cell_pixels)
+            height = styles.row_height(cell_pixels)
             self._store.row(number).edit_tag(self._store.shapes.prefix, ht=height, customHeight=1)
-        self._set_widths(
-            openpyxl_styles.column_widths(board, cell_pixels, column_pixels, self._styles.default_font_size())
-        )
+        self._set_widths(styles.column_widths(board, cell_pixels, column_pixels, self._styles.default_font_size()))
 
     def _set_widths(self, widths: dict[int, float]) -> None:
         tags = self._column_tags()
@@ -128,7 +126,7 @@ class FileStyler(Styler):
     def _restyle_columns(self, own: set[int], number: int) -> None:
         """A column with no width would be hidden, so each new one is given the sheet's usual width."""
         defaults = self._frame.root.first("sheetFormatPr")
-        width = (defaults.attrs.get("defaultColWidth") if defaults else None) or openpyxl_styles.USUAL_WIDTH
+        width = (defaults.attrs.get("defaultColWidth") if defaults else None) or styles.USUAL_WIDTH
         plain = with_attributes(self._frame.qualified(_PLAIN_COLUMN), {"width": width})
 
         @cache
@@ -172,7 +170,7 @@ class FileStyler(Styler):
         for area, group in groupby(enumerate(highlights, first), lambda pair: pair[1].area):
             xml += f'<conditionalFormatting sqref="{area}">'
             for priority, highlight in group:
-                rule = openpyxl_styles.rule(highlight, priority)
+                rule = styles.rule(highlight, priority)
                 rule.dxfId = self._styles.differential(highlight, value_format)
                 xml += to_xml(rule)
             xml += "</conditionalFormatting>"
@@ -193,7 +191,7 @@ class FileStyler(Styler):
 
     def add_validations(self, validations: Sequence[Validation]) -> None:
         frame, group = self._frame, _VALIDATIONS[0]
-        frame.add(frame.ensure(group, SHEET_ORDER), "".join(to_xml(openpyxl_styles.validation(v)) for v in validations))
+        frame.add(frame.ensure(group, SHEET_ORDER), "".join(to_xml(styles.validation(v)) for v in validations))
         frame.set(frame.ensure(group, SHEET_ORDER), count=len(frame.root.all(*_VALIDATIONS)))
         frame.remove(node for node in frame.root.all(group) if not node.children)
 
@@ -231,16 +229,16 @@ class FileStyler(Styler):
     def fit_to_page(self, landscape: bool) -> None:
         self._set_fitted(True)
         if "orientation" not in (page := self._frame.ensure("pageSetup", SHEET_ORDER)).attrs:
-            self._frame.set(page, orientation=openpyxl_styles.orientation(landscape))
+            self._frame.set(page, orientation=styles.orientation(landscape))
 
     def set_page(self, page: Page) -> None:
         frame, sheet = self._frame, self._sheet
         self._set_fitted(page.scale is None)
-        orientation = openpyxl_styles.orientation(page.landscape)
+        orientation = styles.orientation(page.landscape)
         frame.set(frame.ensure("pageSetup", SHEET_ORDER), scale=page.scale, orientation=orientation)
         frame.set(frame.ensure("printOptions", SHEET_ORDER), horizontalCentered=1)
         frame.remove(frame.root.all("headerFooter"))
-        frame.add(frame.root, to_xml(openpyxl_styles.margin_text(page)), SHEET_ORDER)
+        frame.add(frame.root, to_xml(styles.margin_text(page)), SHEET_ORDER)
         sheet.book.define(_PRINT_AREA, sheet.name, page.area and reference(sheet.name, page.area))
 
 

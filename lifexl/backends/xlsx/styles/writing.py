@@ -9,7 +9,7 @@ from openpyxl.styles import Border
 from openpyxl.styles.numbers import BUILTIN_FORMATS_REVERSE
 from openpyxl.xml.functions import tostring
 
-from lifexl.backends import openpyxl_styles
+from lifexl.backends.openpyxl import styles
 from lifexl.backends.xlsx.markup import Markup, Node, escape
 from lifexl.sheet.appearance import Highlight, Ruling, Style
 from lifexl.sheet.area import Area
@@ -95,15 +95,15 @@ class Stylesheet:
         return float(text) if text.replace(".", "", 1).isdecimal() else 11
 
     def panel_format(self, style: Style) -> int:
-        font = self._number("fonts", to_xml(openpyxl_styles.font(style)))
-        fill = self._number("fills", to_xml(openpyxl_styles.fill(style.fill)))
-        border = self._number("borders", to_xml(openpyxl_styles.outline(style.outline))) if style.outline else 0
+        font = self._number("fonts", to_xml(styles.font(style)))
+        fill = self._number("fills", to_xml(styles.fill(style.fill)))
+        border = self._number("borders", to_xml(styles.outline(style.outline))) if style.outline else 0
         protection = '<protection locked="0"/>' if style.unlocked else ""
         return self._number(
             "cellXfs",
             f'<xf numFmtId="{BUILTIN_FORMATS_REVERSE[style.number_format]}" fontId="{font}" fillId="{fill}" '
             f'borderId="{border}" xfId="0" applyNumberFormat="1" applyFont="1" applyFill="1" applyBorder="1" '
-            f'applyAlignment="1" applyProtection="1">{to_xml(openpyxl_styles.alignment(style))}{protection}</xf>',
+            f'applyAlignment="1" applyProtection="1">{to_xml(styles.alignment(style))}{protection}</xf>',
         )
 
     def filled_with(self, colours: Collection[str]) -> set[int]:
@@ -141,7 +141,7 @@ class Stylesheet:
         except (TypeError, ValueError):
             return old
         assert border is not None
-        xml = to_xml(openpyxl_styles.ruled(border, zone, ruling))
+        xml = to_xml(styles.ruled(border, zone, ruling))
         if self._is_strict:
             xml = xml.replace("left", "start").replace("right", "end")
         return self._number("borders", xml)
@@ -159,7 +159,7 @@ class Stylesheet:
 
     def differential(self, highlight: Highlight, value_format: str | None) -> int:
         format_id = self._number_format(value_format) if value_format else 0
-        return self._number("dxfs", to_xml(openpyxl_styles.differential(highlight, value_format, format_id)))
+        return self._number("dxfs", to_xml(styles.differential(highlight, value_format, format_id)))
 
     def _number_format(self, code: str) -> int:
         def formats() -> list[Node]:

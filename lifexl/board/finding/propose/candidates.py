@@ -15,7 +15,7 @@ from lifexl.board.spelling import marks
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.paint import PaintSpelling, read_paint
 from lifexl.board.spelling.values import BLANK, DEAD, DIGITS, LIVE, OTHER, ValueSpelling
-from lifexl.life.engine import MAX_CELLS
+from lifexl.life.grid import MAX_CELLS
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.layout import NO_FILL
 from lifexl.sheet.values import Cells

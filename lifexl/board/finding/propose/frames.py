@@ -13,7 +13,7 @@ from lifexl.board.finding.propose import margins
 from lifexl.board.finding.survey import Survey, first_cells
 from lifexl.board.spelling.marks import ONE, ZERO
 from lifexl.board.stored import names
-from lifexl.life.engine import MAX_CELLS, MAX_SIDE
+from lifexl.life.grid import MAX_CELLS, MAX_SIDE
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
 from lifexl.sheet.groups import groups
 from lifexl.sheet.layout import HEAVY, NO_FILL, THIN, Lines, Paint

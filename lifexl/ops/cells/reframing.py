@@ -12,11 +12,10 @@ from lifexl.board.spelling.reading import read_values
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.life.dying import under
-from lifexl.life.engine import Grid
-from lifexl.life.pattern import cropped
+from lifexl.life.grid import Grid, cropped
 from lifexl.messages import Command, Option, Remedy
-from lifexl.ops.changes import carried
-from lifexl.ops.guard import Guard, covered
+from lifexl.ops.cells.changes import carried
+from lifexl.ops.cells.guard import Guard, covered
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.protocol import Obstacle, Sheet
 from lifexl.sheet.values import Block
@@ -111,13 +110,13 @@ def _on_plane(board: Board, area: Area) -> tuple[State, list[str]]:
     """Nothing is lost there: the window shows more of the plane, or less."""
     from lifexl.life.plane.quadtree import Box
     from lifexl.life.plane.window import Outside, split
-    from lifexl.ops import pan
+    from lifexl.ops.cells.view import through_window
 
     def window(outside: Outside) -> Box:
         return Box(outside.top + area.top - board.area.top, outside.left + area.left - board.area.left, *area.shape)
 
     before = board.state
-    state, notes = pan.through_window(before, window(before.outside or Outside()), board.world.rule)
+    state, notes = through_window(before, window(before.outside or Outside()), board.world.rule)
     if before.generation and before.start is not None:
         outside = before.start_outside or Outside()
         start, start_outside = split(outside.around(under(board.world.rule, before.start)[0]), window(outside))

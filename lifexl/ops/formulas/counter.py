@@ -7,20 +7,20 @@ from lifexl.board.board import Board, check_obstacles
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.record import Record
-from lifexl.life.world import UNSAID
+from lifexl.life.world import NO_OVERRIDES
 from lifexl.messages import Command, Option, Remedy
-from lifexl.ops.formula_results import store_results
+from lifexl.ops.formulas.results import store_results
 from lifexl.sheet.values import Block
+from lifexl.templates.board_theme import stored_theme
+from lifexl.templates.formula_ranges import FormulaRanges
 from lifexl.templates.kinds import Kind, cannot_run
-from lifexl.templates.running import Running
-from lifexl.templates.stored import stored_theme
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CounterBoard(Board):
     """Storing a state shows that state's generation, whatever its cells are."""
 
-    running: Running
+    running: FormulaRanges
     panel: Record
 
     @cached_property
@@ -28,7 +28,7 @@ class CounterBoard(Board):
         return ""  # none is replaced
 
     def check(self) -> list[str]:
-        own = self.panel.world(UNSAID).completed()
+        own = self.panel.world(NO_OVERRIDES).completed()
         if reason := cannot_run(Kind.FORMULAS, own):
             raise self.refusal(f"stands still, because {reason}.", "Pick another rule or other edges in its panel")
         if self.world != own:
@@ -60,7 +60,7 @@ class CounterBoard(Board):
 
 def counter_of(board: Board) -> Board:
     """The board to step. It stays as it is, and so refuses, unless it is the one that the formulas show."""
-    running, panel = Running.on(board.sheet), board.record
+    running, panel = FormulaRanges.on(board.sheet), board.record
     if not (running and panel and names.GENERATION in panel.places) or (board.sheet, board.area) != running.board:
         return board
     same = {field.name: getattr(board, field.name) for field in fields(Board)}

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lifexl.board.state import State
 from lifexl.errors import UsageError, suggestion
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area
 

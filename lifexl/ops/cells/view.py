@@ -1,14 +1,46 @@
-"""Choosing the window on a pattern that was given no size, so that it stays in view."""
+"""Moving the window on the open plane, and choosing one that keeps a pattern in view."""
+
+from dataclasses import replace
 
 from lifexl.board.state import State
+from lifexl.life.engine import Ages
 from lifexl.life.plane.hashlife import HashLife
 from lifexl.life.plane.quadtree import Box, Plane
-from lifexl.life.plane.window import Outside, best_view
+from lifexl.life.plane.window import Outside, ages_by_rerun, best_view, split
 from lifexl.life.rules import Rule
-from lifexl.ops.pan import through_window
+from lifexl.ops.cells.changes import carried
+from lifexl.sheet.area import Area
 
 LARGEST_SIDE = 200  # cells, unless the pattern's usual window is larger
 _MARGIN = 4
+AGES_UNKNOWN = "cells that came into view start at age 0, since their past could not be run again"
+
+
+def through_window(state: State, box: Box, rule: Rule) -> tuple[State, list[str]]:
+    """The same plane through the window `box`, and notes.
+
+    Ages are kept only inside the window. Those of cells that come into view are found by running again from the start.
+    """
+    before = state.outside or Outside()
+    plane = before.around(state.cells)
+    cells, outside = split(plane, box)
+    ages, notes = None, []
+    if state.ages is not None:
+        ages = carried(state.ages, Area.at(*before.box(state.cells.shape)), Area.at(*box))
+        newcomers = before.plane.window(box) == 1
+        if state.generation and newcomers.any():
+            found = _by_rerun(state, rule, plane, box)
+            if found is None:
+                notes.append(AGES_UNKNOWN)
+            else:
+                ages[newcomers] = found[newcomers]
+    return replace(state, cells=cells, ages=ages, outside=outside).with_start(), notes
+
+
+def _by_rerun(state: State, rule: Rule, plane: Plane, box: Box) -> Ages | None:
+    if state.start is None:
+        return None
+    return ages_by_rerun((state.start_outside or Outside()).around(state.start), state.generation, rule, plane, box)
 
 
 def window_for(state: State, rule: Rule, gens: int, largest_side: int) -> Box:

@@ -10,11 +10,11 @@ from lifexl.board.spelling.values import ValueSpelling
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.errors import BoardError
-from lifexl.life.world import UNSAID
+from lifexl.life.world import NO_OVERRIDES
 from lifexl.messages import Command, Option, Remedy
 from lifexl.templates.catalogue import THEMES
+from lifexl.templates.formula_ranges import FormulaRanges
 from lifexl.templates.kinds import Kind, cannot_run, kind_of
-from lifexl.templates.running import Running
 from lifexl.templates.theme import Theme
 
 
@@ -60,12 +60,12 @@ def _running(board: Board, theme: Theme) -> Board:
         larger_copy(board, theme.name),
         subject=board.sheet.book.title,
     )
-    board, running = replace(board, read_only=refusal), Running.on(board.sheet)
+    board, running = replace(board, read_only=refusal), FormulaRanges.on(board.sheet)
     if not (running and board.record and (board.sheet, board.area) == running.board):
         if isinstance(board.spelling, ValueSpelling):  # it is read from its results after all, so it must have them
             read_values(board.found, board.area, board.spelling, board.subject)
         return board
-    world = board.record.world(UNSAID).completed()
+    world = board.record.world(NO_OVERRIDES).completed()
     start, gens = State(running.first_generation()), min(board.state.generation, running.horizon)
     if reason := cannot_run(Kind.FORMULAS, world):
         return replace(board, state=start.with_start(), notes=(*board.notes, reason))

@@ -5,16 +5,16 @@ from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.population import is_own_formula
 from lifexl.board.stored.record import Record, results
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.world import World
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Formula
+from lifexl.templates.formula_ranges import FormulaRanges
 from lifexl.templates.formulas import Frames
 from lifexl.templates.kinds import Kind, cannot_run
-from lifexl.templates.running import Running
 
 
-def store_results(running: Running, panel: Record, world: World, start: Grid, shown: State) -> None:
+def store_results(running: FormulaRanges, panel: Record, world: World, start: Grid, shown: State) -> None:
     """`shown` is the generation on show. A workbook that is not laid out as `new` makes one is left to recalculate."""
     sheet, board = running.board
     if not (isinstance(sheet, FileSheet) and running.patterns) or cannot_run(Kind.FORMULAS, world):

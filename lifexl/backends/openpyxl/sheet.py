@@ -11,8 +11,8 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
-from lifexl.backends.openpyxl_layout import OpenpyxlLayout
-from lifexl.backends.openpyxl_styler import OpenpyxlStyler
+from lifexl.backends.openpyxl.layout import OpenpyxlLayout
+from lifexl.backends.openpyxl.styler import OpenpyxlStyler
 from lifexl.errors import UsageError
 from lifexl.sheet.area import Area, column_number
 from lifexl.sheet.protocol import (

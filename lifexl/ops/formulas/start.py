@@ -10,13 +10,13 @@ from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.record import Record
-from lifexl.life.world import UNSAID
-from lifexl.ops.formula_results import store_results
+from lifexl.life.world import NO_OVERRIDES
+from lifexl.ops.formulas.results import store_results
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Obstacle
 from lifexl.sheet.values import Block
+from lifexl.templates.formula_ranges import FormulaRanges
 from lifexl.templates.panel import OWN_DRAWING
-from lifexl.templates.running import Running
 
 _HIDDEN_DRAWING = Obstacle(
     "starts from a pattern in its list, and editing that would replace the drawing",
@@ -29,7 +29,7 @@ _HIDDEN_DRAWING = Obstacle(
 class StartBoard(Board):
     """Storing it shows generation 0 of the new drawing. `panel` is the record of the board on show."""
 
-    running: Running
+    running: FormulaRanges
     panel: Record
 
     def check(self) -> list[str]:
@@ -54,7 +54,7 @@ class StartBoard(Board):
 
 def start_of(board: Board, addresses: Sequence[str] = ()) -> Board:
     """The board to edit. A start is addressed by the cells of the board on show, unless `addresses` are its own."""
-    running = Running.on(board.sheet)
+    running = FormulaRanges.on(board.sheet)
     if running is None or (board.sheet, board.area) not in (running.board, running.start):
         return board
     sheet, area = running.start
@@ -68,7 +68,7 @@ def start_of(board: Board, addresses: Sequence[str] = ()) -> Board:
         "found": sheet.read(area),
         "spelling": DIGITS,
         "state": State(running.first_generation()),
-        "world": panel.world(UNSAID).completed(),
+        "world": panel.world(NO_OVERRIDES).completed(),
         "record": None,
     }
     return StartBoard(**(same | changed), running=running, panel=panel)

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from openpyxl.drawing.spreadsheet_drawing import _check_anchor  # type: ignore[attr-defined]
 from openpyxl.styles import PatternFill
 
-from lifexl.backends import colours, openpyxl_styles
+from lifexl.backends import colours
+from lifexl.backends.openpyxl import styles
 from lifexl.sheet.appearance import SIGNATURE
 from lifexl.sheet.area import Area, references
 from lifexl.sheet.layout import (
@@ -29,7 +30,7 @@ from lifexl.sheet.layout import (
 from lifexl.sheet.values import Codes
 
 if TYPE_CHECKING:
-    from lifexl.backends.openpyxl_sheet import OpenpyxlSheet
+    from lifexl.backends.openpyxl.sheet import OpenpyxlSheet
 
 
 class OpenpyxlLayout(StoredLayout):
@@ -131,7 +132,7 @@ class OpenpyxlLayout(StoredLayout):
 
     def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:
         stored = {NO_FILL: PatternFill()} | {self._fill(fill): fill for fill in reversed(self._workbook._fills)}
-        fills = [stored.get(fill) or openpyxl_styles.fill(fill.colour) for fill in paint.fills]
+        fills = [stored.get(fill) or styles.fill(fill.colour) for fill in paint.fills]
         for row, column in np.argwhere(changed).tolist():
             (cell,) = self._owner.cells(Area.at(area.top + row, area.left + column))
             cell.fill = copy(fills[paint.codes[row, column]])

@@ -6,7 +6,7 @@ import numpy as np
 
 from lifexl.board.spelling.marks import ONE, token
 from lifexl.board.stored import names
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import shown
@@ -15,7 +15,7 @@ Cells = tuple[Sheet, Area]
 
 
 @dataclass(frozen=True)
-class Running:
+class FormulaRanges:
     """Its named cells. One from before there was a list of patterns has no `pick` and no `patterns`."""
 
     board: Cells
@@ -25,7 +25,7 @@ class Running:
     patterns: Cells | None
 
     @classmethod
-    def on(cls, sheet: Sheet) -> "Running | None":
+    def on(cls, sheet: Sheet) -> "FormulaRanges | None":
         """None if its names no longer fit together."""
         wanted = (names.BOARD, names.START, names.FRAMES, names.PATTERN, names.PATTERNS)
         board, start, frames, pick, patterns = (names.target(sheet, name) for name in wanted)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import openpyxl
 
-from lifexl.backends.openpyxl_styles import row_height
+from lifexl.backends.openpyxl.styles import row_height
 from lifexl.backends.xlsx.package import Package
 from lifexl.backends.xlsx.styles.writing import with_fonts_in_order
 from lifexl.backends.xlsx.workbook import FileBook
@@ -18,7 +18,7 @@ from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.life.world import PartialWorld, World
 from lifexl.ops.format import format_board
-from lifexl.ops.macros import add_macros
+from lifexl.ops.styling.macros import add_macros
 from lifexl.sheet.appearance import Appearance
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet

@@ -12,11 +12,11 @@ from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.hidden_sheet import HEADER, header
-from lifexl.life.engine import Grid
+from lifexl.life.grid import Grid
 from lifexl.life.world import World
-from lifexl.ops.apply_style import apply_style
-from lifexl.ops.chart import population_chart, recolour
-from lifexl.ops.new_workbook import SHEET, as_file, empty_workbook, rule_second_board
+from lifexl.ops.files.chart import population_chart, recolour
+from lifexl.ops.files.new_workbook import SHEET, as_file, empty_workbook, rule_second_board
+from lifexl.ops.styling.apply_style import apply_style
 from lifexl.sheet.appearance import Appearance, Validation
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.values import Block, shown

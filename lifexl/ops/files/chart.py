@@ -19,7 +19,7 @@ from openpyxl.styles import Font
 
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.messages import PLAIN
-from lifexl.ops.new_workbook import as_file
+from lifexl.ops.files.new_workbook import as_file
 from lifexl.ops.result import Analysis
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.values import Block

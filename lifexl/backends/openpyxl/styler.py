@@ -10,7 +10,7 @@ from openpyxl.formatting.formatting import ConditionalFormattingList
 from openpyxl.styles import Alignment, PatternFill, Protection
 from openpyxl.worksheet.properties import PageSetupProperties
 
-from lifexl.backends import openpyxl_styles as styles
+from lifexl.backends.openpyxl import styles as styles
 from lifexl.sheet.appearance import (
     SIGNATURE,
     Appearance,
@@ -27,7 +27,7 @@ from lifexl.sheet.layout import ConditionalFormat
 from lifexl.sheet.styler import Feature, PageSetup, Styler
 
 if TYPE_CHECKING:
-    from lifexl.backends.openpyxl_sheet import OpenpyxlSheet
+    from lifexl.backends.openpyxl.sheet import OpenpyxlSheet
 
 _VALUE_FORMAT = 399  # far above the numbers that openpyxl gives to cells' own formats
 

@@ -7,8 +7,9 @@ from PIL.Image import Image
 from lifexl.board.board import Board
 from lifexl.board.state import State
 from lifexl.life.engine import Progress
-from lifexl.ops import edit, view
-from lifexl.ops.pan import through_window
+from lifexl.ops import edit
+from lifexl.ops.cells import view
+from lifexl.ops.cells.view import through_window
 from lifexl.render import pictures
 from lifexl.templates.theme import Theme
 

@@ -29,7 +29,7 @@ def change(
     with editing(path, None if output is None else as_path(output), force, typed) as edit:
         board = edit.board(request)
         if edit.needs_new_workbook:
-            from lifexl.ops.new_workbook import moved_to_new_workbook
+            from lifexl.ops.files.new_workbook import moved_to_new_workbook
 
             edit.new_workbook, board = moved_to_new_workbook(board, edit.out)
         result = operation(board)

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from lifexl.board.board import Board
-from lifexl.ops.guard import Guard
+from lifexl.ops.cells.guard import Guard
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area
 from lifexl.sheet.protocol import LOCKED
 

@@ -1,0 +1,1 @@
+"""A workbook that the caller has loaded with openpyxl, and will save."""

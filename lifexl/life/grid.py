@@ -1,0 +1,66 @@
+"""A grid is a board's cells as a 2-D array: 0 is dead, 1 is alive, and higher numbers are dying."""
+
+from numbers import Number, Real
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from lifexl.errors import UsageError
+
+Grid = NDArray[np.uint8]
+
+MAX_SIDE = 10_000
+MAX_CELLS = 25_000_000  # for a board in a workbook or a file
+
+
+def check_size(width: int, height: int) -> None:
+    if not (1 <= width <= MAX_SIDE and 1 <= height <= MAX_SIDE):
+        raise UsageError(
+            f"A board of {width:,}x{height:,} is outside the limits. Each side must be from 1 to {MAX_SIDE:,}."
+        )
+
+
+def as_grid(cells: ArrayLike, states: int = 2) -> Grid:
+    """`cells` as uint8, once it is known to be a board of so many `states`. It may share memory with `cells`."""
+    try:
+        array = np.asarray(cells)
+    except ValueError:
+        raise UsageError("The rows of a board must all have the same length.") from None
+    if array.ndim != 2:
+        raise UsageError(f"A board is a 2-D array of 0s and 1s, and this one is {array.ndim}-D.")
+    check_size(array.shape[1], array.shape[0])
+    if array.dtype == np.bool_:
+        return array.view(np.uint8)
+    if array.dtype.kind not in "iu" or array.min() < 0 or array.max() >= states:
+        is_cell = np.frompyfunc(lambda value: isinstance(value, Number | np.bool_) and value in range(states), 1, 1)
+        wrong = ~(np.isin(array, range(states)) if array.dtype.kind in "iufc" else is_cell(array).astype(bool))
+        if wrong.any():
+            row, column = divmod(int(wrong.argmax()), array.shape[1])
+            value, held = (
+                array[row].tolist()[column],
+                "0s and 1s" if states == 2 else f"0 to {states - 1} under its rule",
+            )
+            raise UsageError(f"Cell ({row}, {column}) holds {value!r}. A board holds only {held}.")
+    return (array.real if array.dtype.kind == "c" else array).astype(np.uint8, copy=False)
+
+
+def fits_a_board(width: int, height: int) -> bool:
+    return max(width, height) <= MAX_SIDE and width * height <= MAX_CELLS
+
+
+def cropped(cells: Grid) -> tuple[Grid, int, int]:
+    """The smallest rectangle that holds the live cells, with its top row and left column."""
+    rows, columns = np.flatnonzero(cells.any(axis=1)), np.flatnonzero(cells.any(axis=0))
+    if not len(rows):
+        return cells[:1, :1], 0, 0
+    return cells[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], int(rows[0]), int(columns[0])
+
+
+def turned(cells: Grid, rotate: int = 0, flip: str | None = None) -> Grid:
+    """Turned clockwise, and then flipped: x swaps left and right, y top and bottom."""
+    if not isinstance(rotate, Real) or rotate not in (0, 90, 180, 270):
+        raise UsageError(f"A pattern turns by 90, 180 or 270 degrees, not {rotate!r}.")
+    if flip not in (None, "x", "y"):
+        raise UsageError(f"A flip is x (left for right) or y (top for bottom), not {flip!r}.")
+    cells = np.rot90(cells, -int(rotate // 90))
+    return cells if flip is None else np.flip(cells, axis=int(flip == "x"))
