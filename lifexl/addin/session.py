@@ -22,6 +22,7 @@ from lifexl.errors import BoardError
 from lifexl.life.engine import Progress
 from lifexl.messages import PLAIN
 from lifexl.ops import edit
+from lifexl.ops.formulas.counter import CounterBoard
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import shown
@@ -177,7 +178,7 @@ class Session:
     def step(self, presses: int, gens: int, progress: Progress | None = None) -> Result:
         """Merged presses are written once, but Back still undoes them one by one."""
         board = self.open_to_step()
-        if board.last_generation is not None:  # a held key goes as far as it can
+        if isinstance(board, CounterBoard):  # a held key steps as far as the formulas reach
             presses = max(1, min(presses, board.last_generation - board.state.generation))
 
         def each_press() -> Iterator[Snapshot]:
@@ -203,7 +204,7 @@ class Session:
         result = self.change(
             board, lambda board: edit.step(board, 1), is_first or is_edited or self.history.is_newly_saved()
         )
-        if result.generation == board.last_generation:
+        if isinstance(board, CounterBoard) and result.generation == board.last_generation:
             return result, "the workbook's formulas end here"
         if _has_moved(board, result) and (result.population or not board.world.rule.stays_empty):
             return result, None
@@ -226,8 +227,9 @@ class Session:
         board = edit.steppable(replace(board, doubt=None))  # it has been changed before
         self._permit_counting(board)
         is_edited = latest.digest != digest(board.state.cells) or latest.area != str(board.area)
-        if board.read_only and board.state.start is not None:  # only its Generation goes back, so no edit is lost
-            generation = min(snapshot.state.generation, board.last_generation or 0)
+        if isinstance(board, CounterBoard) and board.state.start is not None:
+            # Only the Generation cell goes back, so no edit is lost and there is nothing to ask.
+            generation = min(snapshot.state.generation, board.last_generation)
             snapshot = snapshot._replace(state=State(board.state.start).advanced(generation, board.world))
         elif is_edited:
             question = f"{board.label} was edited after Life last changed it.\n\nGo back, and lose those edits?"
