@@ -14,6 +14,7 @@ from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, first_few
+from lifexl.life.engine import Progress
 from lifexl.life.grid import Grid
 from lifexl.life.world import World
 from lifexl.messages import Command, Note, Option, Remedy
@@ -130,13 +131,9 @@ class Board:
             obstacles.append(Obstacle(cause, (), f"formulas in the board ({self.formulas}) were replaced by values"))
         return check_obstacles(obstacles, self.subject, self.force)
 
-    @property
-    def last_generation(self) -> int | None:
-        """Only a workbook of formulas has one."""
-        return None
-
-    def check_reaches(self, generation: int) -> None:
-        """Refuse a generation after the last."""
+    def advanced(self, gens: int, progress: Progress | None = None) -> State:
+        """Return the state `gens` generations on, in the board's own world. Nothing is written."""
+        return self.state.advanced(gens, self.world, progress)
 
     def options_needed(self, cells: Grid) -> list[Option]:
         """What the next run must be told, once `cells` are written, to read this same board."""

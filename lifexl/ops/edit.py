@@ -46,7 +46,7 @@ def status(board: Board, state: State | None = None, notes: Iterable[str] = ()) 
 
 def look_ahead(board: Board, gens: int, progress: Progress | None = None) -> Result:
     """The board as a step would leave it."""
-    state = board.state.advanced(gens, board.world, progress) if gens else board.state
+    state = board.advanced(gens, progress) if gens else board.state
     return status(board, in_view(board, state) if gens else state, edge_notes(board, gens))
 
 
@@ -63,8 +63,7 @@ def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
     """Advance the board. None of its cells is written if it was empty and stays empty."""
     board = steppable(board)
     notes = board.check()
-    board.check_reaches(board.state.generation + gens)
-    state = in_view(board, board.state.advanced(gens, board.world, progress))
+    state = in_view(board, board.advanced(gens, progress))
     if not (board.state.population or state.population or board.read_only):
         if board.record:
             board.record.save(state)

@@ -64,7 +64,7 @@ def export(
         choices = Choices(blank, has_key, trims=board.is_unsized)
         (data, *key), more = handout(board, gens, (theme or theme_named("numbers")).under(board.world.rule), choices)
         notes += more
-        state = edit.in_view(board, board.state.advanced(gens, board.world, progress))
+        state = edit.in_view(board, board.advanced(gens, progress))
     elif suffix in (".png", ".gif"):
         from lifexl.ops.files import picture
 
@@ -76,7 +76,7 @@ def export(
             )
         data, state = picture.drawn(board, suffix == ".gif", gens, theme, cell, frame_ms, progress)
     else:
-        state = board.state.advanced(gens, board.world, progress)
+        state = board.advanced(gens, progress)
         state = edit.in_view(board, state) if suffix in (".csv", ".cells") and gens else state
         data = _csv(state) if suffix == ".csv" else pattern_text(board, state, suffix).encode(errors="replace")
     if suffix in (".png", ".gif") and state.population and not state.visible:

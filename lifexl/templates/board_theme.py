@@ -35,7 +35,7 @@ def with_template(board: Board) -> Board:
     if note := theme.cannot_follow(board.world) or theme.caveat(board.world):
         board = replace(board, notes=(*board.notes, note))
     if kind_of(board.sheet) is Kind.FORMULAS:
-        return _running(board, theme)
+        return _as_formulas_show_it(board, theme)
     if theme.has_checkboxes and board.where.hints == Hints():  # even if they have all been cleared or typed over
         return replace(board, spelling=theme.spelling)
     return board
@@ -51,7 +51,7 @@ def larger_copy(board: Board, template: str | None, size: str = "WxH") -> Remedy
     return Remedy("make one of another size with ", Command("new", ("NEW.xlsx",), (*options, Option("formulas", True))))
 
 
-def _running(board: Board, theme: Theme) -> Board:
+def _as_formulas_show_it(board: Board, theme: Theme) -> Board:
     """The generation that its formulas show, whether or not the file holds their results."""
     refusal = BoardError(
         "is a workbook of formulas, which work out its board from its start.",
@@ -60,13 +60,13 @@ def _running(board: Board, theme: Theme) -> Board:
         larger_copy(board, theme.name),
         subject=board.sheet.book.title,
     )
-    board, running = replace(board, read_only=refusal), FormulaRanges.on(board.sheet)
-    if not (running and board.record and (board.sheet, board.area) == running.board):
+    board, ranges = replace(board, read_only=refusal), FormulaRanges.on(board.sheet)
+    if not (ranges and board.record and (board.sheet, board.area) == ranges.board):
         if isinstance(board.spelling, ValueSpelling):  # it is read from its results after all, so it must have them
             read_values(board.found, board.area, board.spelling, board.subject)
         return board
     world = board.record.world(NO_OVERRIDES).completed()
-    start, gens = State(running.first_generation()), min(board.state.generation, running.horizon)
+    start, gens = State(ranges.first_generation()), min(board.state.generation, ranges.horizon)
     if reason := cannot_run(Kind.FORMULAS, world):
         return replace(board, state=start.with_start(), notes=(*board.notes, reason))
     return replace(board, state=(start.with_ages() if theme.keeps_ages else start).advanced(gens, world))

@@ -32,7 +32,7 @@ def drawn(
         largest_side = min(
             view.LARGEST_SIDE, pictures.largest_side(count, cell) * 2 // (3 if world.rule.is_hexagonal else 2)
         )
-        first_shown = board.state if animated else board.state.advanced(gens, world, progress)
+        first_shown = board.state if animated else board.advanced(gens, progress)
         window = view.window_for(first_shown, world.rule, count - 1, largest_side)
         if not (animated or theme.keeps_ages):  # ages are counted only inside the window, so they need a second run
             state, gens = first_shown, 0

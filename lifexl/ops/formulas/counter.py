@@ -1,14 +1,14 @@
 """Moving a workbook of formulas on, or back. Only its Generation is set, and its formulas do the rest."""
 
-from dataclasses import dataclass, fields
 from functools import cached_property
 
 from lifexl.board.board import Board, check_obstacles
 from lifexl.board.state import State
 from lifexl.board.stored import names
-from lifexl.board.stored.record import Record
+from lifexl.life.engine import Progress
 from lifexl.life.world import NO_OVERRIDES
 from lifexl.messages import Command, Option, Remedy
+from lifexl.ops.formulas.base import FormulasBoard
 from lifexl.ops.formulas.results import store_results
 from lifexl.sheet.values import Block
 from lifexl.templates.board_theme import stored_theme
@@ -16,12 +16,8 @@ from lifexl.templates.formula_ranges import FormulaRanges
 from lifexl.templates.kinds import Kind, cannot_run
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class CounterBoard(Board):
+class CounterBoard(FormulasBoard):
     """Storing a state shows that state's generation, whatever its cells are."""
-
-    running: FormulaRanges
-    panel: Record
 
     @cached_property
     def formulas(self) -> str:
@@ -41,27 +37,30 @@ class CounterBoard(Board):
 
     @property
     def last_generation(self) -> int:
-        return self.running.horizon
+        return self.ranges.horizon
 
     def check_reaches(self, generation: int) -> None:
         if generation > self.last_generation:
             template = stored_theme(self.panel.template).name
             longer = Option("pattern", self.sheet.book.title), Option("template", template), Option("formulas", True)
             raise self.refusal(
-                f"shows generation {self.state.generation}, and its formulas end at {self.running.horizon}.",
+                f"shows generation {self.state.generation}, and its formulas end at {self.last_generation}.",
                 Remedy("Go back to the start with ", Command("reset")),
                 Remedy("make a longer one with ", Command("new", ("NEW.xlsx",), (*longer, Option("gens", generation)))),
             )
 
+    def advanced(self, gens: int, progress: Progress | None = None) -> State:
+        self.check_reaches(self.state.generation + gens)
+        return super().advanced(gens, progress)
+
     def store(self, state: State, block: Block | None = None) -> None:
         self.sheet.write(self.panel.places[names.GENERATION], Block.of([[state.generation]]))
-        store_results(self.running, self.panel, self.world, self.running.first_generation(), state)
+        store_results(self.ranges, self.panel, self.world, self.ranges.first_generation(), state)
 
 
 def counter_of(board: Board) -> Board:
     """The board to step. It stays as it is, and so refuses, unless it is the one that the formulas show."""
-    running, panel = FormulaRanges.on(board.sheet), board.record
-    if not (running and panel and names.GENERATION in panel.places) or (board.sheet, board.area) != running.board:
+    ranges, panel = FormulaRanges.on(board.sheet), board.record
+    if not (ranges and panel and names.GENERATION in panel.places) or (board.sheet, board.area) != ranges.board:
         return board
-    same = {field.name: getattr(board, field.name) for field in fields(Board)}
-    return CounterBoard(**same, running=running, panel=panel)
+    return CounterBoard.from_board(board, ranges, panel)

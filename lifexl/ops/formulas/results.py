@@ -14,26 +14,26 @@ from lifexl.templates.formulas import Frames
 from lifexl.templates.kinds import Kind, cannot_run
 
 
-def store_results(running: FormulaRanges, panel: Record, world: World, start: Grid, shown: State) -> None:
+def store_results(ranges: FormulaRanges, panel: Record, world: World, start: Grid, shown: State) -> None:
     """`shown` is the generation on show. A workbook that is not laid out as `new` makes one is left to recalculate."""
-    sheet, board = running.board
-    if not (isinstance(sheet, FileSheet) and running.patterns) or cannot_run(Kind.FORMULAS, world):
+    sheet, board = ranges.board
+    if not (isinstance(sheet, FileSheet) and ranges.patterns) or cannot_run(Kind.FORMULAS, world):
         return
     keeps_ages = names.is_visible(sheet, names.AGES)
-    frames = Frames(*board.shape, running.horizon, keeps_ages, running.patterns[1].height // board.height)
+    frames = Frames(*board.shape, ranges.horizon, keeps_ages, ranges.patterns[1].height // board.height)
     found = sheet.read(board)
     is_intact = all(isinstance(found.values[code], Formula) for code in found.used_codes())
-    if not is_intact or (frames.stack, frames.patterns.corner) != (running.frames[1], running.patterns[1].corner):
+    if not is_intact or (frames.stack, frames.patterns.corner) != (ranges.frames[1], ranges.patterns[1].corner):
         return
-    picked = running.picked_number()
+    picked = ranges.picked_number()
     for area, block in frames.formulas(start, world, shown.generation, picked):
-        running.frames[0].write(area, block)
+        ranges.frames[0].write(area, block)
     sheet.write(board, frames.shown_board(shown.cells))
     for name, result in results(shown, world.rule).items():
         if name in panel.places and is_own_formula(name, sheet.read(panel.places[name]).at(0, 0)):
             sheet.set_result(panel.places[name], result)
     captions = frames.captions(shown.generation, picked)
-    for (owner, area), caption in zip((running.board, running.start), captions, strict=True):
+    for (owner, area), caption in zip((ranges.board, ranges.start), captions, strict=True):
         above = Area.at(max(1, area.top - 1), area.left)
         if getattr(owner.read(above).at(0, 0), "text", None) == caption.text:
             owner.set_result(above, caption.result)
