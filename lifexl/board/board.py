@@ -1,4 +1,7 @@
-"""A board on a sheet: checking that it may be changed, and writing it back. opening.py finds and reads it."""
+"""The Board class: a board on a sheet, the checks before it is changed, and the writing back.
+
+opening.py finds and reads a board.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,31 +31,33 @@ _OVERRIDES = (Remedy("To go ahead, add ", Option("force", True)), _CHANGE_A_COPY
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """`found` is what the cells held when they were read. `force` overrides what obstacles allow it."""
+    """A board as it was read from its sheet. It keeps that state, even after `store` has written another."""
 
     sheet: Sheet
     area: Area
     how: How
     where: Where
+    # The values that the cells held when they were read.
     found: Block
     spelling: ValueSpelling | PaintSpelling
     state: State
     world: World
     record: Record | None
     notes: tuple[str, ...]
+    # Whether to go ahead despite the obstacles that can be overridden.
     force: bool
-    # Why these cells may not be a board. They are then changed only if they are a copy.
+    # Why these cells may not be a board. A doubtful board is changed only if the change is saved to a copy.
     doubt: Doubt | None = None
     is_copy: bool = False
-    # Other cells that the user gave for this recorded board, and to which formatting is to move it.
+    # The range that the user gave, if it overlaps this recorded board but differs. Formatting moves the board there.
     wanted: Area | None = None
-    # The edges are only there because a board needs some: the pattern was meant for an endless plane.
+    # The pattern was meant for an endless plane, and has edges only because a board needs some.
     stands_for_plane: bool = False
-    # It is a pattern that was given no size, so lifexl chooses how much of the plane to show.
+    # The board is a pattern that was given no size, so lifexl chooses how much of the plane to show.
     is_unsized: bool = False
-    # Notes on dying cells that were read as dead, since the rule lacks their states.
+    # Notes on dying cells that were read as dead, because the rule lacks their states.
     dropped: tuple[str, ...] = ()
-    # Why its cells may never be written, if so.
+    # The error to raise if the cells may never be written, as in a workbook of formulas.
     read_only: BoardError | None = None
 
     @property
@@ -65,7 +70,11 @@ class Board:
 
     @property
     def can_be_recorded(self) -> bool:
-        """A text grid holds no names. Another board of the sheet, or something of the user's, may have this one."""
+        """Whether the name LifeBoard can be pointed at these cells.
+
+        It cannot in a text grid, which holds no names, or if the name belongs to another board of the sheet or to
+        something of the user's.
+        """
         if self.sheet.extent or names.BOARD in names.users_names(self.sheet):
             return False
         recorded = names.recorded_board(self.sheet)
@@ -81,12 +90,12 @@ class Board:
 
     @property
     def subject(self) -> str:
-        """What a refusal is about."""
+        """The workbook and the range, as an error message names them."""
         return f"{self.sheet.book.title}: {self.label}"
 
     @property
     def all_notes(self) -> tuple[str, ...]:
-        """With those on what was dropped, and one on the doubt, if there is any."""
+        """The board's notes, with those on dropped cells and a note on any doubt."""
         notes = (*self.notes, *self.dropped)
         if self.doubt is None:
             return notes
@@ -98,7 +107,7 @@ class Board:
 
     @cached_property
     def formulas(self) -> str:
-        """The first few cells that hold formulas which a change would replace, or nothing."""
+        """The first few cells whose formulas a change would replace, in words. It is "" if there are none."""
         is_formula = np.array([isinstance(value, Formula) for value in self.found.values])
         if self.is_painted or not is_formula.any():
             return ""
@@ -107,7 +116,7 @@ class Board:
         return first_few((cell_name(top + row, left + column) for row, column in places[:FEW]), len(places))
 
     def check(self) -> list[str]:
-        """Refuse if the board may not be changed. Return notes on what `force` overrode."""
+        """Raise BoardError if the board may not be changed. Return a note on each obstacle that `force` overrode."""
         if self.read_only:
             raise self.read_only
         if self.doubt and not self.is_copy:
@@ -136,20 +145,20 @@ class Board:
         return self.state.advanced(gens, self.world, progress)
 
     def options_needed(self, cells: Grid) -> list[Option]:
-        """What the next run must be told, once `cells` are written, to read this same board."""
-        if self.world.rule.has_dying_cells:  # which a run under another rule would not know for cells
+        """Return the options that the next run needs to read this same board, once `cells` are written."""
+        if self.world.rule.has_dying_cells:  # a run under another rule would not take them for part of the board
             return [Option("range", str(self.area))] if self.is_guessed and self.can_be_recorded else []
         return options_needed(
             Place(self.sheet, self.area, self.how, doubt=self.doubt), self.spelling, self.where, cells
         )
 
     def spelled(self, cells: Grid) -> Block:
-        """The values that the board would hold with `cells` alive."""
+        """Return the values that would spell `cells` on this board."""
         return self.spelling.values(cells, self.found)
 
     def store(self, state: State, block: Block | None = None) -> None:
-        """Write `state`. The cells are spelled as they were found, unless `block` spells them."""
-        plane = self.record.plane_for(state) if self.record else None  # first, since it may refuse
+        """Write `state` to the sheet. The cells keep the board's spelling, unless `block` gives their values."""
+        plane = self.record.plane_for(state) if self.record else None  # before any write, because it may raise
         if block is None or self.is_painted:
             self.spelling.write(self.sheet, self.area, state.cells)
         else:
@@ -160,7 +169,10 @@ class Board:
 
 
 def check_obstacles(obstacles: list[Obstacle], subject: str, force: bool) -> list[str]:
-    """Refuse, unless `force` overrides them all, and then return a note on each. Those that it cannot come first."""
+    """Raise BoardError unless `force` overrides every obstacle. Return a note on each one that it overrode.
+
+    An obstacle that cannot be overridden is reported before one that can.
+    """
     for obstacle in sorted(obstacles, key=lambda obstacle: obstacle.if_forced is not None):
         if obstacle.if_forced is None:
             raise BoardError(f"{obstacle.cause}.", *obstacle.remedies, subject=subject)

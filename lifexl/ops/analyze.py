@@ -1,4 +1,4 @@
-"""The analysis of a board, in figures and in plain words."""
+"""The analyze operation: what becomes of a board, in figures and in plain words."""
 
 from collections import Counter
 from dataclasses import replace
@@ -28,28 +28,29 @@ _PLURALS = {
 
 
 def analyze(board: Board, gens: int = DEFAULT_ANALYSIS_GENS, progress: Progress | None = None) -> Analysis:
+    """Run the board until its fate is known, or for `gens` generations, and describe the run. Nothing is written."""
     is_asked_for, asked = not isinstance(gens, Default), check_gens(gens)
     gens, now = min(asked, MOST_GENS), board.state.generation
     notes = [f"an analysis looks at most {MOST_GENS:,} generations ahead"] * (asked > gens)
-    fate = _on_the_plane(board, gens, progress) if board.world.is_open else _within_edges(board, gens, progress)
+    fate = _fate_on_plane(board, gens, progress) if board.world.is_open else _fate_within_edges(board, gens, progress)
     populations, motion = fate.populations, fate.motion
     peak = max(populations)
     peak_at = now + populations.index(peak)
 
-    def counted(generation: int | None) -> int | None:
+    def absolute(generation: int | None) -> int | None:
         return None if generation is None else now + generation
 
     changed_before = _edge_changed_before(board, gens)
-    sentences: list[Message | str] = [_moving(motion, now)] if motion else []
+    sentences: list[Message | str] = [_describe_motion(motion, now)] if motion else []
     if not (motion and board.world.is_open):
-        sentences.append(_outcome(fate, now, gens, board.world.is_open))
+        sentences.append(_describe_outcome(fate, now, gens, board.world.is_open))
     if fate.name != "grows":
         sentences.append(f"The population peaks at {peak:,} in generation {peak_at}.")
-    sentences += _census(fate, now)
+    sentences += _describe_objects(fate, now)
     if changed_before is not None:
-        sentences.append(_edge_mattered(changed_before, Command("reset"), " and then use "))
+        sentences.append(_describe_edge_effect(changed_before, Command("reset"), " and then use "))
     elif fate.edge_changed_at is not None:
-        sentences.append(_edge_mattered(now + fate.edge_changed_at))
+        sentences.append(_describe_edge_effect(now + fate.edge_changed_at))
     elif fate.edge_reached_at is not None and not board.world.rule.has_open_plane:
         reached = now + fate.edge_reached_at
         sentences.append(f"Live cells reached the edge in generation {reached}, so a larger board may end differently.")
@@ -57,27 +58,30 @@ def analyze(board: Board, gens: int = DEFAULT_ANALYSIS_GENS, progress: Progress 
         **vars(edit.status(board, notes=notes)),
         fate=fate.name,
         period=fate.period,
-        settles_at=counted(fate.settles_at),
+        settles_at=absolute(fate.settles_at),
         peak_population=peak,
         peak_at=peak_at,
         final_population=populations[-1],
         generations_run=len(populations) - 1,
         speed=motion.speed if motion else None,
         velocity=(motion.across, motion.down, motion.period) if motion else None,
-        edge_reached_at=counted(fate.edge_reached_at),
-        edge_changed_at=counted(fate.edge_changed_at) if changed_before is None else changed_before,
+        edge_reached_at=absolute(fate.edge_reached_at),
+        edge_changed_at=absolute(fate.edge_changed_at) if changed_before is None else changed_before,
         objects=census.by_name(fate.objects),
         escaped=census.by_name(fate.escaped),
         growth=fate.gain,
         source=fate.kind,
         summary=Summary(sentences),
         populations=tuple(populations),
-        curve=tuple(_continued(fate, gens) if is_asked_for else populations),
+        curve=tuple(_extended_populations(fate, gens) if is_asked_for else populations),
     )
 
 
-def _continued(fate: Fate, gens: int) -> list[int]:
-    """The populations up to generation `gens`. Once the fate is known, each period adds what the one before added."""
+def _extended_populations(fate: Fate, gens: int) -> list[int]:
+    """Return the populations up to generation `gens`, extrapolated beyond the point where the fate was known.
+
+    From that point, each period adds as many cells as the period before it.
+    """
     from lifexl.life.plane.populations import rhythm
 
     counts = fate.populations[: gens + 1]
@@ -88,7 +92,7 @@ def _continued(fate: Fate, gens: int) -> list[int]:
     return counts
 
 
-def _on_the_plane(board: Board, gens: int, progress: Progress | None) -> Fate:
+def _fate_on_plane(board: Board, gens: int, progress: Progress | None) -> Fate:
     from lifexl.life.plane import fate
     from lifexl.life.plane.window import Outside
 
@@ -96,7 +100,7 @@ def _on_the_plane(board: Board, gens: int, progress: Progress | None) -> Fate:
     return fate.follow((state.outside or Outside()).around(state.cells), board.world.rule, gens, progress)
 
 
-def _within_edges(board: Board, gens: int, progress: Progress | None) -> Fate:
+def _fate_within_edges(board: Board, gens: int, progress: Progress | None) -> Fate:
     fate, last = follow(board.state.cells, board.world, gens, progress)
     if fate.populations[-1] > census.MOST_CELLS:
         return fate
@@ -104,53 +108,58 @@ def _within_edges(board: Board, gens: int, progress: Progress | None) -> Fate:
 
 
 def _edge_changed_before(board: Board, most_gens: int) -> int | None:
-    """For a board in the middle of its run, whose past may already differ from the open plane's."""
+    """Return the first past generation at which the edges made the board differ from the open plane, if any.
+
+    It is found by running again from the start, so it is None if the start is unknown or is over `most_gens` back.
+    """
     state = board.state
     if board.world.is_open or state.start is None or not 0 < state.generation <= most_gens:
         return None
     return edge_changed_at(state.start, board.world, state.generation, state.cells)
 
 
-def _edge_mattered(generation: int, *first: Command | str) -> Message:
+def _describe_edge_effect(generation: int, *first: Command | str) -> Message:
     return Message(
         f"The edge changed the outcome from generation {generation}.",
         (Remedy("For the answer with no edges, use ", *first, Option("wrap", OPEN)),),
     )
 
 
-def _outcome(fate: Fate, now: int, gens: int, is_open: bool) -> Message | str:
-    populations, it = fate.populations, "The pattern" if is_open else "The board"
+def _describe_outcome(fate: Fate, now: int, gens: int, is_open: bool) -> Message | str:
+    populations, subject = fate.populations, "The pattern" if is_open else "The board"
     if fate.name == "grows":
         what = f"is a {fate.kind}, and grows" if fate.kind else "grows"
-        return f"{it} {what} without end: it gains {_cells(fate.gain or 0)} every {_generations(fate.period or 0)}."
+        gain, period = _cells(fate.gain or 0), _generations(fate.period or 0)
+        return f"{subject} {what} without end: it gains {gain} every {period}."
     if fate.settles_at is None:
         looked = len(populations) - 1
-        text = f"{it} {'is not seen to settle' if is_open else 'does not repeat'} within {looked:,} generations."
+        text = f"{subject} {'is not seen to settle' if is_open else 'does not repeat'} within {looked:,} generations."
         if looked < gens:
             return f"{text} It is too large to follow further."
         return Message(text, (Remedy("Look further with ", Option("gens")),) if looked < MOST_GENS else ())
     since = now + fate.settles_at
     if fate.name == "settles":
-        return f"{it} settles at generation {since}, with {_cells(populations[-1])}: all then repeats or flies off."
+        cells = _cells(populations[-1])
+        return f"{subject} settles at generation {since}, with {cells}: all then repeats or flies off."
     fewest, most = min(populations[fate.settles_at :]), max(populations[fate.settles_at :])
     cells = _cells(most) if fewest == most else f"{fewest:,} to {most:,} cells"
     if fate.name == "dies":
-        return f"{it} dies: it is empty from generation {since}."
+        return f"{subject} dies: it is empty from generation {since}."
     if fate.name == "still":
-        return f"{it} goes still from generation {since}, with {cells}."
-    return f"{it} oscillates with period {fate.period} from generation {since}, with {cells}."
+        return f"{subject} goes still from generation {since}, with {cells}."
+    return f"{subject} oscillates with period {fate.period} from generation {since}, with {cells}."
 
 
-def _census(fate: Fate, now: int) -> list[str]:
+def _describe_objects(fate: Fate, now: int) -> list[str]:
     if fate.settles_at is None:
         last = now + len(fate.populations) - 1
-        return [f"At generation {last} it holds: {_listed(fate.objects)}."] if fate.objects else []
+        return [f"At generation {last} it holds: {_list_objects(fate.objects)}."] if fate.objects else []
     staying = {name: left for name, count in fate.objects.items() if (left := count - fate.escaped.get(name, 0))}
     lists = (("What remains", staying), ("What flies off", fate.escaped))
-    return [f"{heading}: {_listed(objects)}." for heading, objects in lists if objects]
+    return [f"{heading}: {_list_objects(objects)}." for heading, objects in lists if objects]
 
 
-def _moving(motion: Motion, now: int) -> str:
+def _describe_motion(motion: Motion, now: int) -> str:
     across = f"{abs(motion.across)} {'right' if motion.across > 0 else 'left'}" if motion.across else ""
     down = f"{abs(motion.down)} {'down' if motion.down > 0 else 'up'}" if motion.down else ""
     return (
@@ -167,16 +176,16 @@ def _generations(count: int) -> str:
     return "generation" if count == 1 else f"{count:,} generations"
 
 
-def _listed(objects: census.Census) -> str:
-    """Objects that read alike are counted together."""
+def _list_objects(objects: census.Census) -> str:
+    """Return the objects as a list in words. Objects with the same wording are counted together."""
     counts = Counter[tuple[str, str]]()
     for found, count in objects.items():
-        counts[_words(found)] += count
+        counts[_singular_and_plural(found)] += count
     return ", ".join(one if count == 1 else f"{count:,} {many}" for (one, many), count in counts.items())
 
 
-def _words(found: census.Found) -> tuple[str, str]:
-    """How to say one of them, and the plural."""
+def _singular_and_plural(found: census.Found) -> tuple[str, str]:
+    """Return the words for one such object, as in "1 loaf", and the plural noun, as in "loaves"."""
     is_apgcode = "_" in found.name
     if is_apgcode and len(found.name) <= _LONGEST_CODE:
         return f"1 {found.name}", found.name

@@ -1,4 +1,7 @@
-"""The operations that change a board's cells: each checks the board, makes a change to its state, and stores it."""
+"""The operations that change a board's cells: step, reset, fill and toggle, and the parts that other operations share.
+
+Each operation checks the board, works out a new state, and stores it.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -26,6 +29,7 @@ _MISREAD = "could not be found again with the same edges, or with the same cells
 
 
 def status(board: Board, state: State | None = None, notes: Iterable[str] = ()) -> Result:
+    """Return the Result that describes the board, in `state` if one is given. Nothing is written."""
     state = state or board.state
     return Result(
         sheet=board.sheet.name,
@@ -45,30 +49,33 @@ def status(board: Board, state: State | None = None, notes: Iterable[str] = ()) 
 
 
 def look_ahead(board: Board, gens: int, progress: Progress | None = None) -> Result:
-    """The board as a step would leave it."""
+    """Return the board as a step of `gens` generations would leave it. Nothing is written."""
     state = board.advanced(gens, progress) if gens else board.state
     return status(board, in_view(board, state) if gens else state, edge_notes(board, gens))
 
 
 def in_view(board: Board, state: State) -> State:
-    """The window follows a pattern that was given no size. Any other stays where it is."""
+    """Return `state` with the window moved to follow the pattern, if the pattern was given no size.
+
+    The window of any other board stays where it is.
+    """
     if not (board.is_unsized and state.out_of_sight):
         return state
-    from lifexl.ops.cells.view import followed
+    from lifexl.ops.cells.view import recentred
 
-    return followed(state, board.world.rule)
+    return recentred(state, board.world.rule)
 
 
 def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
-    """Advance the board. None of its cells is written if it was empty and stays empty."""
+    """Advance the board. No cell is written if the board was empty and stays empty."""
     board = steppable(board)
     notes = board.check()
     state = in_view(board, board.advanced(gens, progress))
-    if not (board.state.population or state.population or board.read_only):
+    if not (board.state.population or state.population or board.read_only):  # formulas still need their Generation set
         if board.record:
             board.record.save(state)
         return status(board, state, [*(notes if board.record else ()), *edge_notes(board, gens)])
-    options, is_to_record = _for_next_run(board, state)
+    options, should_record = _plan_next_run(board, state)
     if options:
         record_it = Remedy("record it with ", Command("format", (), (Option("range", str(board.area)),)))
         raise board.refusal(
@@ -77,27 +84,30 @@ def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
             *([] if board.sheet.extent else [record_it]),
         )
     board.store(state)
-    notes += remember(board) if is_to_record else []
+    notes += record_range(board) if should_record else []
     return status(board, state, [*notes, *outside_notes(board, state), *edge_notes(board, gens)])
 
 
-def _for_next_run(board: Board, state: State) -> tuple[list[Option], bool]:
-    """The options that the next run must be given to read this board, and whether to record its cells for that run."""
+def _plan_next_run(board: Board, state: State) -> tuple[list[Option], bool]:
+    """Return the options that the next run needs to read this board, and whether to record the board's range.
+
+    A recorded range takes the place of the options `sheet` and `range`.
+    """
     options = board.options_needed(state.cells)
     if any(option.name == "range" for option in options) and board.can_be_recorded:
         return [option for option in options if option.name not in ("sheet", "range")], True
     return options, False
 
 
-def remember(board: Board) -> list[str]:
-    """Record the board's cells, so that they are not guessed again. Return a note, unless it had the name already."""
+def record_range(board: Board) -> list[str]:
+    """Record the board's range in a defined name, so that it is not guessed again. Return a note if the name is new."""
     is_new = names.recorded_board(board.sheet) is None
     names.define(board.sheet, names.BOARD, board.area)
     return [f"{board.area} is now named {names.BOARD}, so that the next run takes the same cells"] * is_new
 
 
 def edge_notes(board: Board, gens: int) -> list[str]:
-    """Say so if, within `gens` generations, a pattern outgrows the board that it was given."""
+    """Return a note if a pattern that was meant for an endless plane reaches an edge within `gens` generations."""
     if not board.stands_for_plane or board.world.is_open or not gens:
         return []
     from lifexl.life.analysis import edge_reached_at
@@ -115,18 +125,19 @@ def edge_notes(board: Board, gens: int) -> list[str]:
 
 
 def put(board: Board, state: State, block: Block | None = None) -> Result:
-    """Make the board `state`. A `block` gives the very values for its cells."""
+    """Check the board, and store `state` in it. A `block` gives the exact values to write in the cells."""
     cells, dropped = dying.under(board.world.rule, state.cells)
     notes, state = [*board.check(), *dropped], replace(state, cells=cells)
-    options, is_to_record = _for_next_run(board, state) if block is None else ([], False)
+    options, should_record = _plan_next_run(board, state) if block is None else ([], False)
     if options:
         notes.append(Note(f"the board {_MISREAD.rstrip(',')}", Remedy("give ", *listed(options), " from now on")))
     board.store(state, block)
-    notes += remember(board) if is_to_record else []
+    notes += record_range(board) if should_record else []
     return status(board, state, [*notes, *outside_notes(board, state)])
 
 
 def reset(board: Board) -> Result:
+    """Bring back the starting board, as generation 0."""
     board = steppable(board)
     start = board.state.start
     if start is None and board.record is None:
@@ -150,7 +161,7 @@ def reset(board: Board) -> Result:
 
 
 def steppable(board: Board) -> Board:
-    """The board itself or, in a workbook of formulas, one that sets only the Generation."""
+    """Return the board to step: `board` itself or, in a workbook of formulas, one that writes only the Generation."""
     if not board.read_only:
         return board
     from lifexl.ops.formulas.counter import counter_of
@@ -159,7 +170,7 @@ def steppable(board: Board) -> Board:
 
 
 def editable(board: Board, addresses: Sequence[str]) -> Board:
-    """The board itself or, in a workbook of formulas, its start."""
+    """Return the board to edit: `board` with its dying cells or, in a workbook of formulas, the start."""
     if not board.read_only:
         return with_dying_cells(board)
     from lifexl.ops.formulas.start import start_of
@@ -168,7 +179,10 @@ def editable(board: Board, addresses: Sequence[str]) -> Board:
 
 
 def with_dying_cells(board: Board) -> Board:
-    """An edit runs no rule, so a board that stores none keeps its dying cells."""
+    """Return `board` with the dying cells that were read as dead, if its workbook stores no rule.
+
+    Such a board is read under Conway's rule by default. An edit runs no rule, so it must not erase those cells.
+    """
     if board.record or not board.dropped:
         return board
     rule = replace(board.world.rule, states=names.most_states(board.sheet))
@@ -186,20 +200,21 @@ def fill(
 
 
 def toggle(board: Board, addresses: Iterable[str]) -> Result:
-    """Flip cells and ranges of cells. One that is named twice is flipped once."""
+    """Flip cells and ranges of cells. A cell that is named twice is flipped once."""
     board = editable(board, addresses := list(addresses))
     areas = [on_board(board, part) for text in addresses for part in str(text).replace(",", " ").split() or [text]]
     return put(board, changes.toggled(board.state, [area.within(board.area) for area in areas]))
 
 
 def record_board(board: Board) -> Result:
-    """Record these cells as their sheet's board."""
+    """Record the board's range in a defined name, so that later runs take it as the sheet's board."""
     replace(board, force=True).check()
     names.define(board.sheet, names.BOARD, board.area)
     return status(board)
 
 
 def on_board(board: Board, address: str) -> Area:
+    """Parse `address`, and refuse it unless it lies wholly on the board."""
     area = Area.parse(str(address))
     if area is None:
         raise UsageError(f"{address!r} is not a cell or a range.", "Write it like C5 or C5:F9")

@@ -1,4 +1,4 @@
-"""The export operation: a board as a pattern file, a grid or a picture."""
+"""The export operation: a board as a pattern file, a grid, a picture or a handout."""
 
 from dataclasses import replace
 
@@ -34,9 +34,9 @@ def export(
     blank: bool = False,
     has_key: bool = False,
 ) -> tuple[list[bytes], Result]:
-    """The file's bytes, and then those of its key if it has one.
+    """Return the contents of the files to write, and a Result. A second file is the worksheet's answer key.
 
-    A GIF or a handout shows the board and `gens` more generations, and other formats only the last.
+    A GIF or a handout shows the board and `gens` more generations. Other formats show only the last of them.
     """
     if suffix not in SUFFIXES:
         raise UsageError(f"export writes {', '.join(SUFFIXES)}. End the file's name in one of them.")
@@ -57,7 +57,7 @@ def export(
     if gens is None:
         gens = _DEFAULT_GENS.get(suffix, 0)
     key: list[bytes] = []
-    notes = _unused(suffix, theme, cell, frame_ms)
+    notes = _unused_option_notes(suffix, theme, cell, frame_ms)
     if suffix == ".xlsx":
         from lifexl.ops.classwork.handout import Choices, handout
 
@@ -74,7 +74,7 @@ def export(
                 f"The {theme.name} template has no way to show dying cells.",
                 Remedy("Choose another ", Option("template")),
             )
-        data, state = picture.drawn(board, suffix == ".gif", gens, theme, cell, frame_ms, progress)
+        data, state = picture.draw_file(board, suffix == ".gif", gens, theme, cell, frame_ms, progress)
     else:
         state = board.advanced(gens, progress)
         state = edit.in_view(board, state) if suffix in (".csv", ".cells") and gens else state
@@ -92,8 +92,8 @@ def export(
     return [data, *key], edit.status(shown, state, notes + edit.edge_notes(board, gens))
 
 
-def _unused(suffix: str, theme: Theme | None, cell: int | None, frame_ms: int) -> list[str]:
-    """A note on each choice that this kind of file has no use for."""
+def _unused_option_notes(suffix: str, theme: Theme | None, cell: int | None, frame_ms: int) -> list[str]:
+    """Return a note on each option that was given, and that this kind of file has no use for."""
     choices = (
         ("template", theme is not None, "colours", (".png", ".gif", ".xlsx")),
         ("cell", cell is not None, "pixels", (".png", ".gif")),
@@ -107,6 +107,7 @@ def _unused(suffix: str, theme: Theme | None, cell: int | None, frame_ms: int) -
 
 
 def pattern_text(board: Board, state: State, suffix: str) -> str:
+    """Return `state` as the text of a .cells, .rle or .mc file."""
     if suffix == ".cells":
         return plaintext.write(state.cells, board.sheet.name, board.world)
     from lifexl.life.formats import macrocell
@@ -119,6 +120,7 @@ def pattern_text(board: Board, state: State, suffix: str) -> str:
 def _csv(state: State) -> bytes:
     if state.cells.max() > 9:
         return "".join(",".join(map(str, row.tolist())) + "\n" for row in state.cells).encode()
+    # Every cell is one digit, so the text can be built as an array of bytes.
     text = np.full((len(state.cells), 2 * state.cells.shape[1]), ord(","), np.uint8)
     text[:, 0::2], text[:, -1] = state.cells + ord("0"), ord("\n")
     return text.tobytes()

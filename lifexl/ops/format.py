@@ -21,9 +21,9 @@ from lifexl.ops.cells.outside import live_cells
 from lifexl.ops.cells.reframing import clear, reframed, vacated
 from lifexl.ops.result import Result
 from lifexl.ops.styling.apply_style import apply_style
-from lifexl.ops.styling.macros import fresh_copy
+from lifexl.ops.styling.macros import fresh_copy_remedy
 from lifexl.ops.styling.panel_place import place_panel
-from lifexl.ops.styling.references import list_readers
+from lifexl.ops.styling.references import describe_references
 from lifexl.sheet.area import LAST_ROW, Area
 from lifexl.sheet.values import Cells, shown
 from lifexl.templates import panel as panels
@@ -43,7 +43,10 @@ _SETTINGS = (names.RULE, names.WRAP, names.YELLOW, names.RED)
 def format_board(
     board: Board, theme: Theme | None, keys: Mapping[str, str] = DEFAULT_KEYS, former: Area | None = None
 ) -> Result:
-    """With no `theme`, the board keeps the one that it has. `former` are its cells before it was resized."""
+    """Apply `theme` to the board, and write its panel and its record. With no `theme`, the board keeps its own.
+
+    `former` is the range that the board had before it was resized.
+    """
     if theme and theme.needs_formulas:
         raise UsageError(
             "A workbook of formulas is made whole.",
@@ -52,51 +55,53 @@ def format_board(
     if board.wanted:
         board.check()
         board, former = reframed(board, board.wanted, takes_in_cells=True), board.area
-    board, left = _with_record(board), vacated(former, board.area) if former else []
+    board, vacated_areas = _with_covered_record(board), vacated(former, board.area) if former else []
     sheet, area, notes = board.sheet, board.area, replace(board, spelling=DIGITS).check()
     record = board.record or Record(sheet)
     theme = (theme or (theme_of(board) if board.is_painted else stored_theme(record.template))).under(board.world.rule)
     kind = kind_of(sheet)
     has_old_macros = kind is Kind.MACROS and not names.is_visible(sheet, names.MACROS_VERSION)
     if has_old_macros and board.world.rule.has_dying_cells:
-        raise board.refusal("has macros of an earlier lifexl, which run no Generations rule.", fresh_copy(sheet))
+        raise board.refusal("has macros of an earlier lifexl, which run no Generations rule.", fresh_copy_remedy(sheet))
     if not has_record(sheet):
         sheet.book.check_takes_sheet()
     taken = _check_names(board, theme, kind)
     notes += check_obstacles(record.formula_obstacles((*_SETTINGS, *names.FIGURES)), board.subject, board.force)
-    notes += _what_is_lost(board, record, theme, is_resized=bool(former))
+    notes += _lost_record_notes(board, record, theme, is_resized=bool(former))
     state = board.state.with_ages() if theme.keeps_ages else replace(board.state, ages=None)
     state = state.with_start()
     check_world(board.world, theme)
     plane = record.hidden.plane_for(state, board.world.is_open)
 
+    # Lay out the new panel, on cells that are free or were the old panel's.
     old = old_panel(record) if has_record(sheet) else OldPanel()
     old_area, old_cells = old.area, old.cells
-    guard = Guard(sheet, [area, *old_cells, *left], [area, *filter(None, [old_area])], left)
-    in_use, fills_left = guard.values, [(cells, *guard.fills_in(cells)) for cells in left]
+    guard = Guard(sheet, [area, *old_cells, *vacated_areas], [area, *filter(None, [old_area])], vacated_areas)
+    users_cells, vacated_fills = guard.values, [(cells, *guard.fills_in(cells)) for cells in vacated_areas]
     lines, spare_words = _in_users_words(panels.lines(theme, kind, keys), old, record)
     panel = Panel(
         theme, lines, place_panel(board, guard, len(lines), None if former else old_area), kind, not has_old_macros
     )
     notes += check_obstacles(sheet.obstacles(panel.area), f"{sheet.book.title}: the panel at {panel.area}", board.force)
-    notes += _left_behind(record, panel, in_use)
+    notes += _stale_reference_notes(record, panel, users_cells)
     block = panel.block(area, state, board.world, {**record.thresholds(), names.SPEED: record.speed()})
 
-    appearance = appearance_for(
-        theme, area, panel, whole_sheet=len(in_use.rows) <= 10 and _near(in_use, area.joined(panel.area))
-    )
-    widths = {column: pixels for column, pixels in appearance.column_pixels.items() if column not in in_use.columns}
-    cleared = [(old_area, None)] if old_area and not in_use.inside(old_area).any() else [(c, None) for c in old_cells]
-    notes += apply_style(
-        sheet,
-        replace(appearance, styles=(*cleared, *((a, None) for a in left), *appearance.styles), column_pixels=widths),
-    )
-    for cells, paint, is_users in fills_left:  # which were cleared along with the board's lines
+    # Nothing has been written so far. The styles go first, then the values, then the record.
+    holds_little_else = len(users_cells.rows) <= 10 and _are_all_near(users_cells, area.joined(panel.area))
+    appearance = appearance_for(theme, area, panel, whole_sheet=holds_little_else)
+    widths = {
+        column: pixels for column, pixels in appearance.column_pixels.items() if column not in users_cells.columns
+    }
+    cleared = [old_area] if old_area and not users_cells.inside(old_area).any() else old_cells
+    styles = (*((cells, None) for cells in (*cleared, *vacated_areas)), *appearance.styles)
+    notes += apply_style(sheet, replace(appearance, styles=styles, column_pixels=widths))
+    for cells, paint, is_users in vacated_fills:  # the user's fills were cleared along with the board's lines
         if (is_users := is_users & ~covered(cells, [panel.area])).any():
             sheet.layout.repaint(cells, paint, is_users)
-    notes += _narrowed(area, in_use, (former or area) if board.record else None)
-    notes += _respell(board, theme, kind, in_use)
-    clear(sheet, [cells for cells in (*old_cells, *left) if not (panel.area.covers(cells) or area.covers(cells))])
+    notes += _narrow_column_notes(area, users_cells, (former or area) if board.record else None)
+    notes += _respell(board, theme, kind, users_cells)
+    abandoned = (*old_cells, *vacated_areas)
+    clear(sheet, [cells for cells in abandoned if not (panel.area.covers(cells) or area.covers(cells))])
     sheet.write(panel.area, block)
     sheet.write(area, theme.spelling.block(state.cells))
     places = {names.BOARD: area, names.PANEL: panel.area, **panel.cells}
@@ -117,8 +122,11 @@ def format_board(
     return edit.status(formatted, state, notes)
 
 
-def _with_record(board: Board) -> Board:
-    """Cells that cover a recorded board which can no longer be read, as after rows were put in, are that board."""
+def _with_covered_record(board: Board) -> Board:
+    """Return `board` with the record of the recorded board that it covers, if it covers one.
+
+    This recovers a recorded board that can no longer be read, as happens after rows are inserted into it.
+    """
     recorded = names.recorded_board(board.sheet)
     if board.record or not (recorded and board.area.covers(recorded) and has_record(board.sheet)):
         return board
@@ -128,14 +136,14 @@ def _with_record(board: Board) -> Board:
 
 
 def _in_users_words(lines: list[Line], old: OldPanel, record: Record) -> tuple[list[Line], Words]:
-    """The new panel's lines, and the user's words for those that it lacks."""
+    """Return `lines` with the user's retyped words, and the retyped words for which this panel has no line."""
     words = {key: pair for key, pair in record.hidden.spare_words.items() if key not in old.keys} | dict(old.words)
     in_panel = {line.key for line in lines}
     return panels.retyped(lines, words), {key: pair for key, pair in words.items() if key not in in_panel}
 
 
 def _check_names(board: Board, theme: Theme, kind: Kind) -> set[str]:
-    """Refuse to replace or hide a name of the user's. Return those that are theirs and can be done without."""
+    """Refuse if a defined name that the board needs belongs to the user. Return the optional names that do."""
     taken = names.users_names(board.sheet)
     needed = {names.BOARD, names.PANEL, names.DATA, *_SETTINGS[:2], names.GENERATION, *theme.thresholds()}
     needed |= {names.OUTSIDE} if board.world.is_open else set()
@@ -145,8 +153,8 @@ def _check_names(board: Board, theme: Theme, kind: Kind) -> set[str]:
     return taken
 
 
-def _what_is_lost(board: Board, record: Record, theme: Theme, is_resized: bool) -> list[str]:
-    """Notes on what the workbook stored, and will no longer."""
+def _lost_record_notes(board: Board, record: Record, theme: Theme, is_resized: bool) -> list[str]:
+    """Return notes on what the workbook has stored so far, and will lose by being formatted."""
     if not has_record(board.sheet):
         return []
     if board.record is None:
@@ -163,20 +171,23 @@ def _what_is_lost(board: Board, record: Record, theme: Theme, is_resized: bool) 
     return notes
 
 
-def _left_behind(record: Record, panel: Panel, in_use: Cells) -> list[str]:
-    """A note on all of the user's that reads a cell of the panel which has now moved."""
+def _stale_reference_notes(record: Record, panel: Panel, users_cells: Cells) -> list[str]:
+    """Return a note on the user's formulas and other references to cells of the panel that have now moved."""
     moved = [cell for name, cell in record.panel.places.items() if panel.cells.get(name) != cell]
     moved += [cell._replace(left=max(1, cell.left - 1)) for cell in moved]  # with their labels
-    found = list_readers(record.sheet, Area.joined(*moved), in_use) if moved else ""
+    found = describe_references(record.sheet, Area.joined(*moved), users_cells) if moved else ""
     cause = f"the panel's cells have moved, but not the addresses in {found}"
     return [Note(cause, f"use their names there, such as {names.POPULATION}, which follow them")] if found else []
 
 
-def _narrowed(area: Area, in_use: Cells, already: Area | None) -> list[str]:
-    """A note on the user's cells in the columns that become narrow. A title or a numbering above can still be read."""
-    cells = in_use.window(area._replace(top=1, bottom=LAST_ROW))
-    if already:
-        cells = cells.where(~cells.inside(already._replace(top=1, bottom=LAST_ROW)))
+def _narrow_column_notes(area: Area, users_cells: Cells, already_narrow: Area | None) -> list[str]:
+    """Return a note if the user has cells in the board's columns, which become too narrow to read.
+
+    Text and short numbers above the board are left out, because a title or a numbering can still be read.
+    """
+    cells = users_cells.window(area._replace(top=1, bottom=LAST_ROW))
+    if already_narrow:
+        cells = cells.where(~cells.inside(already_narrow._replace(top=1, bottom=LAST_ROW)))
     figures = (shown(value) for value in cells.values)
     is_long = np.array(
         [not isinstance(value, str | None) and len(str(value)) > _DIGITS_THAT_FIT for value in figures], bool
@@ -186,8 +197,11 @@ def _narrowed(area: Area, in_use: Cells, already: Area | None) -> list[str]:
     return [note] if shared else []
 
 
-def _respell(board: Board, theme: Theme, kind: Kind, in_use: Cells) -> list[str]:
-    """A painted board loses its paint, which would no longer follow the cells."""
+def _respell(board: Board, theme: Theme, kind: Kind, users_cells: Cells) -> list[str]:
+    """Prepare for the board to take the theme's spelling, and return notes on what that may break.
+
+    A painted board's paint is removed here, because it would no longer follow the cells.
+    """
     if isinstance(board.spelling, PaintSpelling):
         board.spelling.write(board.sheet, board.area, np.zeros_like(board.state.cells))
     notes: list[str] = []
@@ -196,7 +210,7 @@ def _respell(board: Board, theme: Theme, kind: Kind, in_use: Cells) -> list[str]
         what = "the paint is" if board.is_painted else "the marks are"
         notes.append(Note(f"{what} now 1s and 0s", *([options.leave_out()] if options != Where() else [])))
     if board.spelling.name != theme.spelling.name and not board.is_painted:
-        found = list_readers(board.sheet, board.area, in_use)
+        found = describe_references(board.sheet, board.area, users_cells)
         notes += [f"the board now holds {theme.spelling.name}, so check what reads it: {found}"] * bool(found)
     book = board.sheet.book
     has_own_macros = kind is not Kind.MACROS and book.may_have_macros() and not book.title.lower().endswith(".xlsx")
@@ -207,5 +221,5 @@ def _respell(board: Board, theme: Theme, kind: Kind, in_use: Cells) -> list[str]
     return notes
 
 
-def _near(cells: Cells, area: Area) -> bool:
+def _are_all_near(cells: Cells, area: Area) -> bool:
     return bool(cells.inside(area.grown(10)).all())

@@ -1,4 +1,7 @@
-"""Formatting what the caller names. Only a file can be given macros, and only under a name that can hold them."""
+"""The format operation on a target: it adds the macros if they are asked for, formats the board and saves the file.
+
+Only a file can be given macros, and only if its name ends in .xlsm or .xltm.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +13,7 @@ from lifexl.ops.cells.outside import live_cells
 from lifexl.ops.files.saving import change
 from lifexl.ops.format import format_board
 from lifexl.ops.result import Result
-from lifexl.ops.styling.macros import FOR_BUTTONS, add_macros, check_name, name_notes
+from lifexl.ops.styling.macros import FOR_BUTTONS, add_macros, check_macro_suffix, no_macros_notes
 from lifexl.storage.targets import FilePath, Request, Target, as_path, is_path
 from lifexl.templates.board_theme import theme_of
 from lifexl.templates.kinds import check_world, chosen_kind
@@ -27,18 +30,21 @@ def format_target(
     out = as_path(target if output is None else output)
     if macros:
         better = str(out.with_suffix(".xlsm")) if out.suffix else "OUT.xlsm"
-        check_name(out, Remedy("Save it as one with ", Option("output", better)))
+        check_macro_suffix(out, Remedy("Save it as one with ", Option("output", better)))
 
     def operation(board: Board) -> Result:
         board, notes = _with_macros(board, theme, out) if macros else (board, [])
         result = format_board(board, theme)
-        return replace(result, notes=(*result.notes, *notes, *name_notes(out, board.sheet.book, FOR_BUTTONS)))
+        return replace(result, notes=(*result.notes, *notes, *no_macros_notes(out, board.sheet.book, FOR_BUTTONS)))
 
     return change(target, request, operation, output, force)
 
 
 def _with_macros(board: Board, theme: Theme | None, out: Path) -> tuple[Board, list[str]]:
-    """The macros know only the board's own cells, so what is left of an open plane is dropped."""
+    """Add the macros to the board's workbook, and return the board and notes.
+
+    Live cells outside the window are dropped, because the macros know only the board's own cells.
+    """
     if board.read_only:
         raise board.read_only
     theme = theme or theme_of(board)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 USAGE = f"={function.NAME}(cells, [gens], [rule], [wrap])"
 NEEDS_NEW_EXCEL = f"={function.NAME} needs Excel 365, Excel 2024 or Excel for the web"
 
-_TAKEN = Obstacle(
+_NAME_TAKEN = Obstacle(
     f"has its own name {function.NAME}, which the function would replace",
     ("Rename yours (Formulas > Name Manager)",),
     f"the workbook's own name {function.NAME} was replaced",
@@ -26,7 +26,7 @@ _TAKEN = Obstacle(
 
 @dataclass(frozen=True)
 class Defined:
-    """The workbook that now has the function."""
+    """The result of the function operation. It names the workbook that now has the function."""
 
     workbook: str
     notes: tuple[str, ...]
@@ -39,7 +39,7 @@ class Defined:
 
 
 def add_function(book: Book, force: bool = False, text: str = function.STORED) -> list[str]:
-    """Return notes. `text` is the definition, by default as a file stores it."""
+    """Define the name LIFE in `book`, and return notes. `text` is the definition, by default as a file stores it."""
     if table := next((name for name in book.table_names() if name.upper() == function.NAME), None):
         raise BoardError(
             f"has a table named {table}, and Excel would confuse the function with it.",
@@ -51,7 +51,7 @@ def add_function(book: Book, force: bool = False, text: str = function.STORED) -
         for name in book.names(function.NAME.lower())
         if name.name.upper() == function.NAME and not function.is_own(name.text)
     ]
-    notes = check_obstacles([_TAKEN for name in theirs if name.scope is None], book.title, force)
+    notes = check_obstacles([_NAME_TAKEN for name in theirs if name.scope is None], book.title, force)
     book.define(function.NAME, None, text)
     hidden = [
         f"on {name.scope!r}, that sheet's own name {name.name} hides the function" for name in theirs if name.scope
@@ -60,12 +60,13 @@ def add_function(book: Book, force: bool = False, text: str = function.STORED) -
 
 
 def define_in_excel(book: "LiveBook", force: bool = False) -> list[str]:
+    """Define the function in a workbook that is open in Excel, and return notes."""
     from lifexl.backends.live.calls import ExcelError
 
     try:
         return add_function(book, force, function.TYPED)
     except ExcelError as error:
-        if type(error) is not ExcelError:  # busy, or not allowed
+        if type(error) is not ExcelError:  # a subclass says that Excel is busy, or may not be controlled
             raise
         raise ExcelError(
             f"Excel did not accept the definition. {NEEDS_NEW_EXCEL}.",
@@ -74,17 +75,20 @@ def define_in_excel(book: "LiveBook", force: bool = False) -> list[str]:
 
 
 def define_in(target: Target, output: "FilePath | None", force: bool) -> Defined:
-    """A file is saved in place or as `output`. A sheet's workbook is left for its owner to save."""
+    """Define the function in the target's workbook.
+
+    A file is saved in place or as `output`. A sheet's workbook is left for the caller to save.
+    """
     if not is_path(target):
         if output is not None:
             raise UsageError("A sheet's workbook is changed where it is.", Remedy("Leave out ", Option("output")))
-        return _define_beside(target, force)
+        return _define_in_book_of(target, force)
     with editing(as_path(target), None if output is None else as_path(output), force) as edit:
         notes = add_function(edit.workbook(), force)
         return Defined(str(edit.out), tuple(notes if edit.is_needless() else notes + edit.save()))
 
 
-def _define_beside(sheet: Any, force: bool) -> Defined:
+def _define_in_book_of(sheet: Any, force: bool) -> Defined:
     from lifexl.backends.live.book import LiveBook
 
     book, _ = book_of(sheet)

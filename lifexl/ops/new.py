@@ -22,7 +22,7 @@ from lifexl.ops import edit
 from lifexl.ops.cells.changes import random_cells
 from lifexl.ops.files.new_workbook import new_workbook
 from lifexl.ops.result import Result
-from lifexl.ops.styling.macros import FOR_BUTTONS, check_name, name_notes
+from lifexl.ops.styling.macros import FOR_BUTTONS, check_macro_suffix, no_macros_notes
 from lifexl.sheet.area import Area
 from lifexl.storage import files, undo
 from lifexl.storage.editing import check_not_open
@@ -36,6 +36,8 @@ DEFAULT_SHAPE = (30, 30)
 
 
 class Start(NamedTuple):
+    """The board that a new workbook begins with. `stands_for_plane` has the same meaning as in Board."""
+
     state: State
     world: World
     stands_for_plane: bool = False
@@ -43,6 +45,7 @@ class Start(NamedTuple):
 
 
 def first_board(request: Request, source: object, density: float | None, seed: int | None, kind: Kind) -> Start:
+    """Return a new workbook's board: the pattern in `source`, random cells of `density`, or else an empty one."""
     if source is not None and density is not None:
         raise UsageError(
             "A new board holds a pattern or is random, not both.",
@@ -76,7 +79,7 @@ def first_board(request: Request, source: object, density: float | None, seed: i
 
 
 def create_sample(path: Path, theme: Theme, keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:
-    """The theme's ready-made workbook."""
+    """Save the theme's ready-made workbook at `path`, replacing any file there."""
     start = Start(State(library.named(theme.sample).pattern().on_board(DEFAULT_SHAPE)), World())
     return create(path, theme, chosen_kind(theme), start, theme.sample_gens or None, force=True, keys=keys)
 
@@ -91,9 +94,13 @@ def create(
     progress: Progress | None = None,
     keys: Mapping[str, str] = DEFAULT_KEYS,
 ) -> Result:
+    """Build a workbook and save it at `path`.
+
+    The board is first advanced by `gens` generations. In a workbook of formulas, `gens` is its last generation instead.
+    """
     check_world(start.world, theme, kind)
     if kind is Kind.MACROS:
-        check_name(path, f"Call it {path.stem or 'life'}.xlsm")
+        check_macro_suffix(path, f"Call it {path.stem or 'life'}.xlsm")
     with _new_file(path, force) as notes:
         if kind is Kind.FORMULAS:
             from lifexl.ops.files.formulas_workbook import formulas_workbook
@@ -108,12 +115,12 @@ def create(
             result = edit.step(board, gens, progress) if gens else edit.status(board)
         notes += undo.save(path, book.finish()[0])
     remedy = "formulas need none, so .xlsx will do" if kind is Kind.FORMULAS else FOR_BUTTONS
-    notes += name_notes(path, book, remedy)
+    notes += no_macros_notes(path, book, remedy)
     return replace(result, notes=(*start.notes, *result.notes, *notes))
 
 
 def create_from_state(path: Path, theme: Theme, state: State, world: World) -> Result:
-    """A workbook that holds a board in the middle of its run."""
+    """Save a new workbook that holds a board in the middle of its run."""
     with _new_file(path, force=False):
         book, board = new_workbook(path, state, theme, world)
         result = edit.put(board, state)
@@ -123,7 +130,7 @@ def create_from_state(path: Path, theme: Theme, state: State, world: World) -> R
 
 @contextmanager
 def _new_file(path: Path, force: bool) -> Iterator[list[str]]:
-    """Check that a workbook may be made at `path`, and keep other runs from it. Gives notes."""
+    """Check that a workbook may be made at `path`, and lock the path against other runs. Yield a list of notes."""
     if path.suffix.lower() not in WORKBOOK_TYPES:
         raise UsageError(
             f"new makes a workbook, so end {path} in .xlsx.", Remedy("For other formats, use ", Command("export"))

@@ -11,7 +11,7 @@ from lifexl.life.plane.window import Outside, best_view
 from lifexl.life.rules import Rule
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.cells.outside import keep_plane
+from lifexl.ops.cells.outside import keep_plane_remedy
 from lifexl.ops.cells.view import through_window
 from lifexl.ops.result import Result
 
@@ -21,7 +21,7 @@ FURTHEST = 10**30
 
 
 def parse_shift(by: object) -> Shift:
-    """From `DX,DY` or a pair."""
+    """Parse the text `DX,DY`, or a pair of whole numbers."""
     parts = list(map(str, by)) if isinstance(by, tuple | list) else re.split(r"\s*[,;]\s*|\s+", str(by).strip())
     across, down = map(whole_number, parts) if len(parts) == 2 else (None, None)
     if across is None or down is None:
@@ -30,13 +30,13 @@ def parse_shift(by: object) -> Shift:
 
 
 def pan(board: Board, by: Shift | None) -> Result:
-    """Move the window `by` so much or, with None, to the live cells."""
+    """Move the window by the shift `by` or, if that is None, to the live cells."""
     if board.read_only:
         raise board.read_only
     if not board.world.is_open:
-        raise board.refusal("has edges, so there is nothing outside it to pan to.", keep_plane(board))
+        raise board.refusal("has edges, so there is nothing outside it to pan to.", keep_plane_remedy(board))
     if not board.record:
-        raise board.refusal("has nowhere to keep what the window would leave behind.", keep_plane(board))
+        raise board.refusal("has nowhere to keep what the window would leave behind.", keep_plane_remedy(board))
     state, notes = panned(board.state, by, board.world.rule)
     if state.population and not state.visible:
         notes.append(
@@ -46,7 +46,7 @@ def pan(board: Board, by: Shift | None) -> Result:
 
 
 def panned(state: State, by: Shift | None, rule: Rule) -> tuple[State, list[str]]:
-    """The state, and notes."""
+    """Return `state` with its window moved as `pan` moves it, and notes. Nothing is written."""
     outside = state.outside or Outside()
     box = outside.box(state.cells.shape)
     if by is not None:

@@ -17,17 +17,20 @@ def resize(board: Board, shape: tuple[int, int], keys: Mapping[str, str] = DEFAU
     board = edit.with_dying_cells(board)
     notes = board.check()
     return store_resized(
-        reframed(board, Area.at(board.area.top, board.area.left, *shape), False), board.area, notes, keys
+        reframed(board, Area.at(board.area.top, board.area.left, *shape), takes_in_cells=False), board.area, notes, keys
     )
 
 
 def store_resized(board: Board, former: Area, notes: list[str], keys: Mapping[str, str]) -> Result:
-    """A board with no template gets none, but its cells are recorded."""
+    """Write a board that has been resized from the range `former`, and clear the cells that it has left.
+
+    A formatted board is formatted again. A board with no template gets none, but its range is recorded if it can be.
+    """
     if board.record:
         result = format_board(board, None, keys, former)
     else:
         if board.can_be_recorded:
-            notes, board = [*notes, *edit.remember(board)], replace(board, how=How.RECORDED)
+            notes, board = [*notes, *edit.record_range(board)], replace(board, how=How.RECORDED)
         result = edit.put(board, board.state)
         clear(board.sheet, vacated(former, board.area))
     return replace(result, notes=tuple(dict.fromkeys((*notes, *result.notes))))

@@ -1,4 +1,4 @@
-"""What an operation did."""
+"""Result and Analysis, which the operations return."""
 
 from dataclasses import dataclass, field, fields
 from typing import Any
@@ -9,7 +9,7 @@ from lifexl.sheet.area import label
 
 
 def share(population: int, cells: int) -> str:
-    """A whole percentage that is 0% only for none and 100% only for all."""
+    """Return `population` as a whole percentage of `cells`. It is 0% only for none, and 100% only for all."""
     percent = (200 * population + cells) // (2 * cells)
     if percent == 0 and population:
         return "<1%"
@@ -17,6 +17,7 @@ def share(population: int, cells: int) -> str:
 
 
 def describe_alive(population: int, visible: int, cells: int, origin: tuple[int, int] | None) -> str:
+    """Return the words for the population, and on the open plane also for the window."""
     if origin is None:
         return f"{population} alive ({share(population, cells)})"
     seen = "" if visible == population else f", {visible} in view"
@@ -53,13 +54,13 @@ class Result:
         return f"{label(self.sheet, self.range)}  generation {self.generation}  {alive}{empty}"
 
     def _repr_png_(self) -> bytes:
-        """What a notebook shows, if it cannot show HTML."""
+        """Return the picture that a notebook shows if it cannot show HTML."""
         from lifexl.render import pictures
 
         return pictures.small_png(self.cells, parse_rule(self.rule))
 
     def _repr_html_(self) -> str:
-        """What a notebook shows."""
+        """Return the picture and the text that a notebook shows."""
         from lifexl.render import pictures
 
         return pictures.html(self._repr_png_(), [*self._sentences(), str(self), *(f"Note: {n}." for n in self.notes)])
@@ -68,7 +69,7 @@ class Result:
         return []
 
     def as_dict(self) -> dict[str, Any]:
-        """What --json prints."""
+        """Return the fields that --json prints."""
         return {entry.name: getattr(self, entry.name) for entry in fields(self) if entry.repr}
 
 
@@ -78,9 +79,9 @@ class Analysis(Result):
 
     `fate` is dies, still, oscillates, moves or unknown, and on the open plane also settles or grows. `period` and
     `settles_at` are None if the board never repeated. `velocity` is (columns right, rows down, generations).
-    `escaped` are those of the `objects` that fly off. What grows gains `growth` cells in each `period`, and its
-    `source` is gun, puffer or None. `edge_changed_at` is the first generation that differs from the open plane's.
-    `populations` end where the fate is known, and the `curve` goes on to the generations that were asked for.
+    `escaped` counts those of the `objects` that fly off. A growing pattern gains `growth` cells in each `period`, and
+    its `source` is gun, puffer or None. `edge_changed_at` is the first generation that differs from the open plane's.
+    `populations` ends where the fate became known, and `curve` continues it to the generation that was asked for.
     """
 
     fate: str

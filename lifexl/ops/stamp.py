@@ -23,7 +23,7 @@ from lifexl.ops.resize import store_resized
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.templates import screen
-from lifexl.templates.board_theme import larger_copy
+from lifexl.templates.board_theme import resized_copy_remedy
 from lifexl.templates.shortcuts import DEFAULT_KEYS
 
 _ROOM = 4  # dead cells between a pattern and a new edge
@@ -31,9 +31,9 @@ _TRIAL_GENS, _LARGEST_TRIAL = 600, 100_000  # generations, and cells
 
 
 def stamp(board: Board, pattern: Pattern, at: str | None = None) -> Result:
-    """Replace the cells under `pattern`, whose top left corner goes `at`; by default it is centred.
+    """Replace the cells under `pattern`. Its top left corner goes at the cell `at`, and by default it is centred.
 
-    Where the workbook keeps the open plane, the pattern may reach outside the window.
+    If the workbook stores the open plane, the pattern may reach outside the window.
     """
     board = edit.editable(board, [at] if at else [])
     state, notes = _stamped(board, pattern, at)
@@ -41,19 +41,23 @@ def stamp(board: Board, pattern: Pattern, at: str | None = None) -> Result:
 
 
 def stamp_growing(board: Board, pattern: Pattern, at: str | None, keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:
+    """Stamp `pattern`, and first enlarge the board if the pattern does not fit."""
     board = edit.with_dying_cells(board)
     shape, at = room_for(board, pattern, at)
     if shape == board.area.shape:
         return stamp(board, pattern, at)
     notes = [*board.check(), f"the board has grown to {shape[1]}x{shape[0]}"]
-    grown = reframed(board, Area.at(board.area.top, board.area.left, *shape), False)
+    grown = reframed(board, Area.at(board.area.top, board.area.left, *shape), takes_in_cells=False)
     state, more = _stamped(grown, pattern, at)
     return store_resized(replace(grown, state=state), board.area, notes + more, keys)
 
 
 def room_for(board: Board, pattern: Pattern, at: str | None) -> tuple[tuple[int, int], str | None]:
-    """A shape for the board, and where `pattern` then goes. If it fits, both stay as they are."""
-    area, place = board.area, _place(board, pattern, at)
+    """Return the shape that the board needs to hold `pattern`, and the cell where the pattern then goes.
+
+    If the pattern already fits, they are the board's own shape and `at`.
+    """
+    area, place = board.area, _pattern_area(board, pattern, at)
     if area.covers(place):
         return area.shape, at
     if at:
@@ -71,8 +75,8 @@ def _at_least(area: Area, height: int, width: int) -> tuple[int, int]:
     return max(area.height, height), max(area.width, width)
 
 
-def _place(board: Board, pattern: Pattern, at: str | None) -> Area:
-    """The cells that `pattern` would cover, on the board or off it."""
+def _pattern_area(board: Board, pattern: Pattern, at: str | None) -> Area:
+    """Return the cells that `pattern` would cover. They may reach outside the board."""
     area = board.area
     height, width = pattern.whole().within(*area.shape).shape
     if at is None:
@@ -81,9 +85,9 @@ def _place(board: Board, pattern: Pattern, at: str | None) -> Area:
 
 
 def _stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, list[str]]:
-    """The board's state with `pattern` on it, and notes."""
+    """Return the board's state with `pattern` on it, and notes."""
     area, pattern = board.area, pattern.whole().under(board.world.rule)
-    target = _place(board, pattern, at)
+    target = _pattern_area(board, pattern, at)
     can_overhang = board.world.is_open and board.record is not None
     if not area.covers(target) and not can_overhang:
         needed = Area(area.top, area.left, target.bottom, target.right) if at else target
@@ -92,7 +96,7 @@ def _stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, lis
             f"is {area.width}x{area.height}, and the {target.width}x{target.height} pattern does not fit"
             + (f" at {target.corner}: there it needs a board of {size}." if at else f": it needs {size}."),
             *(["Place it elsewhere"] if target.height <= area.height and target.width <= area.width else []),
-            _more_room(board, room_for(board, pattern, at)[0]),
+            _more_room_remedy(board, room_for(board, pattern, at)[0]),
         )
     notes = list(pattern.notes)
     if pattern.world.rule not in (None, board.world.rule):
@@ -110,7 +114,11 @@ def _stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, lis
 
 
 def _edges_break(classic: Classic, alone: Grid, world: World) -> bool:
-    """Whether a built-in gun or oscillator, `alone` on its board, is no longer there after some periods."""
+    """Return whether the board's edges would destroy a built-in gun or oscillator.
+
+    `alone` is the board with nothing else on it. It is run for a whole number of periods, to see if a cell goes
+    missing.
+    """
     if not classic.period or classic.kind not in (library.GUN, library.OSCILLATOR):
         return False
     if world.is_open or world.rule != CONWAY or alone.size > _LARGEST_TRIAL:
@@ -119,7 +127,7 @@ def _edges_break(classic: Classic, alone: Grid, world: World) -> bool:
     return bool((alone > later).any())
 
 
-def _more_room(board: Board, shape: tuple[int, int]) -> Remedy:
+def _more_room_remedy(board: Board, shape: tuple[int, int]) -> Remedy:
     if not isinstance(board, StartBoard):
         return Remedy("let the board grow with ", Option("grow", True))
-    return larger_copy(board, board.panel.template, f"{shape[1]}x{shape[0]}")
+    return resized_copy_remedy(board, board.panel.template, f"{shape[1]}x{shape[0]}")

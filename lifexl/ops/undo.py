@@ -29,14 +29,17 @@ _PERHAPS_CHANGED = _CHANGED._replace(
 
 
 class _NoBoard(Result):
-    """For a file that has no board to describe."""
+    """The result for a restored file whose board cannot be read. It prints as the file's name."""
 
     def __str__(self) -> str:
         return self.sheet
 
 
 def undo_last_change(path: Path, output: Path | None, force: bool) -> Result:
-    """With `output`, the old file is written there, and can still be put back."""
+    """Put back the file that lifexl last replaced at `path`.
+
+    With `output`, the old file is written there instead, and the change to `path` can still be undone.
+    """
     out = path if output is None or is_in_place(path, output) else output
     if out.suffix.lower() != path.suffix.lower():
         raise UsageError("would be a copy of the old file.", f"End its name as {path.name} ends", subject=out)
@@ -59,7 +62,7 @@ def undo_last_change(path: Path, output: Path | None, force: bool) -> Result:
 
 
 def _board_in(kept: undo.Kept, path: Path) -> Result:
-    """The file is put back even if its board cannot be read."""
+    """Describe the board in the old file. An unreadable board is no error, because the file is put back anyway."""
     with suppress(LifeError, TypeError), explaining_damage(path):
         source = source_of(kept.data, path, as_grid=True)
         return replace(edit.status(board_in_source(source, Request(Where(**kept.options)), force=False)), notes=())

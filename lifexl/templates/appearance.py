@@ -1,4 +1,4 @@
-"""A theme and its panel, as the Appearance that a back end is given."""
+"""Turning a theme and its panel into the Appearance that a back end applies."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from lifexl.templates.panel import COLUMN_PIXELS, TEXT_SIZE, Panel, legend
 from lifexl.templates.theme import CELL_PIXELS, Theme
 
 # On a larger board the cells are tiny, and drawing the lines between them takes most of each frame's time.
-_MOST_RULED = 5000
+_MOST_CELLS_WITH_LINES = 5000
 _EARLIER_LINES = {"0B0F16"}  # in workbooks that earlier versions made
 _OWN_LINES = frozenset(colour for theme in THEMES for colour in (theme.grid, theme.frame)) | _EARLIER_LINES
 OWN_BACKGROUNDS = frozenset(theme.background for theme in THEMES if theme.background)
@@ -22,7 +22,11 @@ def appearance_for(theme: Theme, board: Area, panel: Panel | None, whole_sheet: 
     background = Style(theme.background, theme.ink, size=TEXT_SIZE) if theme.background else None
     return Appearance(
         ruling=Ruling(
-            board, theme.grid if board.size <= _MOST_RULED else None, theme.frame, _OWN_LINES, theme.has_checkboxes
+            board,
+            theme.grid if board.size <= _MOST_CELLS_WITH_LINES else None,
+            theme.frame,
+            _OWN_LINES,
+            theme.has_checkboxes,
         ),
         cell_pixels=theme.cell_pixels,
         value_format=theme.value_format,
@@ -39,7 +43,7 @@ def appearance_for(theme: Theme, board: Area, panel: Panel | None, whole_sheet: 
 
 
 def with_drawing(appearance: Appearance, theme: Theme, drawing: Area) -> Appearance:
-    """With a second board to draw on, and a row of captions above the two."""
+    """Return `appearance` with a second board to draw on at `drawing`, and a caption above each of the two boards."""
     caption = Style(theme.background or "FFFFFF", theme.ink, bold=True, size=TEXT_SIZE)
     captions = [(Area.at(area.top - 1, area.left), caption) for area in (appearance.board, drawing)]
     return replace(
@@ -54,13 +58,19 @@ def with_drawing(appearance: Appearance, theme: Theme, drawing: Area) -> Appeara
 
 
 def pixels_up_to(area: Area, theme: Theme, has_panel: bool = True) -> tuple[int, int]:
-    """The width and height of `area` and its margin, in squares but for the panel's columns."""
+    """Return the width and height in pixels of `area` with a margin of one cell.
+
+    Every cell is taken to be a square, except in the panel's two columns.
+    """
     wider = sum(pixels - theme.cell_pixels for pixels in COLUMN_PIXELS) if has_panel else 0
     return (area.width + 1) * theme.cell_pixels + wider, (area.height + 1) * theme.cell_pixels
 
 
 def page_for(area: Area, theme: Theme, panel: Panel | None) -> Page:
-    """A spreadsheet shrinks an area to fit a page, but never enlarges it, so a small one is given a scale."""
+    """Return the page that prints `area`.
+
+    A small area is given a scale, because a spreadsheet shrinks an area to fit a page but never enlarges it.
+    """
     scale, landscape = screen.print_scale(area.width * theme.cell_pixels, area.height * theme.cell_pixels)
     swatches = (line for line in (panel.lines if panel else legend(theme)) if line.role == "swatch")
     return Page(area, scale if scale > 100 else None, landscape, tuple((s.label, str(s.text)) for s in swatches))

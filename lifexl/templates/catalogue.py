@@ -1,4 +1,4 @@
-"""The templates. A new one is a new entry in THEMES."""
+"""The built-in templates. To add one, add an entry to THEMES."""
 
 from typing import Any
 

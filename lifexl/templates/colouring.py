@@ -1,4 +1,7 @@
-"""The conditional formats that themes colour a board with."""
+"""The conditional formats that themes colour a board with.
+
+SIGNED_ZERO in a formula counts as 0, and marks the format as lifexl's: see sheet/appearance.py.
+"""
 
 from collections.abc import Iterator, Mapping
 from itertools import product
@@ -13,7 +16,10 @@ _FAINT = "9AA3AF"
 
 
 def by_value(board: Area, dead: str, live: str, shows_values: bool) -> list[Highlight]:
-    """These need no function names, so they read the same in every program and every language of Excel."""
+    """Return the formats for live and dead cells.
+
+    They use no function names, so they read the same in every program and in every language of Excel.
+    """
     live_ink, dead_ink = (dead, _FAINT) if shows_values else (live, dead)
     return [
         Highlight(board, SIGNPOST, dead, _FAINT, equals=True),
@@ -23,14 +29,14 @@ def by_value(board: Area, dead: str, live: str, shows_values: bool) -> list[High
 
 
 def faded(live: str, dead: str, share: float) -> str:
-    """The colour `share` of the way from `live` to `dead`, after a first step that is large enough to see."""
+    """Return the colour `share` of the way from `live` to `dead`, kept far enough from `live` to be told apart."""
     share = 0.25 + 0.7 * share
     mixed = (round(a + (b - a) * share) for a, b in zip(bytes.fromhex(live), bytes.fromhex(dead), strict=True))
     return bytes(mixed).hex().upper()
 
 
 def by_state(board: Area, first: int, last: int, colour: str, shows_values: bool) -> Highlight:
-    """For the dying cells in the states from `first` to `last`."""
+    """Return the format for the dying cells in the states from `first` to `last`."""
     ink = ink_on(colour) if shows_values else colour
     if first == last:
         return Highlight(board, f"{first}+{SIGNED_ZERO}", colour, ink, equals=True)
@@ -38,34 +44,41 @@ def by_state(board: Area, first: int, last: int, colour: str, shows_values: bool
 
 
 def if_dying(board: Area, panel: Mapping[str, Area], state: int, colour: str, shows_values: bool) -> Highlight:
-    """For one state, once a Generations rule is picked in the panel.
+    """Return the format for one dying state, which applies only while the panel holds a Generations rule.
 
-    A formula that mentions the cell itself could take in all states, but would halve LibreOffice's frame rate.
+    A single formula that mentions the cell itself could cover all the states, but would halve LibreOffice's frame rate.
     """
     formula = f'IF(ISNUMBER(FIND("/C",{panel[names.CODE].absolute})),{state},-1)+{SIGNED_ZERO}'
     return Highlight(board, formula, colour, ink_on(colour) if shows_values else colour, equals=True)
 
 
 def ink_on(colour: str) -> str:
+    """Return black or white, whichever is easier to read on `colour`."""
     return "000000" if sum(bytes.fromhex(colour)) > 3 * 127 else "FFFFFF"
 
 
 def by_truth(board: Area, dead: str, live: str) -> list[Highlight]:
-    """In Excel, TRUE equals 1 only once something is added to it. A checkbox is drawn in the font's colour."""
+    """Return the formats for TRUE and FALSE cells.
+
+    The formulas add 0, because only then does TRUE equal 1 in Excel. The font's colour is also the checkbox's.
+    """
     number = f"{board.corner}+{SIGNED_ZERO}"
     return [Highlight(board, f"{number}=1", live, dead), Highlight(board, f"{number}=0", dead, _FAINT)]
 
 
 def dead_first(board: Area, dead: str) -> Highlight:
-    """Put before the rules for ages, it spares most cells their formulas, which makes a frame much quicker to draw."""
+    """Return a format for dead cells, to go before the formats for ages.
+
+    Most cells then skip the formulas for ages, which makes a frame much quicker to draw.
+    """
     return Highlight(board, f"0+{SIGNED_ZERO}", dead, dead, equals=True)
 
 
 def by_age(board: Area, panel: Mapping[str, Area], least: int | str, colour: str) -> Highlight:
-    """For live cells at least as old as `least`, which is a number or a cell.
+    """Return the format for live cells that are at least as old as `least`, which is a number or a cell's address.
 
-    LibreOffice draws the board again only when a cell that the formula itself mentions has changed, and the ages are
-    behind a name. So the formula also mentions the Generation, which is written just after them.
+    LibreOffice redraws the board only when a cell that the formula itself mentions has changed, and the ages are behind
+    a name. So the formula also mentions the Generation, which is written just after the ages.
     """
     here, corner = board.corner, board.corner.absolute
     age = f"INDEX({names.AGES},ROWS({corner}:{here}),COLUMNS({corner}:{here}))"
@@ -76,12 +89,15 @@ def by_age(board: Area, panel: Mapping[str, Area], least: int | str, colour: str
 def by_next_state(
     board: Area, panel: Mapping[str, Area], empty: str, dying: str, newborn: str, surviving: str
 ) -> Iterator[Highlight]:
-    """Edges and corners get rules of their own, so that no formula reaches outside the board."""
+    """Yield the formats that colour each cell by its present state and its next one.
+
+    Edges and corners get formats of their own, so that no formula reaches outside the board.
+    """
     wrap = panel[names.WRAP].absolute
     wrap_x, wrap_y = (rule_formulas.joins(wrap, axis) for axis in "xy")
     for zone in board.zones():
-        rows = _reach(zone.top, board.top, board.bottom, wrap_y)
-        columns = _reach(zone.left, board.left, board.right, wrap_x)
+        rows = _neighbour_spans(zone.top, board.top, board.bottom, wrap_y)
+        columns = _neighbour_spans(zone.left, board.left, board.right, wrap_x)
         sums = []
         for (top, bottom, row_lock, row_switch), (left, right, lock, switch) in product(rows, columns):
             first, last = (f"{lock}{column_letters(c)}{row_lock}{r}" for r, c in ((top, left), (bottom, right)))
@@ -99,8 +115,12 @@ def by_next_state(
             yield Highlight(zone, formula, colour, colour)
 
 
-def _reach(line: int, first: int, last: int, wraps: str) -> list[tuple[int, int, str, str]]:
-    """The spans of rows, or of columns, that touch `line`: from, to, `$` if fixed, and when they count."""
+def _neighbour_spans(line: int, first: int, last: int, wraps: str) -> list[tuple[int, int, str, str]]:
+    """Return the spans of rows, or of columns, that hold `line` and its neighbours.
+
+    Each span is (first, last, "$" if it is absolute, condition). A span on the opposite edge has the formula `wraps` as
+    its condition, and the others have "".
+    """
     spans = [(max(first, line - 1), min(last, line + 1), "", "")]
     if line == first:
         spans.append((last, last, "$", wraps))

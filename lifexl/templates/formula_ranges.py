@@ -1,4 +1,4 @@
-"""Reading a workbook of formulas. What it shows is worked out from its start, as its formulas do."""
+"""Reading the named ranges of a workbook of formulas: its start, its list of patterns and its last generation."""
 
 from dataclasses import dataclass
 
@@ -11,22 +11,26 @@ from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import shown
 
-Cells = tuple[Sheet, Area]
+SheetArea = tuple[Sheet, Area]
 
 
 @dataclass(frozen=True)
 class FormulaRanges:
-    """Its named cells. One from before there was a list of patterns has no `pick` and no `patterns`."""
+    """The named ranges of a workbook of formulas.
 
-    board: Cells
-    start: Cells
-    frames: Cells
-    pick: Cells | None
-    patterns: Cells | None
+    `pick` is the Start from cell, and `patterns` holds the boards that it offers. Both are None in a workbook that was
+    made before there was such a list.
+    """
+
+    board: SheetArea
+    start: SheetArea
+    frames: SheetArea
+    pick: SheetArea | None
+    patterns: SheetArea | None
 
     @classmethod
     def on(cls, sheet: Sheet) -> "FormulaRanges | None":
-        """None if its names no longer fit together."""
+        """Return the ranges that are named on `sheet`, or None if they are missing or no longer fit together."""
         wanted = (names.BOARD, names.START, names.FRAMES, names.PATTERN, names.PATTERNS)
         board, start, frames, pick, patterns = (names.target(sheet, name) for name in wanted)
         if not (board and start and frames) or board[1].shape != start[1].shape:
@@ -37,13 +41,15 @@ class FormulaRanges:
 
     @property
     def horizon(self) -> int:
+        """The last generation that the formulas work out."""
         return self.frames[1].height // (self.board[1].height + 2) - 1
 
     def drawing(self) -> Grid:
+        """Return the cells that the user has drawn on the start."""
         return _live_cells(*self.start)
 
     def picked_number(self) -> int:
-        """The place in the list of the pattern that is picked, counted from 1. It is 0 for the drawing."""
+        """Return the picked pattern's position in the list, counted from 1, or 0 if the drawing is the start."""
         if not (self.pick and self.patterns):
             return 0
         sheet, area = self.patterns
@@ -52,7 +58,7 @@ class FormulaRanges:
         return listed.index(name) + 1 if name in listed else 0
 
     def picked(self) -> Grid | None:
-        """The pattern that is picked from the list, if one is."""
+        """Return the board of the pattern that is picked from the list, or None if the drawing is the start."""
         if not (self.patterns and (number := self.picked_number())):
             return None
         (sheet, area), (height, width) = self.patterns, self.board[1].shape

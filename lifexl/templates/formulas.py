@@ -1,9 +1,9 @@
-"""Life with no macros, no Python and no circular references.
+"""The formulas of a workbook of formulas, which runs Life with no macros, no Python and no circular references.
 
-Every generation up to a horizon is a frame on a hidden sheet. A frame is the board with a border one
-cell wide, and its middle is one array formula over the frame above. A border cell is the opposite edge
-times a switch that is 1 where the board wraps. Where ages are kept, a live cell holds its age plus 1.
-The board on show picks a frame with INDEX. The two sheets reach each other only through defined names.
+Every generation up to the last, the *horizon*, is a *frame* on a hidden sheet. A frame is the board with a border one
+cell wide, and its middle is one array formula over the frame above. A border cell is the opposite edge times a switch
+that is 1 where the board wraps. Where ages are kept, a live cell holds its age plus 1. The board on show picks a frame
+with INDEX. The two sheets reach each other only through defined names.
 """
 
 from collections.abc import Iterator, Mapping
@@ -49,6 +49,7 @@ class Frames:
     pattern_count: int
 
     def check(self) -> None:
+        """Refuse if the frames would take too many cells or rows."""
         if self.stack.size > MOST_CELLS or self.stack.bottom > LAST_ROW:
             most = min(MOST_CELLS // self.stack.width, LAST_ROW - _FIRST_ROW) // (self.height + 2) - 1
             fewer = Remedy(f"At {self.width}x{self.height}, give ", Option("gens", most), " or less")
@@ -59,20 +60,22 @@ class Frames:
 
     @property
     def stack(self) -> Area:
+        """The cells of all the frames, one under another."""
         return Area.at(_FIRST_ROW, 1, (self.height + 2) * (self.horizon + 1), self.width + 2)
 
     @property
     def table(self) -> Area:
-        """Each generation and its population, for the chart."""
+        """The cells that list each generation and its population, for the chart."""
         return Area.at(_FIRST_ROW, self.stack.right + 2, self.horizon + 1, 2)
 
     @property
     def next_generations(self) -> Area:
+        """The cells that the Generation's drop-down list shows. They begin with the next generation."""
         return Area.at(_FIRST_ROW, self.table.right + 2, max(1, self.horizon))
 
     @property
     def patterns(self) -> Area:
-        """A column of their names, and beside it their boards, one under another."""
+        """The cells of the offered patterns: a column of their names, and beside it their boards, one under another."""
         rows = max(1, self.pattern_count * self.height)
         return Area.at(_FIRST_ROW, self.next_generations.right + 2, rows, self.width + 1)
 
@@ -81,6 +84,7 @@ class Frames:
         return Area.at(self.patterns.bottom + 2, self.patterns.left, self.height, self.width)
 
     def named(self) -> dict[str, Area]:
+        """Return the areas that get a defined name, by that name."""
         places = {names.FRAMES: self.stack, names.PATTERNS: self.patterns, SHOWN: _SHOWN, NEXT: self.next_generations}
         return places | ({names.AGES: self.ages} if self.keeps_ages else {})
 
@@ -92,7 +96,7 @@ class Frames:
         return Block(codes, [None, 1, *patterns])
 
     def captions(self, generation: int = 0, picked: int = 0) -> tuple[Formula, Formula]:
-        """For the board and the start."""
+        """Return the captions of the board and of the start."""
         board = f'"Generation "&{SHOWN}&" of {self.horizon}"'
         is_drawn = f'OR({names.PATTERN}="",{names.PATTERN}="{OWN_DRAWING}")'
         start = f'IF({is_drawn},"{_DRAW}","{_NO_DRAWING}")'
@@ -101,10 +105,11 @@ class Frames:
         )
 
     def shown_board(self, cells: Grid) -> Block:
+        """Return the formulas of the board on show, with `cells` as their cached results."""
         return self._from_shown_frame("MIN(1,{})", cells)
 
     def formulas(self, start: Grid, world: World, generation: int = 0, picked: int = 0) -> Iterator[tuple[Area, Block]]:
-        """All those of the hidden sheet, with their results while `generation` is on show.
+        """Yield the hidden sheet's formulas, block by block, with their results while `generation` is on show.
 
         `start` is the drawing, or the pattern with the number `picked`.
         """
@@ -131,10 +136,11 @@ class Frames:
             yield held
 
     def _middle(self, generation: int, down: int = 0, across: int = 0) -> Area:
-        """A generation's cells, or the same area moved by one cell."""
+        """Return the cells of a generation's frame without its border, moved `down` and `across`."""
         return Area.at(_FIRST_ROW + generation * (self.height + 2) + 1 + down, 2 + across, self.height, self.width)
 
     def _from_shown_frame(self, formula: str, results: Grid | Ages) -> Block:
+        """Return a block that applies `formula` to each cell of the frame on show. `{}` stands for that cell."""
         top = f"{SHOWN}*{self.height + 2}"
         return Block.of(
             [Formula(formula.format(f"INDEX({names.FRAMES},{top}+{r},{c})"), result) for c, result in enumerate(row, 2)]
@@ -142,8 +148,10 @@ class Frames:
         )
 
     def _switches(self, world: World, generation: int, picked: int) -> Block:
-        """The cells that read the panel. The first is the next state of a dead cell with 0 to 8 live neighbours,
-        and then of a live one.
+        """Return the row of cells that read the panel.
+
+        The first is the rule as 18 digits: the next state of a dead cell with 0 to 8 live neighbours, and then of a
+        live one.
         """
         cases = list(product(((names.BORN, world.rule.born), (names.SURVIVES, world.rule.survives)), range(9)))
         digits = "&".join(f'IF(ISNUMBER(FIND("{n}",{name})),"1","0")' for (name, _), n in cases)
@@ -158,23 +166,27 @@ class Frames:
         shown = Formula(f"MAX(0,MIN({self.horizon},INT(N({names.GENERATION}))))", generation)
         listed = self.patterns._replace(right=self.patterns.left).absolute
         pick = Formula(f'IFERROR(MATCH({names.PATTERN}&"",{listed},0),0)', picked)
-        # LibreOffice passes no change on through an array formula that it has not yet worked out, so the chart would
-        # stay stale beyond the generations that had been on show. Each population adds this, to hear of changes itself.
+        # LibreOffice does not propagate a change through an array formula that it has not yet worked out, so the
+        # chart would stay stale beyond the generations that had been on show. Each population therefore adds the
+        # last cell here, a zero that depends directly on the inputs.
         inputs = f"LEN({_RULE_TABLE.absolute})+{_WRAP_X.absolute}+{_WRAP_Y.absolute}+SUM({self._middle(0).absolute})"
         return Block.of([[table, *wraps, shown, pick, Formula(f"0*({inputs})", 0)]])
 
-    def _first(self, row: int, column: int) -> str:
+    def _start_formula(self, row: int, column: int) -> str:
+        """Return the formula for one cell of generation 0, which comes from the drawing or the picked pattern."""
         picked = _PICKED.absolute
         drawn = f"IFERROR(0+(INDEX({names.START},{row},{column})+0=1),0)"
         return f"IF({picked}=0,{drawn},0+INDEX({names.PATTERNS},({picked}-1)*{self.height}+{row},{column + 1}))"
 
-    def _next(self, before: int) -> str:
+    def _step_formula(self, before: int) -> str:
+        """Return the array formula for the generation that follows generation `before`."""
         alive = "({}>0)" if self.keeps_ages else "{}"
         square = "+".join(alive.format(self._middle(before, *step)) for step in product((-1, 0, 1), repeat=2))
         state = f"MID({_RULE_TABLE.absolute},1+{square}+8*{alive.format(self._middle(before))},1)"
         return f"{state}*({self._middle(before)}+1)" if self.keeps_ages else f"0+{state}"
 
     def _stacked(self, frames: list[Ages], wrap: str) -> Block:
+        """Return the formulas of all the frames and their borders, with `frames` as their cached results."""
         wrap_x, wrap_y = wrapped_axes(wrap)
         bordered = np.pad(np.array(frames, np.int32), ((0, 0), (1, 1), (1, 1)), mode="wrap")
         bordered[:, :, [0, -1]] *= wrap_x
@@ -189,11 +201,11 @@ class Frames:
 
         first = self._middle(0)
         for row, column in product(range(self.height), range(self.width)):
-            put(Area.at(first.top + row, first.left + column), self._first(row + 1, column + 1), is_array=False)
+            put(Area.at(first.top + row, first.left + column), self._start_formula(row + 1, column + 1), is_array=False)
         for generation in range(len(frames)):
             middle = self._middle(generation)
             if generation:
-                put(middle, self._next(generation - 1))
+                put(middle, self._step_formula(generation - 1))
             for border, edge in ((middle.left - 1, middle.right), (middle.right + 1, middle.left)):
                 source = middle._replace(left=edge, right=edge)
                 put(middle._replace(left=border, right=border), f"{source}*{_WRAP_X.absolute}")

@@ -1,7 +1,7 @@
 """=LIFE(cells, [gens], [rule], [wrap]): a LAMBDA that a workbook keeps as a defined name.
 
-Multiplying the board by a matrix of three diagonals of ones adds to each cell those above and below it, and another
-does the same across. Where the board wraps, the matrix has ones in its far corners too.
+Neighbours are counted by two matrix products. A tridiagonal matrix of ones on the left adds to each cell those above
+and below it, and one on the right does the same across. Where the board wraps, the matrix has ones in its far corners.
 """
 
 import re
@@ -16,12 +16,12 @@ BAD_WRAP = "The wrap is none, x, y or both."
 BAD_GENS = "The generations are a whole number from 0 up."
 
 
-def _diagonals(size: str, axis: str) -> str:
+def _tridiagonal(size: str, axis: str) -> str:
     apart = f"ABS(SEQUENCE({size})-SEQUENCE(1,{size}))"
     return f"({apart}<=1)+({apart}={size}-1)*(1+({size}=1))*{rule_formulas.joins('edges', axis)}"
 
 
-_VALUES = {
+_LET_VARIABLES = {
     "steps": 'IF(ISOMITTED(gens),1,IF(gens&""="",1,gens))',
     "edges": 'IF(ISOMITTED(wrap),"",wrap&"")',
     "typed": rule_formulas.plain('IF(ISOMITTED(rule),"",rule&"")'),
@@ -33,10 +33,11 @@ _VALUES = {
     "states": "&".join(f"COUNT(FIND({count},{half}))" for half in ("born", "survives") for count in range(9)),
     "height": "ROWS(cells)",
     "width": "COLUMNS(cells)",
-    "down": _diagonals("height", "y"),
-    "across": _diagonals("width", "x"),
+    "down": _tridiagonal("height", "y"),
+    "across": _tridiagonal("width", "x"),
     "start": "IFERROR(0+(cells+0=1),0)",
 }
+_BINDINGS = "".join(f"{name},{formula}," for name, formula in _LET_VARIABLES.items())
 _NEXT = "LAMBDA(board,turn,0+MID(states,1+MMULT(MMULT(down,board),across)+8*board,1))"
 _RESULT = (
     f'IF(spelled="{UNREAD}","{BAD_RULE}",IF(NOT({rule_formulas.is_edges("edges", BOUNDED_WRAPS)}),"{BAD_WRAP}",'
@@ -44,8 +45,8 @@ _RESULT = (
     f"IF(steps+0=0,start,REDUCE(start,SEQUENCE(steps+0),{_NEXT})))))"
 )
 
-# As it is typed into the Name Manager of an English Excel.
-TYPED = f"LAMBDA(cells,[gens],[rule],[wrap],LET({''.join(f'{k},{v},' for k, v in _VALUES.items())}{_RESULT}))"
+# The definition as it is typed into the Name Manager of an English Excel.
+TYPED = f"LAMBDA(cells,[gens],[rule],[wrap],LET({_BINDINGS}{_RESULT}))"
 
 _NEW_FUNCTIONS = ("LAMBDA", "LET", "ISOMITTED", "SEQUENCE", "REDUCE")
 
@@ -59,10 +60,10 @@ def _prefixed(match: re.Match[str]) -> str:
     return f"_xlpm.{word}" if word.isalpha() and word.islower() else word
 
 
-# As a file holds it, with prefixes on new functions and on parameters, which are the words in small letters.
+# The definition as a file holds it, with prefixes on new functions and on parameters, which are the lower-case words.
 STORED = re.sub(r'"[^"]*"|\[\w+\]|[A-Za-z]+', _prefixed, TYPED)
 
 
 def is_own(definition: str) -> bool:
-    """Whether a name stands for this function, in any version and any language of Excel."""
+    """Return whether a name's definition is this function, from any version of lifexl and in any language of Excel."""
     return BAD_WRAP in definition

@@ -11,21 +11,25 @@ from lifexl.templates.theme import Theme
 
 
 class Kind(Enum):
-    """The add-in and `lifexl step` move all three on. The value of the last two is the option that makes them."""
+    """What advances a workbook, besides the add-in and `lifexl step`, which work on every kind.
+
+    The values of MACROS and FORMULAS are the names of the options that make such a workbook.
+    """
 
     PLAIN = "plain"
-    MACROS = "macros"  # by its own buttons and keys
-    FORMULAS = "formulas"  # by its Generation cell
+    MACROS = "macros"  # its own buttons and keys
+    FORMULAS = "formulas"  # its Generation cell
 
 
 def kind_of(sheet: Sheet) -> Kind:
-    """A macro workbook that was saved as .xlsx has lost its macros, and is plain again."""
+    """Return the kind of the sheet's workbook. A macro workbook saved as .xlsx has lost its macros, and is plain."""
     if {names.BOARD, names.START, names.FRAMES} & set(names.places(sheet)) and names.target(sheet, names.FRAMES):
         return Kind.FORMULAS
     return Kind.MACROS if names.marks_macros(sheet) and sheet.book.may_have_macros() else Kind.PLAIN
 
 
 def chosen_kind(theme: Theme, formulas: bool = False, macros: bool = False) -> Kind:
+    """Return the kind that the theme and the options ask for, or refuse if they conflict."""
     if macros and (formulas or theme.needs_formulas):
         other = Remedy("leave out ", Option("formulas")) if formulas else Remedy("choose another ", Option("template"))
         raise UsageError(
@@ -43,7 +47,7 @@ def chosen_kind(theme: Theme, formulas: bool = False, macros: bool = False) -> K
 
 
 def cannot_run(kind: Kind, world: World) -> str | None:
-    """Why the workbook's own macros or formulas cannot run `world`, if they cannot."""
+    """Return the reason why the workbook's own macros or formulas cannot run `world`, or None if they can."""
     if kind is Kind.PLAIN:
         return None
     if not world.rule.counts_all_eight:

@@ -7,7 +7,7 @@ from lifexl.templates.offered import PROMPT, TO_PLACE
 
 
 def modules() -> dict[str, str]:
-    """Each module's source, by its name."""
+    """Return the source of each VBA module, by the module's name."""
     files = (resources.files("lifexl.templates") / "vba").iterdir()
     sources = {PurePath(file.name).stem: file.read_text("ascii") for file in files if file.name[0].isupper()}
     return dict(sorted({**sources, "Patterns": _patterns_module()}.items()))

@@ -7,17 +7,18 @@ from lifexl.life.library import Classic
 PROMPT = "Pick one here"
 
 
-def _titled(names: str) -> dict[str, Classic]:
+def _by_title(names: str) -> dict[str, Classic]:
     titles = (name.replace("-", " ").capitalize().replace("R p", "R-p") for name in names.split())
     return {title: library.named(title) for title in titles}
 
 
-# For a workbook of formulas, which keeps a whole board for each.
-TO_START_FROM = _titled(
+# The list of a workbook of formulas, which stores a whole board for each pattern.
+TO_START_FROM = _by_title(
     "block beehive blinker toad beacon pulsar pentadecathlon glider lightweight-spaceship gosper-glider-gun "
     "r-pentomino diehard acorn"
 )
-TO_PLACE = _titled(
+# The list of a macro workbook.
+TO_PLACE = _by_title(
     "glider lightweight-spaceship heavyweight-spaceship copperhead gosper-glider-gun blinker toad beacon pulsar "
     "pentadecathlon figure-eight tumbler queen-bee-shuttle r-pentomino acorn diehard block beehive eater"
 )

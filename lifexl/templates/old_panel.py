@@ -1,7 +1,7 @@
-"""Reading the panel that is on a sheet: which cells are lifexl's, and which words the user has retyped.
+"""Reading the panel that is already on a sheet: which cells are lifexl's, and which words the user has retyped.
 
-A row with a named cell is known by that name. The rows between are known by their place among those, in the layout
-that this release or an earlier one gave the template.
+A row with a named cell is identified by that name. The other rows are identified by their position among the named
+ones, in the layout that this release or an earlier one gave the template.
 """
 
 import re
@@ -24,13 +24,17 @@ from lifexl.templates.offered import PROMPT
 from lifexl.templates.theme import Line, Theme
 
 _MOST_CELLS = 10_000
-_FIRST_SHORTCUTS_HEADING = Line("Add-in shortcuts", "heading")
-# A shortcut as lifexl spells it follows the add-in's settings, so it is never taken for the user's words.
+_OLD_SHORTCUTS_HEADING = Line("Add-in shortcuts", "heading")  # as lifexl 0.1 wrote it
+# Text in this form is never taken for the user's words, because lifexl writes shortcuts from the add-in's settings.
 _SHORTCUT = re.compile(r"(?:(?:Ctrl|Alt|Shift)\+)+\w+|F\d+")
 
 
 class OldPanel(NamedTuple):
-    """`cells` are lifexl's to move or clear. `keys` are those of its lines, and `words` are retyped in them."""
+    """The panel that is already on a sheet.
+
+    `cells` are lifexl's, and may be moved or cleared. `keys` holds the `Line.key` of each line that was found, and
+    `words` holds what the user has retyped in those lines.
+    """
 
     area: Area | None = None
     cells: Sequence[Area] = ()
@@ -53,12 +57,13 @@ class _Row(NamedTuple):
 
 
 def old_panel(record: Record) -> OldPanel:
+    """Read the recorded panel, by matching its rows with the known layout that fits them best."""
     area = record.panel.area
     if area is None or area.width < 2 or area.size > _MOST_CELLS:
         return OldPanel(area)
     rows, themes = _rows(record, area), [theme for theme in THEMES if theme.name == record.template] or THEMES
     layouts = [lines for theme in themes for lines in _layouts(replace(theme, states=record.coloured_states or 2))]
-    pairs = max((_paired(lines, rows, area) for lines in layouts), key=lambda paired: paired[0])[1]
+    pairs = max((_match_layout(lines, rows, area) for lines in layouts), key=lambda paired: paired[0])[1]
     cells, words, keys = [], {}, set()
     for line, row in pairs:
         is_retyped, owns_value = row.label not in (line.label, None), _owns_value(line, row)
@@ -67,14 +72,17 @@ def old_panel(record: Record) -> OldPanel:
             continue  # the row has been put to another use
         cells += [Area.at(row.number, column) for column in (area.left, area.right)[: 1 + owns_value]]
         label, text = str(row.label) if is_retyped else None, _retyped_text(line, row.value)
-        keys.add(key := panel.shortcuts()[0].key if line == _FIRST_SHORTCUTS_HEADING else line.key)
+        keys.add(key := panel.shortcuts()[0].key if line == _OLD_SHORTCUTS_HEADING else line.key)
         if label or text:
             words[key] = label, text
     return OldPanel(area.joined(*cells), cells, words, frozenset(keys))
 
 
 def _rows(record: Record, area: Area) -> list[_Row]:
-    """Blank rows that openpyxl put in beyond the named cells have pushed as many out of `area`. Those are read too."""
+    """Read the panel's rows, including any that were pushed out of `area`.
+
+    openpyxl inserts rows without moving names, so each blank row above or below the named cells has pushed one row out.
+    """
     named = {cell.top: name for name, cell in record.panel.places.items() if area.covers(cell)}
     around = area._replace(top=max(1, area.top - area.height), bottom=min(LAST_ROW, area.bottom + area.height))
     cells = enumerate(record.sheet.read(around).rows(), around.top)
@@ -84,8 +92,11 @@ def _rows(record: Record, area: Area) -> list[_Row]:
     return [row for row in rows if area.top - above <= row.number <= area.bottom + below]
 
 
-def _paired(lines: list[Line], rows: list[_Row], area: Area) -> tuple[tuple[int, int], list[tuple[Line, _Row]]]:
-    """How well the layout fits, and each line's row. Rows that were put in, or cannot be told apart, are left out."""
+def _match_layout(lines: list[Line], rows: list[_Row], area: Area) -> tuple[tuple[int, int], list[tuple[Line, _Row]]]:
+    """Pair the lines of a layout with the sheet's rows. Return a score for the fit, and the pairs.
+
+    Rows that were inserted, or that cannot be told apart, are left out.
+    """
     inside = [row for row in rows if row.is_in(area)]
     written = [line for line in lines if line.key]
     results = []
@@ -104,9 +115,10 @@ def _paired(lines: list[Line], rows: list[_Row], area: Area) -> tuple[tuple[int,
 
 
 def _owns_value(line: Line, row: _Row) -> bool:
+    """Return whether the row's right-hand cell is lifexl's, and not something that the user has put there."""
     if row.value is None or row.name:
         return True
-    if line.name:  # its name is lost, or is the user's own
+    if line.name:  # the cell's defined name is lost, or the user has it for something else
         return row.label == line.label != "" or row.value == PROMPT or is_own_formula(line.name, row.value)
     return line.role == "text" and line.text is not None and isinstance(row.value, str)
 
@@ -117,7 +129,7 @@ def _retyped_text(line: Line, value: Value) -> str | None:
 
 
 def _layouts(theme: Theme) -> Iterator[list[Line]]:
-    """Today's two, and those of lifexl 0.2 and 0.1."""
+    """Yield the layouts that a panel may have: the present plain and macro ones, then those of lifexl 0.2 and 0.1."""
     today = panel.lines(theme)
     yield today
     yield panel.lines(theme, Kind.MACROS)
@@ -135,7 +147,7 @@ def _layouts(theme: Theme) -> Iterator[list[Line]]:
         *(named[name] for name in (names.BORN, names.SURVIVES) if theme.name == "changes"),
         *([Line(), *legend] if legend else []),
         Line(),
-        _FIRST_SHORTCUTS_HEADING,
+        _OLD_SHORTCUTS_HEADING,
         *panel.shortcuts()[1:],
         Line(),
     ]

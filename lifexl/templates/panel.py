@@ -1,4 +1,4 @@
-"""The side panel: two columns of labels and values."""
+"""The panel beside the board, which is two columns of labels and values: its lines, formulas, styles and buttons."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -37,18 +37,22 @@ IN_A_TERMINAL = (
 _SMALL_TEXT_SIZE = 9
 _LETTER_PIXELS, _INDENT_PIXELS, _WIDEST_COLUMN = 7, 14, 400
 _SPEEDS, _USUAL_SPEED = (1, 2, 5, 10, 15, 30, 60), 15  # in generations a second
-# Each pair shares some rows, one button in each column. A button is named by its command.
+# Each pair shares some rows, one button in each column. A button is named by its command, and
+# is_button_name in sheet/appearance.py must know that name.
 _BUTTONS = (("run", "step"), ("back", "reset"), ("random", "clear"))
 _BUTTON_ROWS = 2
 _START_FILL, _BUTTON_FILL = "15803D", "475569"
-# The rule is text, or 23/3 would become a date.
+# The rule is formatted as text, because 23/3 would otherwise become a date.
 _FORMATS = {names.SHARE: "0%", names.RULE: "@", names.GENERATION: "0"}
 _KEY_LABELS = {"step": "Step", "run": "Start or stop", "back": "Back", "toggle": "Toggle selection"}
 _WARNING, _WARNING_ON_DARK, _OUTLINE = "B91C1C", "FCA5A5", "64748B"
 
 
 def lines(theme: Theme, kind: Kind = Kind.PLAIN, keys: Mapping[str, str] = DEFAULT_KEYS) -> list[Line]:
-    """Only a cell that is meant to be changed is an input. Except in a workbook of formulas, Generation only counts."""
+    """Return the panel's lines for this theme and kind of workbook, from top to bottom.
+
+    Only a cell that the user is meant to change is an input. The Generation is one only in a workbook of formulas.
+    """
 
     def figures(*cells: str) -> list[Line]:
         return [Line(LABELS[name], "figure", name) for name in cells]
@@ -108,7 +112,7 @@ def shortcuts(keys: Mapping[str, str] = DEFAULT_KEYS) -> list[Line]:
 
 
 def retyped(lines: list[Line], words: Words) -> list[Line]:
-    """`lines` in the user's words, where there are any."""
+    """Return `lines` with the labels and texts that the user has retyped."""
 
     def in_words(line: Line) -> Line:
         label, text = words.get(line.key, (None, None))
@@ -119,21 +123,24 @@ def retyped(lines: list[Line], words: Words) -> list[Line]:
 
 @dataclass(frozen=True)
 class Panel:
+    """A panel's lines, placed on the cells `area` of a sheet."""
+
     theme: Theme
     lines: list[Line]
     area: Area
     kind: Kind = Kind.PLAIN
-    # False if what works the board out, beside lifexl, knows no Generations rules.
+    # False if the workbook's own formulas or macros cannot run a Generations rule.
     follows_dying: bool = True
 
     @property
     def cells(self) -> dict[str, Area]:
+        """The value cell of each line that has a defined name, by that name."""
         top, column = self.area.top, self.area.right
         return {line.name: Area.at(top + i, column) for i, line in enumerate(self.lines) if line.name}
 
     @property
     def column_pixels(self) -> tuple[int, int]:
-        """The first column is widened for retyped labels that the value beside them would cut short."""
+        """The widths of the two columns. The first is widened if a retyped label would be cut short by its value."""
         labels = (line.label for line in self.lines if line.name or line.text)
         letters = max((sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text) for text in labels), default=0)
         return max(COLUMN_PIXELS[0], min(_WIDEST_COLUMN, letters * _LETTER_PIXELS + _INDENT_PIXELS)), COLUMN_PIXELS[1]
@@ -144,17 +151,17 @@ class Panel:
 
     @property
     def _coloured_states(self) -> int | None:
-        """None if the sheet cannot follow a Generations rule."""
+        """The number of states that the sheet has colours for, or None if it cannot follow a Generations rule."""
         return self.theme.states if self.theme.shows_dying and self.follows_dying else None
 
     def block(self, board: Area, state: State, world: World, settings: Mapping[str, Value]) -> Block:
-        """`settings` are the ages and the speed that an earlier panel had."""
+        """Return the panel's labels, values and formulas. `settings` are the ages and the speed of an earlier panel."""
         cells, live = self.cells, '">0"' if self._coloured_states else str(self.theme.spelling.live).upper()
         figures = results(state, world.rule, coloured=self._coloured_states)
         is_open = world.is_open or state.out_of_sight > 0
         formulas = {
             **counting_formulas(board.absolute, live, None if is_open else cells[names.POPULATION].absolute),
-            **self._reading_formulas(),
+            **self._rule_formulas(),
         }
         values: dict[str, Value] = {
             names.PATTERN: OWN_DRAWING,
@@ -172,8 +179,8 @@ class Panel:
             for line in self.lines
         )
 
-    def _reading_formulas(self) -> dict[str, str]:
-        """Those that say what the rule is, or what is wrong with it."""
+    def _rule_formulas(self) -> dict[str, str]:
+        """Return the formulas that say what the rule is, or what is wrong with it, by their cells' names."""
         rule, code, wrap = (self.cells[name].absolute for name in (names.RULE, names.CODE, names.WRAP))
         typed = rule_formulas.plain(rule)
         two_states, generations = rule_formulas.rule_code(typed), rule_formulas.generations_code(typed)
@@ -207,7 +214,7 @@ class Panel:
                 styles.append((both, paper._replace(size=_SMALL_TEXT_SIZE)))
             elif line.role == "swatch":
                 styles.append((value, paper._replace(fill=line.text or theme.paper)))
-            elif line.role == "message":  # it runs to the left, over the empty label
+            elif line.role == "message":  # the text overflows to the left, over the empty label
                 warning = _WARNING_ON_DARK if theme.background else _WARNING
                 styles.append((value, paper._replace(ink=warning, bold=True, align="right")))
             elif line.role == "input":
@@ -217,7 +224,10 @@ class Panel:
         return styles
 
     def validations(self, board: Area) -> list[Validation]:
-        """The lists only offer, so that other spellings can be typed. The message says when one cannot be read."""
+        """Return the drop-down lists, and the checks on the ages.
+
+        The lists accept any text, so that other spellings can be typed. The message cell says when one cannot be read.
+        """
         cells = self.cells
         lists = {
             names.RULE: RULE_CHOICES + _GENERATIONS_CHOICES * bool(self._coloured_states),
@@ -235,7 +245,7 @@ class Panel:
         ]
 
     def buttons(self) -> list[Button]:
-        """They lie over rows of the panel that are kept empty for them."""
+        """Return the buttons, which lie over rows of the panel that are kept empty for them."""
         rows = [row for row, line in enumerate(self.lines, self.area.top) if line.role == "button"]
         return [
             Button(

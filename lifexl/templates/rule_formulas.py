@@ -1,7 +1,7 @@
 """Formulas that read a rule and edges as life/rule_text.py does.
 
-Each function takes the text of a formula, or a cell's address, and gives the text of another formula.
-They use only functions that Excel 2007 had, so that LibreOffice works them out too.
+Each function takes the text of a formula, or a cell's address, and returns the text of another formula. Its docstring
+says what that formula gives. Only functions of Excel 2007 are used, so that LibreOffice works them out too.
 """
 
 from collections.abc import Iterable, Mapping
@@ -18,7 +18,7 @@ from lifexl.life.rule_text import (
 )
 from lifexl.life.rules import CONWAY, EDGE_WORDS, MOST_STATES
 
-# What is left of each spelling of a rule once its digits are taken out.
+# The skeleton of each spelling of a rule: what is left once its digits are taken out.
 _SKELETONS = ("BS", "B/S", "B_S", "SB", "S/B", "S_B", "/")
 _SHAPE_LETTERS = "CEKAINYQJRTWZ-HVG"
 _SPACES = " \N{NO-BREAK SPACE}"
@@ -26,7 +26,7 @@ _COUNTS = "012345678"
 
 
 def text(words: str) -> str:
-    """`words` as a constant in a formula."""
+    """Quote `words` as a string constant."""
     return '"' + words.replace('"', '""') + '"'
 
 
@@ -37,11 +37,12 @@ def _without(formula: str, pieces: Iterable[str]) -> str:
 
 
 def plain(cell: str) -> str:
-    """In capitals, with no spaces."""
+    """Give the cell's text in capitals, with no spaces."""
     return _without(f"UPPER({cell})", _SPACES)
 
 
 def skeleton(rule: str) -> str:
+    """Give `rule` without its neighbour counts, so `B/S` for `B3/S23`."""
     return _without(rule, _COUNTS)
 
 
@@ -50,9 +51,9 @@ def _is_skeleton(bare: str) -> str:
 
 
 def rule_code(rule: str, bare: str | None = None) -> str:
-    """`B3/S23` for any spelling or name of a rule that counts neighbours, and otherwise UNREAD.
+    """Give the form `B3/S23` for any spelling or name of a rule that counts neighbours, and otherwise UNREAD.
 
-    `rule` is `plain` text. `bare` is its `skeleton`, where that has been given a name.
+    `rule` has been through `plain`. `bare` is its `skeleton`, if the caller has that in a LET variable.
     """
     bare = bare or skeleton(rule)
     is_lettered = f"AND(LEFT({rule})=LEFT({bare}),ISNUMBER(FIND(MID({bare},2,2),{rule})))"
@@ -67,7 +68,10 @@ def rule_code(rule: str, bare: str | None = None) -> str:
 
 
 def generations_code(rule: str) -> str:
-    """`B2/S/C3` for the `plain` name of a Generations rule, or for its spelling as that or as `/2/3`. Else an error."""
+    """Give the form `B2/S/C3` for a Generations rule, and otherwise an error.
+
+    `rule` has been through `plain`. It may be a name, or be spelled like `B2/S/C3` or `/2/3`.
+    """
     first = f'FIND("/",{rule})'
     second = f'FIND("/",{rule},{first}+1)'
     counts, states = f"LEFT({rule},{second}-1)", f"VALUE({_without(f'MID({rule},{second}+1,9)', 'C')})"
@@ -80,13 +84,16 @@ def generations_code(rule: str) -> str:
 
 
 def _after(rule: str, letter: str, other: str) -> str:
-    """The digits between `letter` and the `other` one, or the end."""
+    """Give the digits between `letter` and the `other` letter, or the end."""
     start = f'FIND("{letter}",{rule})'
     return _without(f'MID({rule},{start}+1,FIND("{other}",{rule}&"{other}",{start})-{start}-1)', "/_")
 
 
 def _named(rule: str, rules: Mapping[str, str]) -> str:
-    """The one of `rules` that has that name, or an error. A space ends each name, as a plain rule holds none."""
+    """Look up the name `rule` in `rules`, and give its spelling or an error.
+
+    A space marks the end of each name, because a `plain` rule holds no spaces.
+    """
     by_key = {name_key(name): spelled for name, spelled in rules.items()}
     key = f'{rule}&" "'
     for ending in NAME_ENDINGS:
@@ -98,7 +105,7 @@ def _named(rule: str, rules: Mapping[str, str]) -> str:
 
 
 def has_shapes(rule: str) -> str:
-    """Whether the `plain` text looks like a rule with letters after its digits, names one, or is a MAP rule."""
+    """Test whether the `plain` text looks like a rule with letters after its digits, names one, or is a MAP rule."""
     bare = _without(skeleton(rule), _SHAPE_LETTERS)
     skeletons = " ".join([*_SKELETONS, "//", "B/S/", "S/B/", "BS/", "SB/"])
     is_spelled = (
@@ -110,20 +117,22 @@ def has_shapes(rule: str) -> str:
 
 
 def born(code: str) -> str:
+    """Give the half of a rule's code that says when a cell is born, such as `B3/`."""
     return f'LEFT({code},FIND("/",{code}))'
 
 
 def survives(code: str) -> str:
+    """Give the rest of a rule's code from the first slash on, such as `/S23`."""
     return f'MID({code},FIND("/",{code}),99)'
 
 
 def states_ending(code: str) -> str:
-    """`/C3`, or nothing for a rule with two states."""
+    """Give the ending of a Generations rule's code, such as `/C3`, or "" for a rule with two states."""
     return f'MID({code},FIND("/C",{code}&"/C"),9)'
 
 
 def in_words(code: str, half: str) -> str:
-    """`2 or 3` for a `half` of the `code`."""
+    """Give the counts in one `half` of the `code` in words, such as `2 or 3`."""
     listed = "&".join(f'IF(ISNUMBER(FIND({count},{half})),", {count}","")' for count in _COUNTS)
     several = f'REPLACE(MID({listed},3,99),LEN({listed})-4,1," or")'  # an error for fewer than two
     one = f'SUBSTITUTE(MID({listed}&", {NEVER}",3,99),", {NEVER}","")'
@@ -131,12 +140,12 @@ def in_words(code: str, half: str) -> str:
 
 
 def is_edges(cell: str, wraps: Iterable[str]) -> str:
-    """Whether `cell` says one of `wraps`, in a word or in full. Blank is none."""
+    """Test whether `cell` names one of `wraps`, by its short name or in the panel's words. A blank means none."""
     wraps = list(wraps)
     spellings = [*wraps, *(EDGE_WORDS[wrap].lower() for wrap in wraps), *([""] if "none" in wraps else [])]
     return f"OR({','.join(f'LOWER(TRIM({cell}))={text(spelling)}' for spelling in spellings)})"
 
 
 def joins(cell: str, axis: str) -> str:
-    """Whether the edges in `cell` wrap along `axis`, which is x or y."""
+    """Test whether the edges named in `cell` wrap along `axis`, which is x or y."""
     return is_edges(cell, (axis, "both"))

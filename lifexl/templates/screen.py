@@ -13,9 +13,9 @@ from lifexl.life.world import World
 # The pixels that a spreadsheet has for cells on a screen of 1366x768. LibreOffice draws a narrow column wider than
 # its width says, so the width here is less than the 1,250 that there are.
 SCREEN_WIDTH, SCREEN_HEIGHT = 1140, 500
-# Those of a page that A4 and Letter both hold, inside the usual margins. Columns print a little wider than they show.
+# The pixels that fit inside the usual margins of both A4 and Letter. Columns print a little wider than they show.
 _PORTRAIT, _LANDSCAPE = (595, 930), (835, 670)
-_HEADER_AND_FOOTER = 130  # LibreOffice enlarges their bands with the rest
+_HEADER_AND_FOOTER = 130  # pixels, which LibreOffice scales with the rest of the page
 _LEAST_ZOOM = 40
 
 # The largest boards that open at 65% or more. A workbook of formulas has two side by side.
@@ -25,12 +25,12 @@ _GENERATIONS_WATCHED = 250
 
 
 def zoom(width: int, height: int) -> int:
-    """The percentage at which so many pixels fit the screen, if any readable one does."""
+    """Return the zoom, up to 100%, at which this many pixels fit the screen. It is never too small to read."""
     return max(_LEAST_ZOOM, int(100 * min(1, SCREEN_WIDTH / width, SCREEN_HEIGHT / height)))
 
 
 def print_scale(width: int, height: int) -> tuple[int, bool]:
-    """The percentage at which so many pixels fill a page, and whether that page is landscape."""
+    """Return the percentage at which this many pixels fill a page, and whether that page is landscape."""
     upright, sideways = (
         min(across / width, down / (height + _HEADER_AND_FOOTER)) for across, down in (_PORTRAIT, _LANDSCAPE)
     )
@@ -38,16 +38,18 @@ def print_scale(width: int, height: int) -> tuple[int, bool]:
 
 
 def laid_out(classic: Classic, shape: tuple[int, int] | None, beside_its_start: bool = False) -> Grid:
-    """A built-in pattern on a board of `shape`, or else on one that fits the screen.
+    """Return a board with a built-in pattern on it. The board has `shape`, or by default a shape that fits the screen.
 
-    A gun goes in the corner that it fires away from. A methuselah or a puffer is given room where it will spread.
+    A gun goes in the corner that it fires away from. If no shape is given, a methuselah or a puffer gets room on the
+    side where it will spread. `beside_its_start` leaves room on the screen for the second board of a workbook of
+    formulas.
     """
-    pattern, is_chosen = classic.pattern(), shape is not None
+    pattern, has_shape = classic.pattern(), shape is not None
     if shape is None:
         rows, columns = pattern.on_board(None).shape
         shape = min(rows, _MOST_ROWS), min(columns, _MOST_COLUMNS_OF_TWO if beside_its_start else _MOST_COLUMNS)
     centred = pattern.on_board(shape)
-    if classic.kind != library.GUN and (is_chosen or classic.kind not in library.SPREADING):
+    if classic.kind != library.GUN and (has_shape or classic.kind not in library.SPREADING):
         return centred
     cells, spare = classic.cells, np.subtract(shape, classic.cells.shape)
     margin, drift = np.minimum(_GUN_MARGIN, spare // 2), _drift(classic)
@@ -59,7 +61,7 @@ def laid_out(classic: Classic, shape: tuple[int, int] | None, beside_its_start: 
 
 
 def _drift(classic: Classic) -> Grid:
-    """How much further it spreads down than up, and right than left."""
+    """Return how much further the pattern spreads down than up, and right than left."""
     gens = min(classic.lifespan or _GENERATIONS_WATCHED, _GENERATIONS_WATCHED)
     start = np.pad(classic.cells, gens // 3)
     reach, *corner = cropped(np.bitwise_or.reduce(list(islice(generations(start, World()), gens))))

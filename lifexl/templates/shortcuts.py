@@ -16,7 +16,7 @@ _MODIFIERS = {"Ctrl": "^", "Alt": "%", "Shift": "+"}
 
 
 def parse_key(text: str) -> str:
-    """The usual spelling of a shortcut. A letter alone means Ctrl+Shift with that letter."""
+    """Return the standard spelling of a shortcut, or refuse it. A letter alone means Ctrl+Shift with that letter."""
     *held, key = (part.strip().capitalize() for part in text.split("+"))
     held = [{"Control": "Ctrl", "Option": "Alt"}.get(name, name) for name in held]
     is_function_key = re.fullmatch(r"F([1-9]|1[0-2])", key)
@@ -32,6 +32,6 @@ def parse_key(text: str) -> str:
 
 
 def on_key_code(shortcut: str) -> str:
-    """`Ctrl+Shift+N` as Application.OnKey spells it."""
+    """Return a shortcut as Application.OnKey spells it, such as `^+n` for `Ctrl+Shift+N`."""
     *held, key = shortcut.split("+")
     return "".join(_MODIFIERS[name] for name in held) + (key.lower() if len(key) == 1 else f"{{{key}}}")

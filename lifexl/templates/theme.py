@@ -1,4 +1,4 @@
-"""What a template is. Theme is the plain kind, and each other kind overrides what it does differently."""
+"""The Theme classes, which give a template its colours and behaviour. A subclass overrides only what differs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -16,8 +16,8 @@ from lifexl.sheet.appearance import Highlight, Validation
 from lifexl.sheet.area import Area
 from lifexl.templates import colouring
 
-CELL_PIXELS = 18  # the least in which the panel's text fits
-_STATES_IN_THE_LIST = 4  # the most that a rule in the panel's list has
+CELL_PIXELS = 18  # the lowest row in which the panel's text fits
+_STATES_IN_THE_LIST = 4  # the most states that any rule in the panel's list has
 _MOST_SHADES = 8  # of dying cells; where a rule has more such states, several share one
 
 
@@ -31,12 +31,12 @@ class Line(NamedTuple):
 
     @property
     def key(self) -> str:
-        """What the words that a user types over this line are kept under."""
+        """The key under which the user's retyped words for this line are stored."""
         return self.name or self.label
 
 
 class Band(NamedTuple):
-    """The colour of live cells from an age on. With a `setting`, the age is that cell of the panel."""
+    """The colour of live cells from an age on. `setting` names the panel's cell for that age, if it has one."""
 
     age: int
     colour: str
@@ -58,18 +58,21 @@ class Shade(NamedTuple):
 
 @dataclass(frozen=True)
 class Theme:
-    """`sample` is the pattern in the ready-made workbook, shown `sample_gens` generations on.
+    """A template's colours and behaviour. This base class colours each cell by its value alone.
 
-    One that `needs_formulas` is only made as a workbook of formulas: see kinds.py. It has colours for so many
-    `states`, which `under` takes from a rule.
+    `sample` is the pattern in the ready-made workbook, shown `sample_gens` generations on. A theme that
+    `needs_formulas` is only made as a workbook of formulas: see kinds.py. `states` is the number of cell states that
+    the theme has colours for, which `under` takes from a rule.
     """
 
     name: str
     about: str
     dead: str = "FFFFFF"
     live: str = "000000"
+    # The lines between the cells, and the line round the board.
     grid: str = "DFE3E8"
     frame: str = "1F2937"
+    # The panel's fill, its text, and the fill of its input cells.
     paper: str = "F3F5F7"
     ink: str = "1F2937"
     field: str = "FFFFFF"
@@ -91,10 +94,11 @@ class Theme:
     how_to_draw: ClassVar[str] = "Type 1 to draw a cell, and 0 to rub it out."
 
     def under(self, rule: Rule) -> Self:
+        """Return this theme with colours for all the states of `rule`."""
         return replace(self, states=rule.states)
 
     def shades(self) -> list[Shade]:
-        """They fade from the colour of a live cell to that of a dead one."""
+        """Return the colours of the dying cells, which fade from the live colour to the dead one."""
         count = min(self.states - 2, _MOST_SHADES)
         firsts = [2 + (self.states - 2) * step // max(1, count) for step in range(count + 1)]
         return [
@@ -103,56 +107,62 @@ class Theme:
         ]
 
     def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
-        """The conditional formats. `panel` has the place of each named cell."""
+        """Return the board's conditional formats. `panel` has the place of each named cell."""
         shows_values = self.value_format is None
         dying = [colouring.by_state(board, *shade, shows_values) for shade in self.shades()]
-        if names.SPEED in panel and not dying:  # whoever picks a rule in a macro workbook may have no lifexl to run
+        # A macro workbook always gets shades, because whoever picks a Generations rule may have no lifexl to add them.
+        if names.SPEED in panel and not dying:
             shades = replace(self, states=_STATES_IN_THE_LIST).shades()
             dying = [colouring.if_dying(board, panel, shade.first, shade.colour, shows_values) for shade in shades]
         return [*colouring.by_value(board, self.dead, self.live, shows_values), *dying]
 
     def cell_check(self, board: Area) -> Validation:
+        """Return the data validation for the board's cells."""
         dying = f" Dying ones go from 2 to {self.states - 1}." if self.states > 3 else " A dying one is 2."
         advice = "Type 1 for a live cell, or 0 for a dead one." + dying * bool(self.shades())
         return Validation(board, advice, between=(0, self.states - 1))
 
     def cannot_follow(self, world: World) -> str | None:
-        """Why a sheet of this template would be wrong in `world`, if it would."""
+        """Return the reason why a sheet of this template would be wrong in `world`, or None if it would not be."""
         reason = f"the {self.name} template has no way to show the dying cells of the rule {world.rule}"
         return reason if world.rule.has_dying_cells and not self.shows_dying else None
 
     def caveat(self, world: World) -> str | None:
-        """What a sheet of this template may get wrong in a world that it can follow."""
+        """Return a warning of what this template may get wrong in a world that it can follow, or None."""
         return None
 
     def palette(self) -> list[str]:
         return [self.dead, self.live, *(shade.colour for shade in self.shades())]
 
     def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
-        """Each cell's place in the palette, as the conditional formats would colour it."""
+        """Return each cell's index in the palette, to match the colour that the conditional formats give it."""
         firsts = [0, 1, *(shade.first for shade in self.shades())]
         places = (np.searchsorted(firsts, range(self.states), "right") - 1).astype(np.uint8)
         return places[state.cells] if self.shades() else state.cells.copy()
 
     def thresholds(self) -> dict[str, int]:
-        """The panel's settings for ages, by name, as they are at first."""
+        """Return the default of each of the panel's settings for ages, by its defined name."""
         return {}
 
     def more_settings(self) -> list[Line]:
-        """The panel's rows under the rule and the wrap."""
+        """Return the theme's own lines for the panel, which go under the rule and the edges."""
         return []
 
     def legend(self) -> list[tuple[str, str]]:
-        """Labels and their colours."""
+        """Return the legend's labels, each with its colour."""
         dying = [(shade.label, shade.colour) for shade in self.shades()]
         return [("Alive: 1", self.live), *dying] if dying else []
 
 
 class NumbersTheme(Theme):
+    """Leaves the digits visible."""
+
     value_format = None
 
 
 class CheckboxTheme(Theme):
+    """Spells the cells TRUE and FALSE, which Excel 365 shows as checkboxes."""
+
     spelling = BOOLEANS
     cell_pixels = CELL_PIXELS + 1
     # Excel does not apply these sections to TRUE and FALSE, so its checkboxes stay. LibreOffice does.
@@ -170,7 +180,7 @@ class CheckboxTheme(Theme):
 
 @dataclass(frozen=True)
 class AgeTheme(Theme):
-    """`bands` go from young to old."""
+    """Colours each live cell by its age. The `bands` go from young to old."""
 
     bands: tuple[Band, ...] = ()
 

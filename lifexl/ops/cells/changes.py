@@ -1,6 +1,6 @@
 """Changes to the cells, as pure functions of a State. The commands, the add-in and the player share them.
 
-A `part` is a pair of slices: the rows and the columns of the board that are meant.
+A `part` of the board is a pair of slices, for its rows and its columns.
 """
 
 from collections.abc import Iterable
@@ -25,19 +25,19 @@ WHOLE_BOARD: Part = (slice(None), slice(None))
 
 def random_cells(shape: tuple[int, ...], density: float | None, seed: int | None) -> Grid:
     density = DEFAULT_DENSITY if density is None else density
-    if not 0 <= _share(density) <= 1:
+    if not 0 <= _as_number(density) <= 1:
         shown = f"{float(density):g}" if isinstance(density, Real) else repr(density)
         raise UsageError(f"A density is the share of cells alive, from 0 to 1, not {shown}.", "Try 0.33")
     if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
         raise UsageError(f"A seed is a whole number from 0 up, not {seed!r}.")
-    # numpy promises the same raw bits for a seed in every version, which it does not for random().
+    # numpy promises the same raw bits for a seed in every version. It makes no such promise for random().
     bits = np.random.PCG64(seed)
     rows = [bits.random_raw(shape[1]) >> np.uint64(11) < float(density) * 2**53 for _ in range(shape[0])]
     return np.array(rows, np.uint8)
 
 
-def _share(density: float) -> float:
-    """-1 for what is no number."""
+def _as_number(density: float) -> float:
+    """Return `density` as a float, or -1 if it is not a number."""
     try:
         return -1 if isinstance(density, str | bytes) else float(density)
     except (TypeError, ValueError):
@@ -47,7 +47,11 @@ def _share(density: float) -> float:
 def filled(
     state: State, how: str, density: float | None = None, seed: int | None = None, part: Part = WHOLE_BOARD
 ) -> State:
-    """Filling the whole board starts again at generation 0, and but for `invert`, with nothing outside the window."""
+    """Return `state` with `part` filled in the way that `how` names.
+
+    Filling the whole board starts again at generation 0. It also clears the plane outside the window, except for
+    `invert`.
+    """
     if how not in FILLS:
         raise UsageError(f"{how!r} is not a way to fill.{suggestion(str(how), FILLS)}", f"Use {', '.join(FILLS)}")
     if how != "random" and (density is not None or seed is not None):
@@ -71,7 +75,10 @@ def filled(
 
 
 def toggled(state: State, parts: Iterable[Part]) -> State:
-    """A dead cell comes alive, and any other dies. One that is in two of `parts` is flipped once."""
+    """Return `state` with the cells of `parts` flipped: a dead cell comes alive, and any other dies.
+
+    A cell that is in two of the parts is flipped once.
+    """
     cells = state.cells.copy()
     for part in parts:
         cells[part] = state.cells[part] == 0
@@ -79,7 +86,7 @@ def toggled(state: State, parts: Iterable[Part]) -> State:
 
 
 def stamped(state: State, figure: Grid, row: int, column: int) -> State:
-    """`figure` replaces the cells from (row, column) on. What reaches past the board goes on the open plane."""
+    """Return `state` with `figure` replacing the cells from (row, column) on. Any overhang goes on the open plane."""
     (height, width), cells = figure.shape, state.cells.copy()
     if 0 <= row <= cells.shape[0] - height and 0 <= column <= cells.shape[1] - width:
         cells[row : row + height, column : column + width] = figure
@@ -94,7 +101,7 @@ def stamped(state: State, figure: Grid, row: int, column: int) -> State:
 
 
 def carried(values: NDArray[Any], old: Area, new: Area) -> NDArray[Any]:
-    """What `new` shows of the cells or ages that lie at `old`, with 0 elsewhere."""
+    """Return the cells or ages that lie at `old` on the sheet, cropped and padded with 0 to fit the area `new`."""
     shown = np.zeros(new.shape, values.dtype)
     if shared := old.overlap(new):
         shown[shared.within(new)] = values[shared.within(old)]
@@ -102,7 +109,7 @@ def carried(values: NDArray[Any], old: Area, new: Area) -> NDArray[Any]:
 
 
 def restarted_on_plane(state: State, start: Grid) -> State:
-    """Generation 0, with the window where it was then, and as large as it is now."""
+    """Return generation 0. The window goes back to where it was then, but keeps its present size."""
     from lifexl.life.plane.window import Outside, split
 
     outside = state.start_outside or Outside()

@@ -1,4 +1,4 @@
-"""The write guard: whether cells outside the board are free. Every operation that takes some asks here."""
+"""The guard, which says whether cells outside the board are free. Every operation asks it before taking such cells."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -17,9 +17,10 @@ Mask = NDArray[np.bool_]
 
 
 class Guard:
-    """The values in `own_cells` are lifexl's, and so are the fills and lines in `own_look`.
+    """Tells the user's values, fills, lines and objects on a sheet from lifexl's own.
 
-    Cells that the board has `vacated` still have its lines, but any fill there is the user's.
+    The values in `own_cells` are lifexl's, and so are the fills and lines in `own_look`. The cells that the board has
+    `vacated` still have the board's lines, but any fill there is the user's.
     """
 
     def __init__(
@@ -32,7 +33,7 @@ class Guard:
     def values(self) -> Cells:
         """The user's cells that hold something."""
         cells = self._sheet.survey()
-        for area in self._own_cells[:1]:  # the board, which may be nearly all of them
+        for area in self._own_cells[:1]:  # the board goes first, because it may be nearly all of the cells
             cells = cells.where(~cells.inside(area))
         cells = cells.holding(lambda value: value is not None)
         for area in self._own_cells[1:]:
@@ -40,23 +41,24 @@ class Guard:
         return cells
 
     @cached_property
-    def _things(self) -> list[tuple[str, Area]]:
+    def _objects(self) -> list[tuple[str, Area]]:
+        """What the user has on the sheet besides values and styles: each thing in words, with its cells."""
         layout = self._layout
         validations = [("a data validation", area) for check in layout.validations() for area in check.areas]
         return [*layout.attachments(), *validations, *(("a chart or a picture", area) for area in layout.drawings())]
 
     def values_in(self, area: Area) -> str | None:
-        """The user's first few values in `area`, in words."""
+        """Describe the user's first few values in `area`, or return None if there are none."""
         held = self.values.window(area)
         first = zip(held.rows[:FEW].tolist(), held.columns[:FEW].tolist(), held.codes[:FEW].tolist(), strict=True)
         count = len(held.rows)
         return describe([(row, column, held.values[code]) for row, column, code in first], count) if count else None
 
     def in_the_way(self, area: Area) -> Iterator[str]:
-        """Each kind of thing that the user has in `area`, in words. The ones that are quick to find come first."""
+        """Yield words for each thing that the user has in `area`. Those that are quick to find come first."""
         if values := self.values_in(area):
             yield values
-        for what, where in self._things:
+        for what, where in self._objects:
             if shared := where.overlap(area):
                 yield f"{shared} has {what}"
         for find, own, what in ((self._filled, self._own_fills, "a fill"), (self._lined, self._own_lines, "lines")):
@@ -69,25 +71,29 @@ class Guard:
         return next(self.in_the_way(area), None) is None
 
     def fills_in(self, area: Area) -> tuple[Paint, Mask]:
-        """The paint of `area`, and which cells have a fill that is not a background."""
+        """Return the paint of `area`, and a mask of the cells whose fill is not a background."""
         return self._layout.paint(area), self._filled(area)
 
     def _filled(self, area: Area) -> Mask:
-        """A fill that reaches the end of its row or its column is a background."""
+        """Return a mask of the filled cells. A fill that reaches the end of its row or column is only a background."""
         paint = self._layout.paint(area)
         shows = np.array([fill != NO_FILL and fill.colour not in OWN_BACKGROUNDS for fill in paint.fills])[paint.codes]
-        for end in _ends(area) if shows.any() else ():
+        for end in _far_ends(area) if shows.any() else ():
             far = self._layout.paint(end)
             same = np.array([paint.fills.index(fill) if fill in paint.fills else -1 for fill in far.fills])
             shows &= paint.codes != same[far.codes]
         return np.asarray(shows)
 
     def _lined(self, area: Area) -> Mask:
-        """A line that is shared with one of lifexl's cells is lifexl's. An open Excel is too slow to ask."""
+        """Return a mask of the cells that have a line of the user's.
+
+        A line that is shared with one of lifexl's cells is lifexl's. In an open Excel no line is found, because asking
+        is too slow.
+        """
         if self._layout.is_slow:
             return np.zeros(area.shape, bool)
         sides = self._sides(area)
-        for end in _ends(area) if sides.any() else ():
+        for end in _far_ends(area) if sides.any() else ():
             sides &= ~self._sides(end)
         for index, (down, across) in enumerate(((-1, 0), (0, -1), (1, 0), (0, 1))):
             neighbours = Area.at(area.top + down, area.left + across, *area.shape)
@@ -95,13 +101,13 @@ class Guard:
         return np.asarray(sides.any(axis=0))
 
     def _sides(self, area: Area) -> Mask:
-        """For the top, left, bottom and right in turn, which cells have a line there."""
+        """Return four masks, of the cells that have a line at the top, left, bottom and right."""
         above, left = self._layout.lines(area)
         return np.array([above[:-1], left[:, :-1], above[1:], left[:, 1:]], bool)
 
 
-def _ends(area: Area) -> Iterator[Area]:
-    """Where its columns and its rows end."""
+def _far_ends(area: Area) -> Iterator[Area]:
+    """Yield the cells near the sheet's end that are in the columns of `area`, and then those in its rows."""
     ends = (
         area._replace(top=LAST_ROW - 1, bottom=LAST_ROW - 1),
         area._replace(left=LAST_COLUMN - 1, right=LAST_COLUMN - 1),
@@ -110,7 +116,7 @@ def _ends(area: Area) -> Iterator[Area]:
 
 
 def covered(area: Area, others: Sequence[Area]) -> Mask:
-    """Which cells of `area` lie in any of the `others`."""
+    """Return a mask of the cells of `area` that lie in any of the `others`."""
     mask = np.zeros(area.shape, bool)
     for shared in filter(None, map(area.overlap, others)):
         mask[shared.within(area)] = True

@@ -1,4 +1,4 @@
-"""The same board on other cells of its sheet. Every cell keeps its address, and nothing is written here."""
+"""Giving a board another range on its sheet. Every cell keeps its address, and only `clear` writes anything."""
 
 from dataclasses import replace
 
@@ -23,7 +23,11 @@ from lifexl.templates.old_panel import OldPanel, old_panel
 
 
 def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
-    """`board` at `area`. What the user has typed on the new cells is refused, unless it `takes_in_cells`."""
+    """Return `board` with `area` as its range.
+
+    If the user has typed on the added cells, that is refused. With `takes_in_cells`, those values are read as cells of
+    the board instead.
+    """
     if isinstance(board.spelling, PaintSpelling):
         raise board.refusal("is painted.", Remedy("Turn it into 0s and 1s first, with ", Command("format")))
     if not WHOLE_SHEET.covers(area):
@@ -36,7 +40,7 @@ def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
         )
     check_fits(area, board.subject)
     panel = old_panel(board.record) if board.record else OldPanel()
-    found, (state, notes) = _without_panel(board, area, panel), _state_at(board, area)
+    found, (state, notes) = _read_without_panel(board, area, panel), _state_at(board, area)
     if takes_in_cells:
         plain, dying = set_aside(found, max(board.world.rule.states, names.most_states(board.sheet)))
         typed = read_values(plain, area, board.spelling, board.subject)
@@ -48,7 +52,7 @@ def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
 
 
 def vacated(former: Area, area: Area) -> list[Area]:
-    """The cells of `former` that are not in `area`."""
+    """Return the part of `former` that is not in `area`, as up to four rectangles."""
     shared = former.overlap(area)
     if shared is None:
         return [former]
@@ -66,8 +70,8 @@ def clear(sheet: Sheet, areas: list[Area]) -> None:
         sheet.write(area, Block(np.zeros(area.shape, np.uint8), [None]))
 
 
-def _without_panel(board: Board, area: Area, panel: OldPanel) -> Block:
-    """What `area` holds, once the panel has moved out of the way."""
+def _read_without_panel(board: Board, area: Area, panel: OldPanel) -> Block:
+    """Read `area`, with blanks for the panel's cells, because the panel will move out of the way."""
     block = board.sheet.read(area)
     codes = block.codes.copy()
     for cell in panel.cells:
@@ -77,7 +81,10 @@ def _without_panel(board: Board, area: Area, panel: OldPanel) -> Block:
 
 
 def _check_free(board: Board, area: Area, panel: OldPanel) -> list[str]:
-    """The user's values are never covered. Their other things are with `force`, and a note."""
+    """Refuse if `area` would cover something of the user's. Return notes on what `force` overrode.
+
+    `force` lets the board cover fills, lines and objects, but never values.
+    """
     guard = Guard(board.sheet, [board.area, *panel.cells], [board.area, *filter(None, [panel.area])])
     cause, obstacles = f"cannot become {area.width}x{area.height}, which would cover cells of yours", []
     for strip in vacated(area, board.area):
@@ -93,9 +100,10 @@ def _check_free(board: Board, area: Area, panel: OldPanel) -> list[str]:
 
 
 def _state_at(board: Board, area: Area) -> tuple[State, list[str]]:
+    """Return the board's state in the range `area`, and notes. Refuse if a live cell would be dropped."""
     state, old = board.state, board.area
     if board.record and (board.world.is_open or state.outside):
-        return _on_plane(board, area)
+        return _state_on_plane(board, area)
     # The start may be of another size, if rows were added in Excel. It then lies at the top left corner.
     start = None if state.start is None else (state.start, Area.at(old.top, old.left, *state.start.shape))
     _check_kept(board, state.cells, old, area, "live cells")
@@ -106,8 +114,8 @@ def _state_at(board: Board, area: Area) -> tuple[State, list[str]]:
     return moved.with_start(), []
 
 
-def _on_plane(board: Board, area: Area) -> tuple[State, list[str]]:
-    """Nothing is lost there: the window shows more of the plane, or less."""
+def _state_on_plane(board: Board, area: Area) -> tuple[State, list[str]]:
+    """Do what `_state_at` does, on the open plane. No cell is lost, because only the window changes."""
     from lifexl.life.plane.quadtree import Box
     from lifexl.life.plane.window import Outside, split
     from lifexl.ops.cells.view import through_window
@@ -125,6 +133,7 @@ def _on_plane(board: Board, area: Area) -> tuple[State, list[str]]:
 
 
 def _check_kept(board: Board, cells: Grid, old: Area, new: Area, what: str) -> None:
+    """Refuse unless `new` covers every live cell of `cells`, which lie at `old`."""
     live, top, left = cropped(cells)
     held = Area.at(old.top + top, old.left + left, *live.shape)
     if live.any() and not new.covers(held):

@@ -17,9 +17,10 @@ AGES_UNKNOWN = "cells that came into view start at age 0, since their past could
 
 
 def through_window(state: State, box: Box, rule: Rule) -> tuple[State, list[str]]:
-    """The same plane through the window `box`, and notes.
+    """Return `state` with its window moved to `box`, and notes.
 
-    Ages are kept only inside the window. Those of cells that come into view are found by running again from the start.
+    Ages are kept only inside the window, so the ages of cells that come into view are found by running again from the
+    start.
     """
     before = state.outside or Outside()
     plane = before.around(state.cells)
@@ -29,7 +30,7 @@ def through_window(state: State, box: Box, rule: Rule) -> tuple[State, list[str]
         ages = carried(state.ages, Area.at(*before.box(state.cells.shape)), Area.at(*box))
         newcomers = before.plane.window(box) == 1
         if state.generation and newcomers.any():
-            found = _by_rerun(state, rule, plane, box)
+            found = _ages_from_start(state, rule, plane, box)
             if found is None:
                 notes.append(AGES_UNKNOWN)
             else:
@@ -37,33 +38,34 @@ def through_window(state: State, box: Box, rule: Rule) -> tuple[State, list[str]
     return replace(state, cells=cells, ages=ages, outside=outside).with_start(), notes
 
 
-def _by_rerun(state: State, rule: Rule, plane: Plane, box: Box) -> Ages | None:
+def _ages_from_start(state: State, rule: Rule, plane: Plane, box: Box) -> Ages | None:
     if state.start is None:
         return None
     return ages_by_rerun((state.start_outside or Outside()).around(state.start), state.generation, rule, plane, box)
 
 
 def window_for(state: State, rule: Rule, gens: int, largest_side: int) -> Box:
-    """A window that holds all of `state` for `gens` more generations: its own, if that will do.
+    """Return a window that holds all of `state` for `gens` more generations. It is the present one if that will do.
 
-    If no window up to `largest_side` holds the whole way, it is one that can hold each generation, as far as it may.
+    If no window up to `largest_side` holds the pattern's whole path, the window is sized to hold each single
+    generation, as far as that limit allows.
     """
     outside = state.outside or Outside()
     plane, window = outside.around(state.cells), outside.box(state.cells.shape)
     fits = max(window.height, window.width) <= largest_side
     most = (largest_side, largest_side) if fits else (window.height, window.width)
-    whole_way, height, width = _reach(plane, rule, gens, max(most))
-    if whole_way is None or _around(window, whole_way) == window:
+    path, height, width = _reach(plane, rule, gens, max(most))
+    if path is None or _bounding_box(window, path) == window:
         return window
-    if whole_way.height <= most[0] and whole_way.width <= most[1]:
-        height, width = _roomy((whole_way.height, whole_way.width), window, most)
-        top, left = whole_way.top - (height - whole_way.height) // 2, whole_way.left - (width - whole_way.width) // 2
+    if path.height <= most[0] and path.width <= most[1]:
+        height, width = _with_margin((path.height, path.width), window, most)
+        top, left = path.top - (height - path.height) // 2, path.left - (width - path.width) // 2
         return Box(top, left, height, width)
-    return best_view(plane, _roomy((height, width), window, most))
+    return best_view(plane, _with_margin((height, width), window, most))
 
 
-def followed(state: State, rule: Rule) -> State:
-    """`state` with its window moved, if another of that size shows all the cells, or twice as many."""
+def recentred(state: State, rule: Rule) -> State:
+    """Return `state` with its window moved, if that would show all the live cells, or over twice as many as now."""
     if not (state.outside and state.out_of_sight):
         return state
     plane = state.outside.around(state.cells)
@@ -74,8 +76,11 @@ def followed(state: State, rule: Rule) -> State:
 
 
 def _reach(plane: Plane, rule: Rule, gens: int, most: int) -> tuple[Box | None, int, int]:
-    """The box round `gens` more generations, and the greatest height and width of one. It stops at one past `most`."""
-    whole_way, height, width = None, 0, 0
+    """Return the box round the next `gens` generations, and the greatest height and width of any one of them.
+
+    The run stops at the first generation that is taller or wider than `most`.
+    """
+    path, height, width = None, 0, 0
     with HashLife(rule) as life:
         for generation in range(gens + 1):
             if generation:
@@ -83,19 +88,19 @@ def _reach(plane: Plane, rule: Rule, gens: int, most: int) -> tuple[Box | None, 
             bounds = plane.bounds()
             if bounds is None:
                 break
-            whole_way = _around(whole_way or bounds, bounds)
+            path = _bounding_box(path or bounds, bounds)
             height, width = max(height, bounds.height), max(width, bounds.width)
             if max(height, width) > most:
                 break
-    return whole_way, height, width
+    return path, height, width
 
 
-def _around(first: Box, second: Box) -> Box:
+def _bounding_box(first: Box, second: Box) -> Box:
     top, left = min(first.top, second.top), min(first.left, second.left)
     return Box(top, left, max(first.bottom, second.bottom) - top, max(first.right, second.right) - left)
 
 
-def _roomy(shape: tuple[int, int], window: Box, most: tuple[int, int]) -> tuple[int, int]:
-    """`shape` with a margin, but no smaller than the usual window and no larger than `most`."""
+def _with_margin(shape: tuple[int, int], window: Box, most: tuple[int, int]) -> tuple[int, int]:
+    """Return `shape` with a margin, but no smaller than `window` and no larger than `most`."""
     height, width = (side + 2 * _MARGIN for side in shape)
     return min(max(height, window.height), most[0]), min(max(width, window.width), most[1])

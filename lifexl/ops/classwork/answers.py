@@ -22,7 +22,10 @@ _MEANINGS = {ZERO: _DEAD, ONE: _ALIVE, "x": _ALIVE, None: _BLANK, SPACE: _BLANK}
 
 
 class Drawing(NamedTuple):
-    """A pupil's board. The `unreadable` cells are dead in `cells`, and `what_is_unreadable` names them."""
+    """A pupil's board. `is_touched` is False if the pupil left every cell blank.
+
+    The `unreadable` cells count as dead in `cells`, and `what_is_unreadable` describes them.
+    """
 
     cells: Grid
     unreadable: NDArray[np.bool_]
@@ -31,7 +34,7 @@ class Drawing(NamedTuple):
 
 
 def read_drawing(sheet: Sheet, place: Place, states: int = 2) -> Drawing:
-    """What is typed in a cell counts before its paint, as it does for the cell's colour on the screen."""
+    """Read a pupil's board. A typed value wins over the cell's paint, as it does in the cell's colour on the screen."""
     block, dying = set_aside(place.read(sheet), states)
     meanings = np.array([_MEANINGS.get(token(value), _UNREADABLE) for value in block.values])[block.codes]
     meanings[(meanings == _BLANK) & _painted(sheet, place, meanings == _ALIVE)] = _ALIVE
@@ -42,7 +45,11 @@ def read_drawing(sheet: Sheet, place: Place, states: int = 2) -> Drawing:
 
 
 def _painted(sheet: Sheet, place: Place, typed_alive: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Any colour but white is alive. If no dead cell can be white, the commonest colour is the background."""
+    """Return a mask of the cells that are painted alive.
+
+    Any colour but white is alive. If no cell is white, apart from those typed alive, the commonest colour is taken as
+    dead.
+    """
     codes, fills = sheet.layout.paint(place.area)
     paint = Paint(place.picked(codes), fills)
     has_white = any(fills[code].colour == NO_FILL.colour for code in np.unique(paint.codes[~typed_alive]))
@@ -50,14 +57,14 @@ def _painted(sheet: Sheet, place: Place, typed_alive: NDArray[np.bool_]) -> NDAr
 
 
 def count_entries_between(sheet: Sheet, place: Place) -> int:
-    """How many cells hold something in the rows and columns that were put in between those of `place`."""
+    """Count the entries in the rows and columns that the pupil has inserted between those of `place`."""
     block = sheet.read(place.area)
     is_entry = np.array([token(value) not in (None, SPACE) for value in block.values])[block.codes]
     return int(is_entry.sum() - place.picked(is_entry).sum())
 
 
 def read_text(sheet: Sheet, place: Place) -> str:
-    """All that is written in these cells, on one line."""
+    """Return all the text in these cells, on one line."""
     text = " ".join(_as_typed(value) for row in place.read(sheet).rows() for value in row)
     return " ".join("".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text).split())
 

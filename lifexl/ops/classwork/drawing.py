@@ -1,4 +1,4 @@
-"""The parts that worksheets and lessons are drawn from, on an openpyxl Worksheet."""
+"""Drawing the parts of worksheets and lessons on an openpyxl Worksheet."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -19,7 +19,10 @@ _LINE, _ZERO_INK = "6B7280", "9AA3AF"
 
 
 def draw_name_line(sheet: Worksheet, line: Area, font: Font) -> None:
-    """The cells take text, so that no name becomes a formula or a date. The first is selected when the file opens."""
+    """Underline the cells for the pupil's name, and make the first the selected cell.
+
+    They are formatted as text, so that no name becomes a formula or a date.
+    """
     for column in range(line.left, line.right + 1):
         cell = sheet.cell(line.top, column)
         cell.border, cell.font, cell.number_format = Border(bottom=Side("thin", f"FF{_LINE}")), font, "@"
@@ -28,7 +31,7 @@ def draw_name_line(sheet: Worksheet, line: Area, font: Font) -> None:
 
 
 def rule_board(sheet: Worksheet, area: Area, pixels: int, cells: Grid | None) -> None:
-    """Give `area` its lines, and its `cells` if it has any. Each cell is `pixels` wide."""
+    """Draw the lines of a board at `area`, and write `cells` if they are given. The font suits cells `pixels` wide."""
     border, centred = styles.outline(_LINE), Alignment(horizontal="center", vertical="center")
     font, rows = Font(name="Calibri", size=max(10, round(pixels * 0.4))), None if cells is None else cells.tolist()
     for row, column in product(range(area.height), range(area.width)):
@@ -37,7 +40,10 @@ def rule_board(sheet: Worksheet, area: Area, pixels: int, cells: Grid | None) ->
 
 
 def colour_board(sheet: Worksheet, area: Area, theme: Theme) -> None:
-    """Cells take their colours as they are filled in. A blank one has none, so that a pupil's paint shows."""
+    """Add conditional formats that colour cells as they are filled in.
+
+    A blank cell gets no colour, so that a pupil's paint shows.
+    """
     text = f'TRIM({area.corner}&"")'
     looks = {f'OR({text}="1",{text}="x")': (theme.live, theme.dead), f'{text}="0"': (theme.dead, _ZERO_INK)}
     for first, last, colour in theme.shades():
@@ -48,7 +54,7 @@ def colour_board(sheet: Worksheet, area: Area, theme: Theme) -> None:
 
 
 def set_sizes(sheet: Worksheet, widths: Sequence[int], heights: Sequence[int]) -> None:
-    """In pixels, from column A and row 1 on."""
+    """Set the column widths and the row heights, in pixels, from column A and row 1 on."""
     for column, pixels in enumerate(widths, 1):
         sheet.column_dimensions[column_letters(column)].width = pixels / 7
     for row, pixels in enumerate(heights, 1):

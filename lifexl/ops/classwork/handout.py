@@ -1,4 +1,4 @@
-"""A workbook to print: a board and its next generations side by side, or a worksheet with those left to fill in."""
+"""Handouts to print: a board and its next generations side by side, or a worksheet with those left to fill in."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,7 +42,11 @@ _TASK = "Fill in each board from the one before it: 1 for alive, and 0 or nothin
 
 
 class Choices(NamedTuple):
-    """With `trims`, the boards are only as large as the run needs. With `has_key`, the answers get their own file."""
+    """The options of a handout.
+
+    With `blank`, the later boards are left to fill in. With `has_key`, the answers get a file of their own. With
+    `trims`, the boards are only as large as the run needs.
+    """
 
     blank: bool = False
     has_key: bool = False
@@ -50,15 +54,20 @@ class Choices(NamedTuple):
 
 
 def handout(board: Board, gens: int, theme: Theme, choices: Choices) -> tuple[list[bytes], list[str]]:
-    """The handout's bytes, followed by the key's if it has one, and notes."""
-    run = _run(board, gens, choices.trims)
+    """Return the contents of the files to write, and notes. A second file is the answer key."""
+    run = _checked_run(board, gens, choices.trims)
     boards, first = list(map(run.shown, run.boards(gens))), board.state.generation
-    rules = _rules(run.world.rule, OPEN if run.margin else run.world.wrap)
+    rules = _rules_in_words(run.world.rule, OPEN if run.margin else run.world.wrap)
     task = _TASK.replace("alive,", "alive, its number for a dying cell,") if run.world.rule.has_dying_cells else _TASK
-    asks = f"{rules} {task}" if choices.blank else rules
-    page, workbooks = Page.filled(boards[0].shape, len(boards), len(asks), choices.blank), [_workbook("Handout")]
+    instructions = f"{rules} {task}" if choices.blank else rules
+    page, workbooks = Page.best(boards[0].shape, len(boards), len(instructions), choices.blank), [_workbook("Handout")]
     _draw(
-        workbooks[0].worksheets[0], page, theme, ("Game of Life", asks), boards[:1] if choices.blank else boards, first
+        workbooks[0].worksheets[0],
+        page,
+        theme,
+        ("Game of Life", instructions),
+        boards[:1] if choices.blank else boards,
+        first,
     )
     notes: list[str] = []
     if choices.blank:
@@ -66,11 +75,13 @@ def handout(board: Board, gens: int, theme: Theme, choices: Choices) -> tuple[li
         answers = workbooks[1].worksheets[0] if choices.has_key else workbooks[0].create_sheet("Answers")
         _draw(answers, page, theme, ("Game of Life: answers", rules), boards, first)
         _make_worksheet(workbooks[0].worksheets[0], page, run)
-        notes = _notes(page, choices, _needed(board, run, gens))
+        notes = _notes(page, choices, _needed_area(board, run, gens))
     return [b"".join(as_file(workbook, Path("handout.xlsx")).finish()[0]) for workbook in workbooks], notes
 
 
-def _run(board: Board, gens: int, trims: bool) -> Run:
+def _checked_run(board: Board, gens: int, trims: bool) -> Run:
+    """Return the run to print, or refuse if it has too many generations or cells."""
+
     def check_room(cells: Grid) -> None:
         if gens > MOST_TASKS or (gens + 1) * cells.size > MOST_CELLS:
             raise UsageError(
@@ -86,8 +97,8 @@ def _run(board: Board, gens: int, trims: bool) -> Run:
     return run
 
 
-def _needed(board: Board, run: Run, gens: int) -> Area | None:
-    """The part of a workbook's board that the run needs, if that is not all of it."""
+def _needed_area(board: Board, run: Run, gens: int) -> Area | None:
+    """Return the part of a workbook's board that the run needs, or None if there is no smaller part to suggest."""
     if board.world.is_open or not board.sheet.book.is_writable:
         return None
     area, reach = board.area, run.reach(gens)
@@ -110,7 +121,7 @@ def _notes(page: Page, choices: Choices, needed: Area | None) -> list[str]:
     return notes
 
 
-def _rules(rule: Rule, wrap: str) -> str:
+def _rules_in_words(rule: Rule, wrap: str) -> str:
     words = f"The rule is {rule}."
     if rule.is_totalistic:
         born = f"is born with {in_words(rule.born)} live neighbours" if rule.born else "stays dead"
@@ -136,7 +147,10 @@ def _font(points: float, page: Page, bold: bool = False) -> Font:
 def _draw(
     sheet: Worksheet, page: Page, theme: Theme, words: tuple[str, str], boards: Sequence[Grid], first: int
 ) -> None:
-    """`words` are the title and the rules. `boards` fill the first places, and begin at generation `first`."""
+    """Draw the page. `words` are its title and its rules.
+
+    `boards` begin at generation `first`. If they are fewer than the page has places for, the rest are left blank.
+    """
     title, rules = sheet[str(TITLE)], sheet[str(RULES)]
     title.value, rules.value = words
     title.font, rules.font = _font(18, page, bold=True), _font(12, page)
@@ -153,6 +167,7 @@ def _draw(
 
 
 def _make_worksheet(sheet: Worksheet, page: Page, run: Run) -> None:
+    """Add the line for the pupil's name, and the marking scheme."""
     label = sheet[str(NAME_LABEL)]
     label.value, label.font = "Name", _font(14, page, bold=True)
     draw_name_line(sheet, page.name_line, _font(14, page))

@@ -1,4 +1,4 @@
-"""The mark operation: a class's files, and the table of their marks. No pupil's file is changed."""
+"""The mark operation: mark a class's files, and write the table of their marks. No pupil's file is changed."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ from lifexl.sheet.protocol import Book
 from lifexl.storage import files, outputs
 from lifexl.storage.sources import READ_ONLY_SUFFIXES, explaining_damage, source_of
 
-# The defined name by which a workbook of marks is known, when a wildcard takes it in with the pupils' files.
+# This defined name identifies a workbook of marks, which a wildcard may include among the pupils' files.
 MARKS_NAME = "LifeMarks"
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", *READ_ONLY_SUFFIXES)
@@ -45,7 +45,10 @@ def mark_files(paths: Sequence[Path], output: Path | None) -> Marks:
 
 
 def _workbooks_in(path: Path) -> list[Path]:
-    """A folder's workbooks, without the markers and side files that Excel and macOS put beside them."""
+    """Return the workbooks in a folder, or `path` itself if it is no folder.
+
+    The lock files and side files that Excel and macOS put beside workbooks are left out.
+    """
     with suppress(OSError):
         found = (file for file in path.iterdir() if file.suffix.lower() in _WORKBOOK_SUFFIXES)
         return sorted(file for file in found if not file.name.startswith(("~$", ".")))
@@ -72,7 +75,7 @@ def _mark_file(path: Path) -> Mark:
 
 
 def _check_output(output: Path, paths: Sequence[Path]) -> None:
-    """The marks may replace earlier marks, but never a pupil's file."""
+    """Refuse an `output` that is unfit for the marks. They may replace earlier marks, but never a pupil's file."""
     if output.suffix.lower() not in (".xlsx", ".csv"):
         raise UsageError(f"The marks go in a workbook or a table of text, so end {output} in .xlsx or .csv.")
     files.check_writable(output)

@@ -21,7 +21,7 @@ _LONGEST_QUOTE = 40
 
 
 def mark_book(book: Book) -> Mark:
-    """Where the pupil has copied the sheet, the copy with the most answers is marked."""
+    """Mark one workbook. If the pupil has copied the sheet, the copy with the most answers is marked."""
     scheme = schemes.read(book)
     papers = [_Paper(finder, scheme) for finder in finders(book, PUPIL)]
     paper = max(papers, key=lambda paper: (sum(task.answered for task in paper.marks), bool(paper.name)))
@@ -40,7 +40,7 @@ def mark_book(book: Book) -> Mark:
 
 
 class _Paper:
-    """One sheet, marked."""
+    """One sheet of a pupil's workbook, which is marked as this object is made."""
 
     def __init__(self, finder: Finder, scheme: Scheme) -> None:
         self.sheet, self._finder, self._scheme = finder.sheet, finder, scheme
@@ -80,7 +80,7 @@ class _Paper:
             else:
                 drawing = self._read(number, place)
                 if answer is None and run:
-                    accepted = [run.shown(boards[number]), *_followers(run, boards[number - 1], before)]
+                    accepted = [run.shown(boards[number]), *_follow_on_boards(run, boards[number - 1], before)]
                     self._note_empty_board(number, drawing, accepted)
                 else:
                     accepted = [np.asarray(answer)]
@@ -88,7 +88,7 @@ class _Paper:
             before = drawing
 
     def _note_empty_board(self, number: int, drawing: Drawing, accepted: Sequence[Grid]) -> None:
-        """Tell the teacher of the first board that is empty too soon, as the later marks may not be fair."""
+        """Add a note on the first board that is empty too soon, because the later marks may not be fair."""
         if self._has_noted_empty_board or drawing.cells.any() or not accepted[0].any():
             return
         if drawing.is_touched:
@@ -122,16 +122,22 @@ class _Paper:
         return drawing
 
 
-def _followers(run: Run, true: Grid, drawing: Drawing | None) -> list[Grid]:
-    """The boards that follow from the pupil's. Its unreadable cells have cost a mark already, so they may be either."""
+def _follow_on_boards(run: Run, correct: Grid, drawing: Drawing | None) -> list[Grid]:
+    """Return the boards that follow from the pupil's previous `drawing`, which should have been `correct`.
+
+    Its unreadable cells have cost a mark already, so they are tried as all dead, as all alive and as correct.
+    """
     if drawing is None or not drawing.is_touched:
         return []
-    guesses = (0, 1, run.shown(true)) if drawing.unreadable.any() else (0,)
-    return [run.after(true, np.where(drawing.unreadable, guess, drawing.cells)) for guess in guesses]
+    guesses = (0, 1, run.shown(correct)) if drawing.unreadable.any() else (0,)
+    return [run.after(correct, np.where(drawing.unreadable, guess, drawing.cells)) for guess in guesses]
 
 
 def _mark_board(number: int, drawing: Drawing, accepted: Sequence[Grid], place: Place, made_at: Area) -> TaskMark:
-    """The true board is the first of those `accepted`. The wrong cells are those that differ from the nearest."""
+    """Give the mark if `drawing` equals any of the `accepted` boards, of which the first is the correct one.
+
+    Otherwise the wrong cells are those that differ from the nearest accepted board.
+    """
     differences = [(drawing.cells != board) | drawing.unreadable for board in accepted]
     nearest = min(differences, key=np.count_nonzero) if drawing.is_touched else differences[0]
     wrong = np.argwhere(nearest).tolist()

@@ -1,4 +1,4 @@
-"""What marking gives."""
+"""The results of marking: for one task, for one pupil's file, and for the class."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 @dataclass(frozen=True)
 class TaskMark:
-    """`wrong` are addresses in the pupil's file, and `slips` are the same cells in the worksheet as it was made.
+    """The mark for one task.
 
-    A task that was not `answered` has no slips. One that `follows_on` is not the true generation, and has its mark for
-    following from the pupil's own board before it.
+    `wrong` holds the wrong cells' addresses in the pupil's file, and `slips` their addresses in the worksheet as it was
+    made. A task that was not `answered` has no slips. A board that `follows_on` is not the correct generation, but
+    earns its mark because it follows from the pupil's previous board.
     """
 
     task: int
@@ -53,7 +54,7 @@ class Mark:
         return f"{line}  no mark for {lost}" if lost else line
 
     def as_dict(self) -> dict[str, Any]:
-        """What --json prints."""
+        """Return the fields that --json prints."""
         if self.error:
             return {"file": self.file, "error": self.error}
         facts = {"file": self.file, "name": self.name, "score": self.score, "out_of": self.out_of}
@@ -61,7 +62,7 @@ class Mark:
 
 
 class Mistake(NamedTuple):
-    """How many `pupils` had this cell of this task wrong. Its address is that in the worksheet as it was made."""
+    """A cell of a task, and how many `pupils` had it wrong. `cell` is its address in the worksheet as it was made."""
 
     task: int
     cell: str
@@ -76,7 +77,7 @@ class Marks:
     notes: tuple[str, ...] = ()
 
     def by_paper(self) -> list[list[Mark]]:
-        """The files that were marked, in one list for each worksheet or lesson. The largest list is first."""
+        """Return the files that were marked, in one list for each worksheet or lesson. The longest list is first."""
         papers: dict[str, list[Mark]] = {}
         for pupil in self.pupils:
             if pupil.paper:
@@ -85,7 +86,7 @@ class Marks:
 
     @property
     def mistakes(self) -> list[Mistake]:
-        """Those in the worksheet that most files are of, the commonest first."""
+        """The class's mistakes, commonest first. If the worksheets differ, the one with the most files counts."""
         return commonest_mistakes(next(iter(self.by_paper()), []))
 
 

@@ -1,4 +1,4 @@
-"""Where a handout's boards go, so that they fill a page. All lengths are in pixels, at 96 to the inch."""
+"""Laying out a handout's boards so that they fill a page. All lengths are in pixels, at 96 to the inch."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,22 +10,25 @@ from lifexl.sheet.area import Area
 MARGIN_INCHES = 0.5
 TITLE, RULES, NAME_LABEL = Area.at(1, 2), Area.at(2, 2), Area.at(3, 2)
 
-# What both A4 and Letter hold inside the margins. It is a little narrower, as columns print wider than they show.
+# The size that fits inside the margins of both A4 and Letter, less some width because columns print wider than shown.
 _LANDSCAPE, _PORTRAIT = (890, 695), (650, 955)
 # A landscape page suits a screen better, so portrait is chosen only for cells that are this much larger.
 _PORTRAIT_GAIN = 1.15
 _FIRST_ROW = 5
-_SPARE_LINES = 0.6  # of the rules, for a longer translation
+_SPARE_LINES = 0.6  # extra lines for the rules, in case a translation is longer
 _TITLE_HEIGHT, _LINE_HEIGHT, _NAME_HEIGHT, _HEADING_HEIGHT = 32, 21, 34, 34
 _LETTER_WIDTH, _HEADING_WIDTH, _NAME_LABEL_WIDTH, _NAME_WIDTH = 7.0, 140, 100, 380
 _EDGE, _LEAST_GAP, _LARGEST_CELL = 12, 24, 120
-# A cell is never smaller than this on the screen. All else then grows with it, and the page is printed shrunk.
+# A cell is never smaller than this on the screen. If it would be, the whole page is enlarged, and shrunk to print.
 _SMALLEST_CELL, _MOST_SCALE = 18, 4
 
 
 @dataclass(frozen=True)
 class Page:
-    """`count` boards of `shape`, under a title, `letters` of rules, and a line for a name."""
+    """The layout of `count` boards of `shape`, under a title, the rules and perhaps a line for a name.
+
+    `letters` is the length of the rules' text, and `per_row` is how many boards stand side by side.
+    """
 
     shape: tuple[int, ...]
     count: int
@@ -35,8 +38,8 @@ class Page:
     is_landscape: bool
 
     @classmethod
-    def filled(cls, shape: tuple[int, ...], count: int, letters: int, has_name: bool) -> "Page":
-        """The one whose cells print largest."""
+    def best(cls, shape: tuple[int, ...], count: int, letters: int, has_name: bool) -> "Page":
+        """Return the layout whose cells print largest."""
         pages = (
             cls(shape, count, letters, has_name, *choice) for choice in product(range(1, count + 1), (True, False))
         )
@@ -64,6 +67,7 @@ class Page:
 
     @property
     def cell(self) -> int:
+        """The side of a board's cell on the screen."""
         return max(_SMALLEST_CELL, int(self._fitting_cell))
 
     @property
@@ -73,7 +77,7 @@ class Page:
 
     @cached_property
     def _gaps(self) -> tuple[int, int]:
-        """Between two boards, and after the last of a row. The boards are spread over the width of the page."""
+        """The gap between two boards, and the gap after the last of a row. They spread the boards over the page."""
         board, paper = self.shape[1] * self.cell, self._paper[0] * self.scale
         least = max(_LEAST_GAP * self.scale, _HEADING_WIDTH * self.scale - board)
         spread = (paper - self.per_row * board - least) / max(1, self.per_row - 1)
@@ -88,11 +92,12 @@ class Page:
 
     @property
     def printed_cell(self) -> float:
+        """The side of a board's cell on paper, once the page has been shrunk to fit."""
         return self.cell * min(1, *(paper / used for paper, used in zip(self._paper, self.size, strict=True)))
 
     @cached_property
     def widths(self) -> list[int]:
-        """Of each column, from A on."""
+        """The width of each column, from A on."""
         gap, last = self._gaps
         return [_EDGE, *([*[self.cell] * self.shape[1], gap] * self.per_row)[:-1], last]
 
@@ -107,7 +112,7 @@ class Page:
 
     @property
     def boards(self) -> list[Area]:
-        """Each has its heading in the row above."""
+        """The cells of each board. Its heading goes in the row above."""
         places = (divmod(index, self.per_row) for index in range(self.count))
         down, across = self.shape[0] + 1, self.shape[1] + 1
         return [Area.at(_FIRST_ROW + row * down, 2 + column * across, *self.shape) for row, column in places]

@@ -1,7 +1,7 @@
-"""Finding a worksheet's cells again, after rows or columns have been put in or taken out.
+"""Finding a worksheet's cells again, after rows or columns have been inserted or deleted.
 
-Defined names cannot do that alone. openpyxl leaves them behind, and when a row goes into the middle of a board, they do
-not say which row is the new one. So each row and each column of a worksheet has an unseen cell with its first number.
+Defined names cannot do that alone. openpyxl does not move them, and when a row is inserted into a board, they do not
+say which row is the new one. So each row and column of a worksheet has an invisible cell with its original number.
 These are the *rulers*. They are formulas, so that retyping or translating the sheet's text leaves them alone.
 """
 
@@ -21,7 +21,7 @@ _RULER = re.compile(r'"?lifexl (row|column) ([0-9]{1,7})"?')
 
 
 class Place(NamedTuple):
-    """Where the rows and the columns of some cells now are. Others may have been put in between them."""
+    """The present rows and columns of a block of cells. Others may have been inserted between them."""
 
     rows: list[int]
     columns: list[int]
@@ -31,11 +31,11 @@ class Place(NamedTuple):
         return Area(min(self.rows), min(self.columns), max(self.rows), max(self.columns))
 
     def address(self, row: int, column: int) -> str:
-        """`row` and `column` count from 0."""
+        """Return the address of one of the cells. `row` and `column` count from 0."""
         return cell_name(self.rows[row], self.columns[column])
 
     def picked(self, codes: np.ndarray) -> np.ndarray:
-        """Of an array for the whole `area`, the entries for these cells."""
+        """Return an array for the whole `area` without its inserted rows and columns."""
         return codes[np.ix_(np.subtract(self.rows, self.area.top), np.subtract(self.columns, self.area.left))]
 
     def read(self, sheet: Sheet) -> Block:
@@ -44,7 +44,7 @@ class Place(NamedTuple):
 
 
 def add_rulers(sheet: "Worksheet", used: Area) -> None:
-    """They go in column A, and in the row below `used`."""
+    """Write the rulers for the rows in column A, and those for the columns in the row below `used`."""
     rows = [(row, 1, f"row {row}") for row in range(1, used.bottom + 1)]
     columns = [(used.bottom + 1, column, f"column {column}") for column in range(2, used.right + 1)]
     for row, column, text in rows + columns:
@@ -52,29 +52,30 @@ def add_rulers(sheet: "Worksheet", used: Area) -> None:
 
 
 class Finder:
-    """Says where the cells of a worksheet now are on one sheet."""
+    """Maps the original addresses of a worksheet's cells to where they now are on one sheet."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         # For rows and for columns, how far each one that still has its ruler has moved.
         self._shifts: dict[str, dict[int, int]] = {"row": {}, "column": {}}
         cells = sheet.survey()
-        rulers = list(map(_ruler, cells.values))
+        rulers = list(map(_parse_ruler, cells.values))
         cells = cells.where(np.array([ruler is not None for ruler in rulers], bool)[cells.codes])
         for row, column, code in zip(cells.rows.tolist(), cells.columns.tolist(), cells.codes.tolist(), strict=True):
             axis, first = rulers[code] or ("", 0)
             shift = (row if axis == "row" else column) - first
-            self._shifts[axis][first] = min(shift, self._shifts[axis].get(first, shift), key=abs)  # it may be copied
+            # If a ruler has been copied, the copy that has moved least counts.
+            self._shifts[axis][first] = min(shift, self._shifts[axis].get(first, shift), key=abs)
 
     @property
     def has_rulers(self) -> bool:
         return any(self._shifts.values())
 
     def find(self, area: Area, name: str | None = None) -> Place | None:
-        """None if some of the cells have been deleted.
+        """Return where the cells that were made at `area` now are, or None if some have been deleted.
 
-        The rulers and the defined `name` disagree where openpyxl left the name behind, and where cells were moved
-        without their rows. The cells took their lines with them, so the place that has more lines is the right one.
+        The rulers and the defined `name` disagree if openpyxl left the name behind, or if cells were moved without
+        their rows. Cells take their border lines with them, so the place that has more lines is the right one.
         """
         named = self._named(name, area) if name else None
         rows = self._moved("row", area.top, area.bottom) if self._shifts["row"] else named and named.rows
@@ -84,7 +85,11 @@ class Finder:
         return max(place, named, key=self._count_lines) if named and named != place else place
 
     def _moved(self, axis: str, first: int, last: int) -> list[int] | None:
-        """A row with no ruler was deleted if the next one has come closer. Else its ruler was only cleared."""
+        """Return the present numbers of the rows or columns from `first` to `last`, or None if one was deleted.
+
+        A row that has lost its ruler was deleted if the next ruler has come closer. Otherwise its ruler was only
+        cleared.
+        """
         shifts, moved = self._shifts[axis], []
         for number in range(first, last + 1):
             before = after = number
@@ -97,34 +102,42 @@ class Finder:
         return moved
 
     def _named(self, name: str, was: Area) -> Place | None:
-        now = _defined(self.sheet.book, name, self.sheet.name)[1]
-        if now is None or now.shape not in (was.shape, (1, 1)):  # the line for a name is named by its first cell
+        """Return the place that the defined `name` gives for the cells that were made at `was`, if it fits them."""
+        now = _name_target(self.sheet.book, name, self.sheet.name)[1]
+        if now is None or now.shape not in (was.shape, (1, 1)):  # LifePupil names only the first cell of its line
             return None
         now = Area.at(now.top, now.left, *was.shape)
         place = Place(list(range(now.top, now.bottom + 1)), list(range(now.left, now.right + 1)))
         return place if WHOLE_SHEET.covers(now) else None
 
     def _count_lines(self, place: Place) -> int:
-        """Those below its cells, and to their right."""
+        """Count the border lines below the cells of `place`, and to their right."""
         above, left = self.sheet.layout.lines(place.area)
         return int(np.count_nonzero(place.picked(above[1:])) + np.count_nonzero(place.picked(left[:, 1:])))
 
 
 def finders(book: Book, name: str) -> list[Finder]:
-    """One for the sheet with rulers, and one for each copy of it. Failing that, one for the sheet that has `name`."""
+    """Return a Finder for each sheet that has rulers: the worksheet, and any copies of it.
+
+    If no sheet has rulers, return one for the sheet that the defined `name` points to.
+    """
     shown = [sheet for sheet in book.sheets() if not sheet.is_hidden()] or book.sheets()
     found = [finder for finder in map(Finder, shown) if finder.has_rulers]
-    return found or [Finder(book.sheet(_defined(book, name, None)[0] or "") or shown[0])]
+    return found or [Finder(book.sheet(_name_target(book, name, None)[0] or "") or shown[0])]
 
 
-def _defined(book: Book, name: str, scope: str | None) -> tuple[str | None, Area | None]:
-    """The sheet's name in it may be out of date, as openpyxl renames a sheet without changing the text of names."""
+def _name_target(book: Book, name: str, scope: str | None) -> tuple[str | None, Area | None]:
+    """Return the sheet's title and the area that a defined name points to.
+
+    The title may be out of date, because openpyxl renames a sheet without changing the text of names.
+    """
     texts = {each.scope: each.text for each in book.names() if each.name.lower() == name.lower()}
     title, address = split_reference(texts.get(scope) or texts.get(None, ""))
     return title, Area.parse(address)
 
 
-def _ruler(value: Value) -> tuple[str, int] | None:
+def _parse_ruler(value: Value) -> tuple[str, int] | None:
+    """Return the axis and the original number in a ruler, or None if `value` is not a ruler."""
     text = value.text if isinstance(value, Formula) else value
     match = _RULER.fullmatch(text) if isinstance(text, str) else None
     return (match[1], int(match[2])) if match else None

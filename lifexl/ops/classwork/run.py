@@ -16,9 +16,10 @@ from lifexl.sheet.area import Area
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """A first board, in a world with edges. The outer `margin` of `start` is not shown.
+    """A starting board and a world with edges, from which the generations follow.
 
-    The margin stands in for the open plane: no cell from further away can reach the board in as many generations.
+    The outer `margin` of `start` is not shown. It stands in for the open plane, and is wide enough that no cell beyond
+    it can affect the shown board during the run.
     """
 
     start: Grid
@@ -27,6 +28,7 @@ class Run:
 
     @classmethod
     def of(cls, state: State, world: World, gens: int) -> Self:
+        """Return a run of `gens` generations from `state`. It has a margin only on the open plane."""
         if not world.is_open:
             return cls(state.cells, world)
         from lifexl.life.plane.quadtree import Box
@@ -37,21 +39,24 @@ class Run:
         return cls(outside.around(state.cells).window(box), World(world.rule), margin)
 
     def shown(self, cells: Grid) -> Grid:
-        """The part of a whole board that is on the page. It shares that board's memory."""
+        """Return a view of `cells` without the margin."""
         return cells[self.margin : -self.margin or None, self.margin : -self.margin or None]
 
     def boards(self, gens: int) -> list[Grid]:
-        """The first board and `gens` more, with their margins."""
+        """Return the first board and `gens` more, with their margins."""
         return list(islice(generations(self.start, self.world), gens + 1))
 
-    def after(self, true: Grid, drawn: Grid) -> Grid:
-        """What follows from a pupil's `drawn` board, with the margin of the `true` one round it."""
-        whole = true.copy()
+    def after(self, correct: Grid, drawn: Grid) -> Grid:
+        """Return the generation after a pupil's `drawn` board, which is given the margin of the `correct` board."""
+        whole = correct.copy()
         self.shown(whole)[:] = drawn
         return self.shown(advance(whole, 1, self.world)[0])
 
     def reach(self, gens: int) -> Area:
-        """The part of `start`, counted from 1, that ever has a live cell, with one dead cell all round."""
+        """Return the part of `start`, counted from 1, that ever has a live cell, with one dead cell all round.
+
+        If a live cell touches an edge that wraps, the part spans the whole board in that direction.
+        """
         ever = np.zeros_like(self.start)
         for cells in islice(generations(self.start, self.world), gens + 1):
             ever |= cells
@@ -65,5 +70,5 @@ class Run:
         return area.overlap(whole) or whole
 
     def trimmed(self, gens: int) -> Self:
-        """The same generations, on a board that is no larger than their reach."""
+        """Return the same run on a board that is no larger than its reach."""
         return replace(self, start=self.start[self.reach(gens).within(Area.at(1, 1, *self.start.shape))], margin=0)

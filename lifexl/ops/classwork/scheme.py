@@ -30,7 +30,10 @@ _PIECES = Area.at(2, 1, 1000)
 
 
 class Task(NamedTuple):
-    """A task with no `answer` asks for the next generation of the scheme's run, whose boards are never stored."""
+    """The cells for one answer, and the right number or board.
+
+    A task with no `answer` asks for the next generation of the scheme's run, whose later boards are never stored.
+    """
 
     area: Area
     answer: int | Grid | None = None
@@ -38,7 +41,10 @@ class Task(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Scheme:
-    """The areas are as they were when the file was made. `given` is where the first board of the `run` is shown."""
+    """A worksheet's tasks, and where its cells were when the file was made.
+
+    `name_line` is for the pupil's name, and `given` shows the first board of the `run`.
+    """
 
     name_line: Area
     tasks: tuple[Task, ...]
@@ -46,7 +52,7 @@ class Scheme:
     given: Area | None = None
 
     def as_text(self) -> str:
-        """JSON in base64, so that a lesson's answers cannot be read by showing the hidden sheet."""
+        """Return the scheme as JSON in base64, so that unhiding its sheet does not reveal a lesson's answers."""
         tasks = [[str(area), a if a is None or isinstance(a, int) else stored_rows.write(a)] for area, a in self.tasks]
         content: dict[str, Any] = {"name": str(self.name_line), "tasks": tasks}
         if run := self.run:
@@ -79,11 +85,11 @@ def store(scheme: Scheme, sheet: "Worksheet", used: Area) -> "Worksheet":
 
 
 def is_in(book: Book) -> bool:
-    return _stored(book) is not None
+    return _read_stored(book) is not None
 
 
 def read(book: Book) -> Scheme:
-    if (stored := _stored(book)) is None:
+    if (stored := _read_stored(book)) is None:
         raise BoardError(
             f"is no worksheet or lesson that can be marked, because it lacks the hidden sheet {SHEET}.",
             "If it is a pupil's, ask for the whole workbook that was handed out",
@@ -103,8 +109,11 @@ def read(book: Book) -> Scheme:
         ) from None
 
 
-def _stored(book: Book) -> tuple[object, str] | None:
-    """The version and the text. The sheet is known by its first cell, as it may have been renamed."""
+def _read_stored(book: Book) -> tuple[object, str] | None:
+    """Return the scheme's version and text, or None if the workbook has none.
+
+    Its sheet is recognised by its first cell, because the sheet may have been renamed.
+    """
     for sheet in sorted(book.sheets(), key=lambda sheet: (sheet.name != SHEET, not sheet.is_hidden())):
         signature, version = sheet.read(Area(1, 1, 1, 2)).rows()[0]
         if signature == _SIGNATURE:
@@ -113,7 +122,7 @@ def _stored(book: Book) -> tuple[object, str] | None:
 
 
 def _parsed(content: dict[str, Any]) -> Scheme:
-    """Raises ValueError, among others, for a scheme that does not hold together."""
+    """Build a Scheme from its JSON. Raise ValueError, or another error that `read` catches, if that is inconsistent."""
 
     def area(address: str, shape: tuple[int, ...] | None = None) -> Area:
         found = Area.parse(address)

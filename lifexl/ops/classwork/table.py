@@ -1,4 +1,4 @@
-"""A class's marks as a table, in a workbook or as CSV. Each worksheet or lesson in the pile has a table of its own."""
+"""A class's marks as a table, in a workbook or as CSV. Each different worksheet or lesson gets a table of its own."""
 
 import csv
 import io
@@ -23,7 +23,7 @@ from lifexl.sheet.values import Block, Formula, Value, shown
 
 Table = list[list[Value]]
 
-_FIRST_TASK, _CLOSING_ROWS = 3, 2  # a column's number, and the rows under the pupils'
+_FIRST_TASK, _CLOSING_ROWS = 3, 2  # the column of task 1, and the number of summary rows at the end
 _MISTAKES_LISTED = 3
 _LINE_POINTS, _MOST_LINES = 15, 20
 _FORMULA_STARTS = tuple("=+-@")
@@ -31,14 +31,14 @@ _HEADING_FILL, _NO_MARK_FILL = "E5E7EB", "FECACA"
 
 
 def _tables(marks: Marks) -> list[Table]:
-    """The files that could not be marked are listed in the first."""
+    """Return a table for each different worksheet. The first also lists the files that could not be marked."""
     first, *others = marks.by_paper()
     unmarked = [pupil for pupil in marks.pupils if pupil.error]
     return [_table(first, unmarked), *(_table(pupils, []) for pupils in others)]
 
 
 def _table(pupils: Sequence[Mark], unmarked: Sequence[Mark]) -> Table:
-    """The totals are formulas, so that they follow a mark that the teacher changes."""
+    """Return the rows of one table. The totals are formulas, so that they follow a mark that the teacher changes."""
     count, rows = pupils[0].out_of, len(pupils)
     numbers, mistakes = range(1, count + 1), commonest_mistakes(pupils)
 
@@ -69,7 +69,10 @@ def _remarks(pupil: Mark) -> str:
 
 
 def as_csv(marks: Marks) -> bytes:
-    """Text that a spreadsheet would run as a formula gets an apostrophe. The byte order mark is for Excel."""
+    """Return the tables as CSV, with a byte order mark for Excel.
+
+    Text that a spreadsheet would run as a formula gets an apostrophe before it.
+    """
 
     def field(value: Value) -> object:
         value = shown(value)
@@ -81,7 +84,7 @@ def as_csv(marks: Marks) -> bytes:
 
 
 def as_workbook(marks: Marks, path: Path, name: str) -> list[bytes]:
-    """The first table gets the defined `name`."""
+    """Return the bytes of a workbook with a sheet for each table. The first table gets the defined `name`."""
     tables, workbook = _tables(marks), openpyxl.Workbook()
     workbook.properties.creator = "lifexl"
     workbook.worksheets[0].title = "Marks"

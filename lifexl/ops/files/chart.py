@@ -31,7 +31,10 @@ _TITLE = "Population by generation"
 def population_chart(
     sheet: str, table: Area, first: int, populations: Sequence[int], colour: str, over: Area, small: bool = False
 ) -> ScatterChart:
-    """`table` holds generations, from `first`, and their populations. The chart covers the cells `over`."""
+    """Return a chart of the population that covers the cells `over`.
+
+    It plots `table`, whose two columns hold the generations, from `first` on, and their populations.
+    """
 
     def column(area: Area, values: Sequence[int]) -> NumRef:
         points = [NumVal(index, v=str(value)) for index, value in enumerate(values[:_MOST_CACHED_POINTS])]
@@ -64,7 +67,7 @@ def population_chart(
 
 
 def recolour(chart: ScatterChart, paper: str, ink: str, grid: str) -> ScatterChart:
-    """`chart` in a panel's colours."""
+    """Give `chart` a panel's colours, and return it."""
     chart.graphical_properties = GraphicalProperties(solidFill=paper, ln=LineProperties(noFill=True))
     chart.plot_area.graphicalProperties = GraphicalProperties(solidFill=paper)
     chart.y_axis.majorGridlines = ChartLines(GraphicalProperties(ln=LineProperties(solidFill=grid)))
@@ -84,7 +87,7 @@ def _title(text: str, size: int, ink: str | None = None) -> Title:
 
 
 def chart_file(path: Path, analysis: Analysis) -> list[bytes]:
-    """The populations as .csv, or with their chart as .xlsx."""
+    """Return the bytes of a file of the populations: a .csv, or an .xlsx that also has their chart."""
     if path.suffix.lower() == ".xlsx":
         return _workbook(path, analysis).finish()[0]
     rows = (f"{generation},{count}\n" for generation, count in enumerate(analysis.curve, analysis.generation))

@@ -1,4 +1,4 @@
-"""Building a workbook of formulas. Its one sheet has the board, the panel and the start, side by side."""
+"""Building a workbook of formulas. Its visible sheet has the board, the panel and the start, side by side."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -31,7 +31,7 @@ from lifexl.templates.theme import Line, Theme
 
 _FRAMES_SHEET = names.FRAMES
 _WRONG_BOARD = "This board only shows the generations. To draw, type on the board to the right of the panel."
-_CHART_ROWS = (9, 14)
+_CHART_ROWS = (9, 14)  # the fewest and the most
 _MOST_CELLS_WITH_PATTERNS = 250_000
 
 
@@ -43,8 +43,11 @@ def formulas_workbook(
     horizon: int,
     add_lesson: Callable[[Workbook], None] | None = None,
 ) -> FileBook:
-    """`add_lesson` gives a lesson its other sheets."""
-    patterns = _offered(*cells.shape)
+    """Build a workbook whose formulas run `cells` up to generation `horizon`. It is not saved.
+
+    For a lesson, `add_lesson` adds the other sheets.
+    """
+    patterns = _offered_patterns(*cells.shape)
     frames = Frames(len(cells), cells.shape[1], horizon, theme.keeps_ages, len(patterns))
     frames.check()
     hidden = dict(frames.formulas(cells, world))
@@ -93,8 +96,8 @@ def formulas_workbook(
     return book
 
 
-def _offered(height: int, width: int) -> dict[str, Grid]:
-    """The patterns of the list: those that fit with a cell to spare all round."""
+def _offered_patterns(height: int, width: int) -> dict[str, Grid]:
+    """Return a whole board for each pattern of the Start from list that fits with a cell to spare all round."""
     if height * width > _MOST_CELLS_WITH_PATTERNS:
         return {}
     return {

@@ -1,4 +1,4 @@
-"""New workbooks. openpyxl makes the empty book, which is then formatted like anyone else's."""
+"""Building new workbooks. openpyxl makes an empty one, which is then formatted as a user's own would be."""
 
 import io
 from collections.abc import Mapping
@@ -33,20 +33,20 @@ SHEET = "Life"
 _STYLES = "xl/styles.xml"
 
 
-def empty_workbook(low_rows: int = 1) -> openpyxl.Workbook:
-    """It has a margin of one square, and its first `low_rows` are as high as a square."""
+def empty_workbook(square_rows: int = 1) -> openpyxl.Workbook:
+    """Return a workbook with one sheet. Column A is one board cell wide, and the first `square_rows` are one high."""
     workbook = openpyxl.Workbook()
     workbook.properties.creator, workbook.properties.title = "lifexl", "Game of Life"
     workbook.calculation.fullCalcOnLoad = None
     sheet = workbook.worksheets[0]
     sheet.title, sheet.column_dimensions["A"].width = SHEET, CELL_PIXELS / 7
-    for row in range(1, low_rows + 1):
+    for row in range(1, square_rows + 1):
         sheet.row_dimensions[row].height = row_height(CELL_PIXELS)
     return workbook
 
 
 def rule_second_board(sheet: Sheet, appearance: Appearance, area: Area) -> None:
-    """Give `area` the square cells and the lines that the appearance gives to its board."""
+    """Give `area` the square cells and the lines that `appearance` gives to its board."""
     styler = sheet.styler()
     styler.draw_lines(appearance.ruling._replace(board=area))
     styler.set_sizes(area, appearance.cell_pixels, {})
@@ -54,7 +54,7 @@ def rule_second_board(sheet: Sheet, appearance: Appearance, area: Area) -> None:
 
 
 def as_file(workbook: openpyxl.Workbook, path: Path) -> FileBook:
-    """`workbook` as it would be saved at `path`, open for lossless changes."""
+    """Return `workbook` as it would be saved at `path`, opened by lifexl's own back end. Nothing is saved."""
     buffer = io.BytesIO()
     workbook.save(buffer)
     package = Package(buffer.getvalue(), str(path))
@@ -72,12 +72,13 @@ def new_workbook(
     keys: Mapping[str, str] = DEFAULT_KEYS,
     kind: Kind = Kind.PLAIN,
 ) -> tuple[FileBook, Board]:
-    """Of `state` it takes the cells and their outside, as generation 0."""
+    """Build a formatted workbook, and return it with its board. Nothing is saved.
+
+    Only the cells of `state` and the plane outside them are used. They become generation 0.
+    """
     cells = state.cells
-    book, area = (
-        as_file(empty_workbook(len(panel.lines(theme.under(world.rule), kind)) + 1), path),
-        Area.at(2, 2, *cells.shape),
-    )
+    book = as_file(empty_workbook(len(panel.lines(theme.under(world.rule), kind)) + 1), path)
+    area = Area.at(2, 2, *cells.shape)
     book.active().write(area, DIGITS.block(cells))
     if kind is Kind.MACROS:
         add_macros(book.active(), path)
@@ -87,6 +88,7 @@ def new_workbook(
 
 
 def moved_to_new_workbook(board: Board, path: Path) -> tuple[FileBook, Board]:
+    """Copy `board` into a new workbook with the classic template, and return that workbook and its board."""
     book, moved = new_workbook(path, board.state, THEMES[0], board.world)
     return book, replace(
         moved, notes=board.all_notes, stands_for_plane=board.stands_for_plane, is_unsized=board.is_unsized

@@ -1,4 +1,4 @@
-"""Running a board for its picture or its animation."""
+"""Running a board, and drawing it as a PNG or as an animated GIF."""
 
 from collections.abc import Iterator
 
@@ -16,16 +16,15 @@ from lifexl.templates.theme import Theme
 _LONGEST_FRAME_MS = 600_000  # a GIF counts hundredths of a second in 16 bits
 
 
-def drawn(
+def draw_file(
     board: Board, animated: bool, gens: int, theme: Theme, cell: int | None, frame_ms: int, progress: Progress | None
 ) -> tuple[bytes, State]:
-    """A GIF of the board and `gens` more generations, or a PNG of the last. Also that last state."""
+    """Return a GIF of the board and `gens` more generations, or a PNG of the last of them, and that last state."""
     if animated:
         pictures.check_frame_time(frame_ms)
     count, world = gens + 1 if animated else 1, board.world
-    pictures.cell_size(
-        pictures.extent(board.area.shape, world.rule), count, cell
-    )  # which refuses before any work is done
+    # This call is only a check: it refuses a picture that is too large before any work is done.
+    pictures.cell_size(pictures.extent(board.area.shape, world.rule), count, cell)
     thresholds = board.record.thresholds() if board.record else {}
     state = board.state.with_ages() if theme.keeps_ages else board.state
     if board.is_unsized and world.is_open and gens:
@@ -34,7 +33,7 @@ def drawn(
         )
         first_shown = board.state if animated else board.advanced(gens, progress)
         window = view.window_for(first_shown, world.rule, count - 1, largest_side)
-        if not (animated or theme.keeps_ages):  # ages are counted only inside the window, so they need a second run
+        if not (animated or theme.keeps_ages):  # ages need a second run, because they are counted only in the window
             state, gens = first_shown, 0
         state = through_window(state, window, world.rule)[0]
     if not animated:

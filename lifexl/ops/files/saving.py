@@ -16,7 +16,10 @@ from lifexl.storage.targets import FilePath, Request, Target, as_path, board_on_
 def change(
     target: Target, request: Request, operation: Callable[[Board], Result], output: "FilePath | None", force: bool
 ) -> Result:
-    """A file is saved in place or as `output`. A sheet is left for its owner to save."""
+    """Run `operation` on the target's board, and return its result.
+
+    A file is saved in place or as `output`. A sheet is left for the caller to save.
+    """
     if not is_path(target):
         board = board_on_sheet(target, request, force)
         if output is not None:

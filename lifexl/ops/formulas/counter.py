@@ -1,4 +1,4 @@
-"""Moving a workbook of formulas on, or back. Only its Generation is set, and its formulas do the rest."""
+"""Stepping or resetting a workbook of formulas. Only its Generation cell is set, and its formulas do the rest."""
 
 from functools import cached_property
 
@@ -17,11 +17,11 @@ from lifexl.templates.kinds import Kind, cannot_run
 
 
 class CounterBoard(FormulasBoard):
-    """Storing a state shows that state's generation, whatever its cells are."""
+    """The board of a workbook of formulas. Storing a state sets the Generation cell to that state's generation."""
 
     @cached_property
     def formulas(self) -> str:
-        return ""  # none is replaced
+        return ""  # no formula is replaced
 
     def check(self) -> list[str]:
         own = self.panel.world(NO_OVERRIDES).completed()
@@ -40,6 +40,7 @@ class CounterBoard(FormulasBoard):
         return self.ranges.horizon
 
     def check_reaches(self, generation: int) -> None:
+        """Refuse a generation beyond the last one that the formulas work out."""
         if generation > self.last_generation:
             template = stored_theme(self.panel.template).name
             longer = Option("pattern", self.sheet.book.title), Option("template", template), Option("formulas", True)
@@ -59,7 +60,10 @@ class CounterBoard(FormulasBoard):
 
 
 def counter_of(board: Board) -> Board:
-    """The board to step. It stays as it is, and so refuses, unless it is the one that the formulas show."""
+    """Return `board` as a CounterBoard, if it is the board that the formulas show.
+
+    Any other board is returned as it is. It is read-only, so it will refuse the change.
+    """
     ranges, panel = FormulaRanges.on(board.sheet), board.record
     if not (ranges and panel and names.GENERATION in panel.places) or (board.sheet, board.area) != ranges.board:
         return board

@@ -1,4 +1,4 @@
-"""Keeping the results right that a file of formulas holds, because LibreOffice and previews show them as they are."""
+"""Updating the cached results in a workbook of formulas, because LibreOffice and previews do not recalculate them."""
 
 from lifexl.backends.xlsx.worksheet import FileSheet
 from lifexl.board.state import State
@@ -15,7 +15,10 @@ from lifexl.templates.kinds import Kind, cannot_run
 
 
 def store_results(ranges: FormulaRanges, panel: Record, world: World, start: Grid, shown: State) -> None:
-    """`shown` is the generation on show. A workbook that is not laid out as `new` makes one is left to recalculate."""
+    """Store what each formula gives when the run begins at `start`, and `shown` is the generation on show.
+
+    A workbook that is not a file, or is not laid out as `new` makes one, is left to recalculate.
+    """
     sheet, board = ranges.board
     if not (isinstance(sheet, FileSheet) and ranges.patterns) or cannot_run(Kind.FORMULAS, world):
         return

@@ -1,4 +1,4 @@
-"""Editing the start of a workbook of formulas, in place of the board that its formulas work out."""
+"""Editing the start of a workbook of formulas. The board on show cannot be edited, because formulas work it out."""
 
 from collections.abc import Sequence
 
@@ -25,7 +25,7 @@ _HIDDEN_DRAWING = Obstacle(
 
 
 class StartBoard(FormulasBoard):
-    """Storing it shows generation 0 of the new drawing. `panel` is the record of the board on show."""
+    """The start of a workbook of formulas. Storing a state writes it as the drawing, and shows it as generation 0."""
 
     def check(self) -> list[str]:
         sheet, area = self.ranges.start
@@ -48,19 +48,23 @@ class StartBoard(FormulasBoard):
 
 
 def start_of(board: Board, addresses: Sequence[str] = ()) -> Board:
-    """The board to edit. A start is addressed by the cells of the board on show, unless `addresses` are its own."""
+    """Return the start of the workbook as a StartBoard, or `board` itself if it is neither the start nor on show.
+
+    The StartBoard takes the range of `board`, so that the user can name cells of the board on show. If the first of
+    `addresses` lies in the start, it takes the start's own range.
+    """
     ranges = FormulaRanges.on(board.sheet)
     if ranges is None or (board.sheet, board.area) not in (ranges.board, ranges.start):
         return board
     sheet, area = ranges.start
     named = Area.parse_all(" ".join(map(str, addresses)))
-    is_addressed = sheet is board.sheet and bool(named) and area.covers(named[0])
+    names_start = sheet is board.sheet and bool(named) and area.covers(named[0])
     panel = Record(ranges.board[0])
     return StartBoard.from_board(
         board,
         ranges,
         panel,
-        area=area if is_addressed else board.area,
+        area=area if names_start else board.area,
         how=How.RECORDED,
         found=sheet.read(area),
         spelling=DIGITS,

@@ -9,11 +9,11 @@ ON_TOP = "the sheet's own conditional formats are kept; where they overlap the b
 
 
 def apply_style(sheet: Sheet, appearance: Appearance) -> list[str]:
-    """Return notes on what was left out."""
+    """Give `sheet` the appearance. Return notes on what was left out, and on what was kept of the user's."""
     styler = sheet.styler()
     has_whole_sheet = appearance.whole_sheet and Feature.PAGE_SETUP not in styler.lacks
     background = appearance.background if has_whole_sheet else appearance.background._replace(style=None)
-    # Clearing a cell also takes its conditional formats, so an old panel that the board now covers goes first.
+    # Clearing a cell also removes its conditional formats, so an old panel under the board is cleared first.
     covered = [(area, style) for area, style in appearance.styles if style is None and area.overlap(appearance.board)]
     for area, _ in covered:
         styler.set_style(area, background.style)
@@ -42,7 +42,7 @@ def apply_style(sheet: Sheet, appearance: Appearance) -> list[str]:
 
 
 def _set_validations(styler: Styler, appearance: Appearance) -> list[str]:
-    """A cell can have only one validation, so the user's own stay, with a note."""
+    """Replace lifexl's validations. A cell can have only one, so return a note on each that keeps the user's."""
     styler.remove_own_validations()
     wanted = [check for check in appearance.validations if check.between or Feature.LISTS not in styler.lacks]
     clashing = [check for check in wanted if styler.has_validation(check.area)]
@@ -51,7 +51,10 @@ def _set_validations(styler: Styler, appearance: Appearance) -> list[str]:
 
 
 def _set_page(styler: Styler, appearance: Appearance, is_alone: bool) -> None:
-    """A board that is alone on its sheet fills a page. Otherwise all goes on one. The user's own set-up stays."""
+    """Set up the printed page, without overriding the user's own scale or fit.
+
+    A board that is alone on its sheet fills the page. Otherwise the whole sheet is fitted on one page.
+    """
     found, page = styler.page_setup(), appearance.page
     is_own = PAGE_TITLE in found.margin_text
     is_unset = found.scale == 100 and not (

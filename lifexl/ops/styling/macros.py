@@ -12,28 +12,31 @@ from lifexl.templates.macros import modules
 
 FOR_BUTTONS = Remedy("for buttons that need nothing installed, add ", Option("macros", True))
 
-_HOLD_MACROS = (".xlsm", ".xltm")
+_MACRO_SUFFIXES = (".xlsm", ".xltm")
 
 
-def check_name(path: Path, remedy: Remedy | str) -> None:
-    """Refuse a name under which Excel would not open a workbook with macros."""
-    if path.suffix.lower() not in _HOLD_MACROS:
+def check_macro_suffix(path: Path, remedy: Remedy | str) -> None:
+    """Refuse a file name under which Excel would not open a workbook with macros."""
+    if path.suffix.lower() not in _MACRO_SUFFIXES:
         raise UsageError("cannot hold macros, because its name does not end in .xlsm.", remedy, subject=path)
 
 
-def name_notes(path: Path, book: Book, remedy: Remedy | str) -> list[str]:
-    """A note if the name promises macros, and the workbook has none."""
-    if path.suffix.lower() not in _HOLD_MACROS or book.may_have_macros():
+def no_macros_notes(path: Path, book: Book, remedy: Remedy | str) -> list[str]:
+    """Return a note if the file name promises macros, and the workbook has none."""
+    if path.suffix.lower() not in _MACRO_SUFFIXES or book.may_have_macros():
         return []
     return [Note(f"{path} has no macros, despite its name", remedy)]
 
 
 def add_macros(sheet: Sheet, path: Path) -> list[str]:
-    """`path` is where the workbook will be saved. Code that is not exactly ours is never replaced. Return notes."""
+    """Put lifexl's macros into the sheet's workbook, which will be saved at `path`, and return notes.
+
+    Existing code is never replaced unless it is exactly lifexl's.
+    """
     book, ours = sheet.book, modules()
     assert isinstance(book, FileBook)
     if has_other_code(book, ours):
-        fresh = fresh_copy(sheet)
+        fresh = fresh_copy_remedy(sheet)
         if names.marks_macros(sheet):
             return [Note("its macros were edited, or made by another lifexl, and are kept as they are", fresh)]
         raise BoardError("has macros of its own, which lifexl does not change.", fresh, subject=book.title)
@@ -45,6 +48,6 @@ def add_macros(sheet: Sheet, path: Path) -> list[str]:
     return []
 
 
-def fresh_copy(sheet: Sheet) -> Remedy:
+def fresh_copy_remedy(sheet: Sheet) -> Remedy:
     options = Option("pattern", sheet.book.title), Option("macros", True)
     return Remedy("Put its board in a new macro workbook with: ", Command("new", ("NEW.xlsm",), options))

@@ -1,4 +1,4 @@
-"""Where on a sheet the panel goes: on cells that the guard finds free, in columns that are not hidden."""
+"""Choosing where the panel goes: on cells that the guard finds free, in columns that are not hidden."""
 
 from functools import cache
 
@@ -9,20 +9,24 @@ from lifexl.ops.cells.guard import Guard
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area
 from lifexl.sheet.protocol import LOCKED
 
-_COLUMNS_AT_ONCE = 64  # a live sheet is slow to ask about each
+_COLUMNS_AT_ONCE = 64  # because an open Excel is slow to ask about each column
 
 
 def place_panel(board: Board, guard: Guard, height: int, old: Area | None) -> Area:
-    """Where the panel was, if there is room. Else the first columns to the right that hold nothing."""
+    """Return the cells for a panel of `height` rows.
+
+    The panel stays at `old` if there is room. Otherwise it takes the first empty columns to the right of the board or,
+    failing that, to its left.
+    """
     sheet, area, drawings = board.sheet, board.area, board.sheet.layout.drawings()
 
     @cache
-    def widths(run: int) -> list[float]:
-        return sheet.layout.column_widths(Area.at(1, run * _COLUMNS_AT_ONCE + 1, 1, _COLUMNS_AT_ONCE))
+    def widths(batch: int) -> list[float]:
+        return sheet.layout.column_widths(Area.at(1, batch * _COLUMNS_AT_ONCE + 1, 1, _COLUMNS_AT_ONCE))
 
     def is_hidden(column: int) -> bool:
-        run, index = divmod(column - 1, _COLUMNS_AT_ONCE)
-        return not widths(run)[index]
+        batch, index = divmod(column - 1, _COLUMNS_AT_ONCE)
+        return not widths(batch)[index]
 
     def is_free(place: Area) -> bool:
         if place.bottom > LAST_ROW or place.overlap(area.grown()) or not guard.is_free(place):
