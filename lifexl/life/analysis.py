@@ -1,4 +1,7 @@
-"""What becomes of a board: whether it repeats, moves or dies, and when."""
+"""What becomes of a bounded board: whether it repeats, moves or dies, and when.
+
+plane/fate.py answers the same question on the open plane, with the same `Fate`.
+"""
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -11,7 +14,7 @@ from lifexl.life.census import Census
 from lifexl.life.dying import as_bytes
 from lifexl.life.engine import Progress, advance
 from lifexl.life.grid import Grid, cropped
-from lifexl.life.objects import LARGEST, cycle
+from lifexl.life.objects import MAX_OBJECT_AREA, cycle_of_cells
 from lifexl.life.packed import Layout
 from lifexl.life.rules import Rule, wrapped_axes
 from lifexl.life.world import World
@@ -30,7 +33,7 @@ class Motion(NamedTuple):
 
     @property
     def speed(self) -> str:
-        """Such as `c/4 diagonal`, where c is one cell a generation."""
+        """Return the speed as Life writes it, such as `c/4 diagonal`, where c is one cell a generation."""
         slow, fast = sorted((abs(self.across), abs(self.down)))
         if slow not in (0, fast):
             return f"({fast},{slow})c/{self.period} oblique"
@@ -42,11 +45,16 @@ class Motion(NamedTuple):
 
 @dataclass(frozen=True)
 class Fate:
-    """`name` is dies, still, oscillates, moves or unknown, and on the open plane also settles or grows.
+    """What becomes of a pattern.
 
-    `populations` runs from generation 0 to one period after `settles_at`, or as far as was looked. `objects` are
-    those at the end, and `escaped` those of them that fly off. What grows has a `gain` in each period, and perhaps
-    a `kind`. `edge_changed_at` is the first generation that would be different on the open plane.
+    `name` is dies, still, oscillates, moves or unknown. On the open plane it may also be settles or grows.
+    `populations` runs from generation 0 to one period after `settles_at`, or else to the last generation that was run.
+
+    `objects` are the objects at the end, and `escaped` those of them that fly off. A pattern that grows adds `gain`
+    cells in each period, and its `kind` is gun, puffer or None.
+
+    `edge_reached_at` is the first generation with a live cell at a dead edge. `edge_changed_at` is the first that would
+    be different on the open plane.
     """
 
     name: str
@@ -63,27 +71,30 @@ class Fate:
 
 
 def follow(cells: Grid, world: World, gens: int, progress: Progress | None = None) -> tuple[Fate, Grid]:
-    """The fate of a bounded board within `gens` generations, and its last cells. Each state is kept as a digest."""
+    """Run a bounded board for at most `gens` generations, and return its fate and its last cells.
+
+    A repeat is found by keeping a digest of each state. Motion is found by keeping one of the cropped live cells too.
+    """
     seen: dict[bytes, int] = {}
     shapes: dict[bytes, tuple[int, int, int]] = {}
     populations: list[int] = []
     layout = world.stepper(*cells.shape)
     state, whole = layout.pack(cells), layout.mask(np.ones_like(cells))
-    edge, motion = _EdgeWatch(world, layout, cells.shape), None
+    edge, motion = _EdgeWatcher(world, layout, cells.shape), None
     name, period, settles_at = "unknown", None, None
     for generation in range(gens + 1):
         state = layout.step(state) if generation else state
         populations.append(layout.count(state, whole))
-        edge.see(state, generation)
+        edge.observe(state, generation)
         first = seen.setdefault(_digest(layout.to_bytes(state)), generation)
         if first < generation:
             period, settles_at = generation - first, first
             name = "oscillates" if period > 1 else "still" if populations[-1] else "dies"
             break
-        may_move = motion is None and world.rule.stays_empty and populations[-1] <= LARGEST
-        if may_move and (rows := layout.live_rows(state, LARGEST)):
+        may_move = motion is None and world.rule.stays_empty and populations[-1] <= MAX_OBJECT_AREA
+        if may_move and (rows := layout.live_rows(state, MAX_OBJECT_AREA)):
             live, top, left = cropped(rows[0])
-            if live.size <= LARGEST:
+            if live.size <= MAX_OBJECT_AREA:
                 since, *corner = shapes.setdefault(_shape_digest(live), (generation, rows[1] + top, left))
                 has_moved = corner != [rows[1] + top, left]
                 if has_moved and (motion := _motion(live, world.rule, since, generation - since)):
@@ -94,8 +105,11 @@ def follow(cells: Grid, world: World, gens: int, progress: Progress | None = Non
     return replace(fate, edge_reached_at=edge.reached_at, edge_changed_at=edge.changed_at), layout.unpack(state)
 
 
-class _EdgeWatch:
-    """Sees each generation in turn. Notes the first at a dead edge, and the first that differs from the plane's."""
+class _EdgeWatcher:
+    """Notes the first generation that reaches a dead edge, and the first that differs from the open plane's.
+
+    To find the second, each generation that touches an edge is also stepped on a board one cell wider all round.
+    """
 
     def __init__(self, world: World, layout: Layout, shape: tuple[int, int]) -> None:
         self.reached_at: int | None = None
@@ -109,7 +123,7 @@ class _EdgeWatch:
         self._edges = layout.mask(sides | ends)
         self._dead_edges = None if wrap_x and wrap_y else layout.mask(sides * (not wrap_x) | ends * (not wrap_y))
 
-    def see(self, state: Any, generation: int) -> None:
+    def observe(self, state: Any, generation: int) -> None:
         layout, wider = self._layout, self._wider
         if self.reached_at is None and self._dead_edges is not None and layout.count(state, self._dead_edges):
             self.reached_at = generation
@@ -123,10 +137,11 @@ class _EdgeWatch:
 
 
 def edge_reached_at(cells: Grid, world: World, gens: int) -> int | None:
-    """The first of `gens` generations with a live cell at a dead edge.
+    """Return the first generation, up to `gens`, with a live cell at a dead edge. Return None if there is none.
 
-    Life spreads by at most a cell in each generation. So the cells can be run in leaps no longer than their
-    distance from the edge, on only the part of the board that they can reach, until the edge is out of reach.
+    Life spreads by at most one cell in each generation. So the board is run in leaps no longer than the live cells'
+    distance from the edge, and only the part that they can reach is stepped. The search ends when the edge is out of
+    reach, or the board repeats.
     """
     wrap_x, wrap_y = wrapped_axes(world.wrap)
     dead_axes = [axis for axis, wraps in enumerate((wrap_y, wrap_x)) if not wraps]
@@ -152,7 +167,10 @@ def edge_reached_at(cells: Grid, world: World, gens: int) -> int | None:
 
 
 def edge_changed_at(start: Grid, world: World, gens: int, now: Grid) -> int | None:
-    """When the edge first mattered, if it did in the `gens` generations that turned `start` into `now`."""
+    """Return the first generation, on the way from `start` to `now`, that would be different on the open plane.
+
+    Return None if there is none, or if `gens` generations do not turn `start` into `now`.
+    """
     if start.shape != now.shape or not np.array_equal(advance(start, gens, world)[0], now):
         return None
     return follow(start, world, gens)[0].edge_changed_at
@@ -167,6 +185,6 @@ def _shape_digest(cells: Grid) -> bytes:
 
 
 def _motion(live: Grid, rule: Rule, since: int, within: int) -> Motion | None:
-    """How `live` moves on an open plane, where no edge can have helped it."""
-    found = cycle(live, rule, min(within, _LONGEST_SHIP_PERIOD))
+    """Return how `live` moves when run alone, or None. It is run alone because an edge may have caused the move."""
+    found = cycle_of_cells(live, rule, min(within, _LONGEST_SHIP_PERIOD))
     return Motion(found.across, found.down, found.period, since) if found and found.moves else None

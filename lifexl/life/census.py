@@ -1,4 +1,8 @@
-"""Counting the objects on a board: by name if they have one, and else by apgcode."""
+"""Counting the objects on a board: by name if they have one, and otherwise by apgcode.
+
+Live cells are grouped by how near they lie, and each group is looked up among the shapes of the named objects. A group
+that is not there is split into narrower groups, or run alone to see whether it repeats.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -14,14 +18,14 @@ from lifexl.life.engine import generations
 from lifexl.life.formats import apgcode
 from lifexl.life.grid import Grid, cropped
 from lifexl.life.objects import (
-    INFLUENCE,
-    LARGEST,
+    INTERACTION_RANGE,
+    MAX_OBJECT_AREA,
     Points,
-    alone,
     at_origin,
     cells_of,
     corner_of,
-    cycle_of,
+    cycle_of_points,
+    generations_alone,
     groups,
     moved,
     orientations,
@@ -32,7 +36,7 @@ from lifexl.life.rules import CONWAY, Rule, wrapped_axes
 from lifexl.life.world import World
 
 OTHER = "other"
-MOST_CELLS = 100_000
+MOST_CELLS = 100_000  # callers take no census of a larger population
 
 # Some objects fall into pieces in some phases, so wide groups are tried before narrow ones.
 _REACHES, _WIDE_REACHES = (2, 1), (12, 7, 2, 1)
@@ -42,7 +46,7 @@ _MOST_CELLS_IN_A_CODE = 60
 _LONGEST_PERIOD = 200
 _MOST_CELL_GENERATIONS = 500_000
 
-# The common still lifes that are not built in.
+# The common still lifes that are not in library.py, by apgcode.
 _STILL_LIFES = {
     "xs6_39c": "aircraft-carrier",
     "xs8_25ak8": "long-barge",
@@ -56,7 +60,11 @@ _STILL_LIFES = {
 
 
 class Found(NamedTuple):
-    """`name` is an object's own, its apgcode, or OTHER. The `description` of one without a name has {} for a plural."""
+    """One kind of object in a census.
+
+    `name` is the object's name, its apgcode, or OTHER. An object with no name may have a `description`, in which {}
+    marks the place for the s of a plural.
+    """
 
     name: str = OTHER
     description: str = ""
@@ -66,19 +74,19 @@ Census = dict[Found, int]
 
 
 def census(cells: Grid, world: World, period: int | None = None) -> Census:
-    """The objects on a bounded board, which has that `period` if it repeats."""
+    """Count the objects on a bounded board. `period` is the board's period, if it is known to repeat."""
     wrap_x, wrap_y = wrapped_axes(world.wrap)
     for axis, wraps in enumerate((wrap_y, wrap_x)):
         if wraps:
-            cells = np.roll(cells, -_quietest_line(cells.any(axis=1 - axis)), axis)
+            cells = np.roll(cells, -_middle_of_widest_gap(cells.any(axis=1 - axis)), axis)
     return find(points_of(cells), world.rule, period)
 
 
 def find(points: Points, rule: Rule, period: int | None = None) -> Census:
-    """How many there are of each object, commonest first.
+    """Count each kind of object among `points`, commonest first.
 
-    Under Conway's rule the common ones are known by sight. Given a `period` within which all repeat, the others are
-    run alone, under any rule, to find their apgcodes.
+    Under Conway's rule the common objects are looked up by their shapes. If the caller gives a `period` within which
+    all the objects repeat, the others are run alone, under any rule, to find their apgcodes.
     """
     longest = min(period, _LONGEST_PERIOD) if period and len(points) <= _MOST_CELLS_FOR_CODES else 0
     if not rule.has_open_plane or (rule != CONWAY and not longest):
@@ -95,6 +103,7 @@ def find(points: Points, rule: Rule, period: int | None = None) -> Census:
 
 
 def total(counts: Iterable[Census]) -> Census:
+    """Add up several censuses. The commonest object comes first, and OTHER last."""
     together = Counter[Found]()
     for some in counts:
         together.update(some)
@@ -108,8 +117,8 @@ def by_name(found: Census) -> dict[str, int]:
     return dict(names)
 
 
-def _quietest_line(used: ArrayLike) -> int:
-    """The middle of the widest empty band: where to cut a wrapped board without cutting an object."""
+def _middle_of_widest_gap(used: ArrayLike) -> int:
+    """Return the middle of the widest empty band, where a wrapped board can be cut without cutting an object."""
     lines = np.flatnonzero(used)
     if not len(lines):
         return 0
@@ -118,41 +127,47 @@ def _quietest_line(used: ArrayLike) -> int:
 
 
 def _objects(points: Points, reaches: tuple[int, ...], rule: Rule, longest: int) -> Iterator[Found | None]:
-    """Each object, and None for each piece that is none."""
+    """Yield each object among `points`, and None for each piece that is not recognised as one.
+
+    Cells are grouped by the first of `reaches`, and an unknown group is split by the next. `longest` is the longest
+    period to look for by running a group alone, or 0 for no running.
+    """
     for group in groups(points, reaches[0]):
-        if rule == CONWAY and (known := _known().get(at_origin(group))):
+        if rule == CONWAY and (known := _known_shapes().get(at_origin(group))):
             yield Found(known[0])
             continue
         pieces = list(_objects(group, reaches[1:], rule, longest)) if len(reaches) > 1 else [None]
-        whole = _by_running(group, rule, longest) if longest and None in pieces else None
+        whole = _identify_by_running(group, rule, longest) if longest and None in pieces else None
         yield from [whole] if whole else pieces
 
 
 def _whole_or_pieces(part: Points, reaches: tuple[int, ...], rule: Rule, period: int) -> list[Found | None]:
+    """Return the objects in `part`. If some piece is not recognised, take the whole part as one object."""
     pieces = list(_objects(part, reaches, rule, min(period, _LONGEST_PERIOD)))
-    return [_by_running(part, rule, period)] if None in pieces else pieces
+    return [_identify_by_running(part, rule, period)] if None in pieces else pieces
 
 
 def _independent_parts(points: Points, rule: Rule, period: int) -> list[Points]:
-    """The groups that never come near each other within a period. A gun, its gliders and their eater are one.
+    """Split `points` into groups that never come near each other within a period.
 
-    There are none if the cells are spread too widely to be run.
+    A gun, its gliders and their eater make one group. The list is empty if the cells are spread too widely to be run.
     """
-    if np.prod(size_of(points), dtype=object) > LARGEST:
+    if np.prod(size_of(points), dtype=object) > MAX_OBJECT_AREA:
         return []
     trail, (top, left) = set(points), corner_of(points)
-    for cells, down, across in islice(alone(cells_of(points), rule), period):
-        if cells.size > LARGEST:
+    for cells, down, across in islice(generations_alone(cells_of(points), rule), period):
+        if cells.size > MAX_OBJECT_AREA:
             return []
         trail |= moved(points_of(cells), top + down, left + across)
-    return [piece & points for piece in groups(trail, INFLUENCE)]
+    return [piece & points for piece in groups(trail, INTERACTION_RANGE)]
 
 
-def _by_running(group: Points, rule: Rule, longest: int) -> Found | None:
-    cycle = cycle_of(group, rule, longest)
+def _identify_by_running(group: Points, rule: Rule, longest: int) -> Found | None:
+    """Run `group` alone, and name or describe it. Return None if it does not repeat within `longest` generations."""
+    cycle = cycle_of_points(group, rule, longest)
     if cycle is None:
         return None
-    name, period = _known().get(at_origin(group), (OTHER, 0))
+    name, period = _known_shapes().get(at_origin(group), (OTHER, 0))
     if period == cycle.period:
         return Found(name)
     kind, prefix = ("spaceship", "xq") if cycle.moves else ("oscillator", "xp")
@@ -170,8 +185,8 @@ def _phases(cells: Grid, count: int, room: int) -> list[Grid]:
 
 
 @cache
-def _known() -> dict[Points, tuple[str, int]]:
-    """Each form of each named object, with its name and period."""
+def _known_shapes() -> dict[Points, tuple[str, int]]:
+    """Map each phase and orientation of each named object to its name and period."""
     objects = [(name, apgcode.read(code, name).cells, 1) for code, name in _STILL_LIFES.items()]
     objects += [(c.name, c.cells, c.period) for c in library.CLASSICS if c.period and c.kind in library.REPEATING]
     return {
@@ -183,7 +198,10 @@ def _known() -> dict[Points, tuple[str, int]]:
 
 
 def _guns(points: Points) -> Iterator[tuple[str, Points]]:
-    """The built-in guns among `points`. Each is looked for by the few cells that it has in all of its phases."""
+    """Yield the name and the cells of each built-in gun among `points`.
+
+    A gun is looked for by the few cells that are alive in all of its phases.
+    """
     if len(points) > _MOST_CELLS_FOR_WIDE:
         return
     for gun in (classic for classic in library.CLASSICS if classic.kind == library.GUN):
@@ -198,16 +216,16 @@ def _guns(points: Points) -> Iterator[tuple[str, Points]]:
 
 @cache
 def _gun_phases(gun: library.Classic) -> list[Grid]:
-    """Two periods, since the first may lack a glider that is on its way out."""
+    """Return two periods of the gun, because the first may lack a glider that is on its way out."""
     assert gun.period
     return _phases(gun.cells, 2 * gun.period, gun.period // 2 + 8)
 
 
 @cache
 def _gun_alone(gun: library.Classic, turn: int) -> set[Points]:
-    """The gun's phases in one orientation, without the gliders that have come clear."""
-    phases = (groups(points_of(orientations(phase)[turn]), INFLUENCE) for phase in _gun_phases(gun))
+    """Return the gun's phases in orientation number `turn`, without the gliders that have come clear of it."""
+    phases = (groups(points_of(orientations(phase)[turn]), INTERACTION_RANGE) for phase in _gun_phases(gun))
     return {
-        frozenset().union(*(group for group in phase if _known().get(at_origin(group)) != ("glider", 4)))
+        frozenset().union(*(group for group in phase if _known_shapes().get(at_origin(group)) != ("glider", 4)))
         for phase in phases
     }

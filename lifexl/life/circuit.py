@@ -1,8 +1,8 @@
-"""Finding few AND, OR and XOR gates that compute a given function.
+"""Finding a small circuit of AND, OR and XOR gates that computes a given function.
 
-A wire is known by its truth table: an integer with one bit for each case that a cell can be in. A function that no
-wire or single gate gives is split on one of the inputs, and each half is built in the same way. A half need only be
-right in its own cases, which is what lets earlier wires serve again.
+A wire is identified by its truth table: an integer with one bit for each case that a cell can be in. If no existing
+wire or single gate gives the function, it is split on one of the inputs, and each half is built in the same way. A half
+need only be right in its own cases, so earlier wires can often be used again.
 """
 
 import operator
@@ -21,6 +21,8 @@ _IN_PLACE: dict[Operator, Operator] = {
 
 
 class Gate(NamedTuple):
+    """Sets wire number `out` to `apply` of the wires `a` and `b`."""
+
     apply: Operator
     a: int
     b: int
@@ -28,7 +30,7 @@ class Gate(NamedTuple):
 
 
 class Circuit(NamedTuple):
-    """The inputs are the first wires, and `spare` more follow. The last gate gives the answer."""
+    """Gates to apply in order. The wires are the inputs and then `spare` more, and the last gate gives the answer."""
 
     gates: list[Gate]
     spare: int
@@ -41,8 +43,13 @@ class Circuit(NamedTuple):
 
 
 def smallest_circuit(inputs: list[int], wanted: int, orders: Iterable[Sequence[int]]) -> Circuit:
-    """The last of `inputs` is true in every case. Each of `orders` lists inputs to split on, and the best one wins."""
-    return _sharing_wires(min((_Builder(inputs).gates_for(wanted, order) for order in orders), key=len), len(inputs))
+    """Build a circuit for the truth table `wanted` in each of the `orders`, and return the one with fewest gates.
+
+    An order lists the numbers of the inputs to split on. The last of `inputs` must be true in every case.
+    """
+    return _with_wires_reused(
+        min((_Builder(inputs).gates_for(wanted, order) for order in orders), key=len), len(inputs)
+    )
 
 
 class _Builder:
@@ -53,16 +60,17 @@ class _Builder:
     def gates_for(self, wanted: int, order: Sequence[int]) -> list[Gate]:
         answer = self._build(wanted, self.tables[-1], order)
         if not self.gates:
-            self._join(operator.and_, answer, answer)
+            self._add_gate(operator.and_, answer, answer)
         return self.gates
 
-    def _join(self, apply: Operator, a: int, b: int) -> int:
+    def _add_gate(self, apply: Operator, a: int, b: int) -> int:
+        """Add a gate, and return the number of its output wire."""
         self.gates.append(Gate(apply, a, b, len(self.tables)))
         self.tables.append(apply(self.tables[a], self.tables[b]))
         return len(self.tables) - 1
 
     def _build(self, target: int, care: int, splits: Sequence[int]) -> int:
-        """A wire that equals `target` in the cases `care`."""
+        """Return a wire that equals `target` in the cases that are set in `care`, adding gates as needed."""
         target &= care
         if (near := self._within_one_gate(target, care)) is not None:
             return near
@@ -71,32 +79,33 @@ class _Builder:
         if not on or not off:
             return self._build(target, care, rest)
         if not target & off:
-            return self._join(operator.and_, switch, self._build(target, on, rest))
+            return self._add_gate(operator.and_, switch, self._build(target, on, rest))
         base = self._build(target, off, rest)
         if not (target ^ self.tables[base]) & on:
             return base
         if target & on == on:
-            return self._join(operator.or_, base, switch)
+            return self._add_gate(operator.or_, base, switch)
         flips = self._build(target ^ self.tables[base], on, rest)
-        return self._join(operator.xor, base, self._join(operator.and_, switch, flips))
+        return self._add_gate(operator.xor, base, self._add_gate(operator.and_, switch, flips))
 
     def _within_one_gate(self, target: int, care: int) -> int | None:
+        """Return a wire as `_build` does, but only if that takes at most one new gate."""
         wires = {table & care: wire for wire, table in enumerate(self.tables)}
         if target in wires:
             return wires[target]
         for table, wire in wires.items():
             if table ^ target in wires:
-                return self._join(operator.xor, wire, wires[table ^ target])
+                return self._add_gate(operator.xor, wire, wires[table ^ target])
         wider = [table for table in wires if table & target == target]
         narrower = [table for table in wires if table | target == target]
         for apply, tables in ((operator.and_, wider), (operator.or_, narrower)):
             for a, b in combinations(tables, 2):
                 if apply(a, b) == target:
-                    return self._join(apply, wires[a], wires[b])
+                    return self._add_gate(apply, wires[a], wires[b])
         return None
 
 
-def _sharing_wires(gates: list[Gate], inputs: int) -> Circuit:
+def _with_wires_reused(gates: list[Gate], inputs: int) -> Circuit:
     """Let each gate overwrite a wire that is no longer read, so that few arrays are made and all stay in the cache."""
     last_read = {wire: gate.out for gate in gates for wire in (gate.a, gate.b)}
     moved = {wire: wire for wire in range(inputs)}

@@ -1,7 +1,7 @@
-"""Generations rules, under which a cell takes some generations to die.
+"""Generations rules, under which a cell takes several generations to die.
 
-A cell's state is a binary number, and each of its digits is kept in a packed board of its own. So the packed engine
-says which cells the rule would let live, and a few bitwise operations count all the dying ones up.
+A cell's state is a binary number, and each of its digits is kept in a packed board of its own. The packed engine says
+which cells the rule lets live, and a few bitwise operations then add 1 to the state of every dying cell.
 """
 
 from functools import reduce
@@ -18,6 +18,8 @@ Digits = list[Any]  # packed boards, the lowest digit first
 
 
 class DyingLayout:
+    """A `Layout` for a Generations rule, built on the two-state layout for the same rule."""
+
     def __init__(self, height: int, width: int, rule: Rule, wrap: str) -> None:
         self._packed, self._last = layout_for(height, width, rule.without_dying(), wrap), rule.states - 1
 
@@ -66,7 +68,7 @@ def _without(cells: Any, others: Any) -> Any:
 
 
 def under(rule: Rule, cells: Grid) -> tuple[Grid, list[str]]:
-    """`cells` with dead ones for those in a state that `rule` lacks, and a note if there were any."""
+    """Return `cells` with every state that `rule` lacks made dead, and a note if there were any such cells."""
     if cells.max(initial=0) < rule.states:
         return cells, []
     is_kept = cells < rule.states
@@ -76,5 +78,5 @@ def under(rule: Rule, cells: Grid) -> tuple[Grid, list[str]]:
 
 
 def as_bytes(cells: Grid) -> bytes:
-    """For a digest: a bit for each cell, or a byte if some are dying."""
+    """Return bytes to make a digest from: a bit for each cell, or a byte for each if some are dying."""
     return (np.packbits(cells) if cells.max(initial=0) < 2 else cells).tobytes()

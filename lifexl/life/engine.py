@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.errors import UsageError
-from lifexl.life.ages import Lives
+from lifexl.life.ages import LifetimeCounter
 from lifexl.life.grid import Grid
 from lifexl.life.world import World
 
@@ -24,21 +24,21 @@ MAX_AGE = 8 * MAX_GENS  # leaves room for one more run in 64 bits
 def advance(
     cells: Grid, gens: int, world: World, ages: Ages | None = None, progress: Progress | None = None
 ) -> tuple[Grid, Ages | None]:
-    """A bounded board `gens` generations on and, if `ages` are given, how many each cell has then survived.
+    """Return a bounded board `gens` generations later, and its cells' new ages if `ages` are given.
 
-    Repeats are found by Brent's method: each state is compared with one earlier state, which is
-    moved up at growing intervals.
+    Once the board repeats, whole periods are skipped. Repeats are found by Brent's method: each state is compared with
+    one earlier state, the landmark, which is moved up at growing intervals.
     """
     layout = world.stepper(*cells.shape)
     state = landmark = layout.pack(cells)
-    lives = None if ages is None else Lives(layout, (np.minimum(ages, MAX_AGE) + 1) * (cells == 1))
+    lives = None if ages is None else LifetimeCounter(layout, (np.minimum(ages, MAX_AGE) + 1) * (cells == 1))
     done = landmark_at = 0
     report_every = max(1, min(1000, 20_000_000 // cells.size))
     while done < gens:
         state = layout.step(state)
         done += 1
         if lives is not None:
-            lives.see(state)
+            lives.add_generation(state)
         if layout.same(state, landmark):
             period = done - landmark_at
             skipped = (gens - done) // period * period
@@ -55,7 +55,7 @@ def advance(
 
 
 def generations(cells: Grid, world: World) -> Iterator[Grid]:
-    """`cells`, and then each later generation, without end."""
+    """Yield `cells`, and then each later generation, without end."""
     layout = world.stepper(*cells.shape)
     state = layout.pack(cells)
     while True:
@@ -64,8 +64,10 @@ def generations(cells: Grid, world: World) -> Iterator[Grid]:
 
 
 def whole_number(text: str) -> int | None:
-    """Read `1000000`, `1_000_000`, `1e6`, `2.5e3` or `10^6` exactly."""
-    match = re.fullmatch(r"([-+]?)(\d{1,40})(?:\^(\d{1,3})|(?:\.(\d{1,40}))?(?:[eE]\+?(\d{1,3}))?)", _ungrouped(text))
+    """Read `1000000`, `1_000_000`, `1e6`, `2.5e3` or `10^6` exactly. Return None if `text` is not a whole number."""
+    match = re.fullmatch(
+        r"([-+]?)(\d{1,40})(?:\^(\d{1,3})|(?:\.(\d{1,40}))?(?:[eE]\+?(\d{1,3}))?)", _without_underscores(text)
+    )
     if not match:
         return None
     sign, number, power, decimals, exponent = match.groups("")
@@ -73,12 +75,12 @@ def whole_number(text: str) -> int | None:
     return None if rest else -int(size) if sign == "-" else int(size)
 
 
-def _ungrouped(text: str) -> str:
+def _without_underscores(text: str) -> str:
     return re.sub(r"(?<=\d)_(?=\d)", "", text.strip())
 
 
 def check_gens(gens: Any) -> int:
-    """An integer, a float that is whole, or text that `whole_number` reads."""
+    """Return `gens` as an int, or raise UsageError. It may be an int, a whole float, or text such as `10^6`."""
     try:
         count = whole_number(str(gens)) if isinstance(gens, str | float) else operator.index(gens)
     except TypeError:

@@ -10,12 +10,17 @@ from lifexl.life.world import World
 
 
 def evolve(cells: ArrayLike, gens: int = 1, rule: str = "B3/S23", wrap: str = "none") -> Grid:
-    """Return a new uint8 array: the 2-D array of 0s and 1s `cells`, `gens` generations later.
+    """Return the board `cells` as it is `gens` generations later, as a new numpy array of uint8.
 
-    `wrap` is none (dead cells all round), x (left joins right), y (top joins bottom), both, or open: the
-    array is a window on an endless plane, and what has left it may come back, but is not returned.
-    Under a Generations rule a cell may also be dying, in a state from 2 up. Once a bounded board repeats,
-    whole periods are skipped.
+    `cells` is a 2-D array or nested lists, with 1 for a live cell and 0 for a dead one. `rule` is a name such as
+    "HighLife", or is written like "B3/S23": born with 3 neighbours, survives with 2 or 3. Under a Generations rule a
+    cell may also be dying, in a state from 2 up.
+
+    `wrap` says what happens at the edges: "none" (dead cells all round), "x" (left joins right), "y" (top joins
+    bottom), "both", or "open". With "open" the array is a window on an endless plane. Cells that leave the window live
+    on and may come back, but only the window is returned.
+
+    Once a board with edges repeats, whole periods are skipped, so `gens` may be very large.
     """
     world = World(parse_rule(rule), parse_wrap(wrap))
     grid, gens = as_grid(cells, world.rule.states), check_gens(gens)

@@ -21,7 +21,10 @@ def check_size(width: int, height: int) -> None:
 
 
 def as_grid(cells: ArrayLike, states: int = 2) -> Grid:
-    """`cells` as uint8, once it is known to be a board of so many `states`. It may share memory with `cells`."""
+    """Check that `cells` is a board with only states below `states`, and return it as uint8.
+
+    The result may share memory with `cells`.
+    """
     try:
         array = np.asarray(cells)
     except ValueError:
@@ -45,11 +48,15 @@ def as_grid(cells: ArrayLike, states: int = 2) -> Grid:
 
 
 def fits_a_board(width: int, height: int) -> bool:
+    """Return whether that size is within the limits for a board in a workbook or a file."""
     return max(width, height) <= MAX_SIDE and width * height <= MAX_CELLS
 
 
 def cropped(cells: Grid) -> tuple[Grid, int, int]:
-    """The smallest rectangle that holds the live cells, with its top row and left column."""
+    """Return the smallest rectangle that holds the live cells, with its top row and its left column.
+
+    An empty grid gives one dead cell.
+    """
     rows, columns = np.flatnonzero(cells.any(axis=1)), np.flatnonzero(cells.any(axis=0))
     if not len(rows):
         return cells[:1, :1], 0, 0
@@ -57,7 +64,7 @@ def cropped(cells: Grid) -> tuple[Grid, int, int]:
 
 
 def turned(cells: Grid, rotate: int = 0, flip: str | None = None) -> Grid:
-    """Turned clockwise, and then flipped: x swaps left and right, y top and bottom."""
+    """Return `cells` turned clockwise, and then flipped: x swaps left and right, and y swaps top and bottom."""
     if not isinstance(rotate, Real) or rotate not in (0, 90, 180, 270):
         raise UsageError(f"A pattern turns by 90, 180 or 270 degrees, not {rotate!r}.")
     if flip not in (None, "x", "y"):

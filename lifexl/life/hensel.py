@@ -9,7 +9,7 @@ from functools import cache
 
 COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 
-# One neighbourhood of each shape. Five to seven neighbours take the letter of the three to one that are dead.
+# One neighbourhood of each shape. With 5, 6 or 7 live neighbours, the letter is that of the shape of the dead ones.
 _EXAMPLES = {
     "1": {"c": "NE", "e": "N"},
     "2": {"a": "N NE", "c": "NE SE", "e": "N E", "i": "N S", "k": "N SE", "n": "NE SW"},
@@ -44,13 +44,13 @@ _EXAMPLES = {
 
 
 def letters(count: int) -> str:
-    """The letters that `count` neighbours can have: none for 0 and 8."""
+    """Return the letters that `count` neighbours can have. There are none for 0 and 8."""
     return "".join(_EXAMPLES.get(str(min(count, 8 - count)), ()))
 
 
 @cache
 def shapes() -> tuple[str, ...]:
-    """The shape of each of the 256 neighbourhoods, such as `2i`."""
+    """Return the shape, such as `2i`, of each of the 256 neighbourhoods."""
     found = {0: "0", 255: "8"}
     for count, examples in _EXAMPLES.items():
         for letter, example in examples.items():
@@ -65,7 +65,11 @@ def shapes() -> tuple[str, ...]:
 
 
 def read_conditions(text: str) -> tuple[frozenset[int], frozenset[str]]:
-    """From `2-i34q`, the counts that hold in every shape, and the shapes of other counts. Raises ValueError."""
+    """Read the birth or the survival half of a rule, such as `2-i34q`.
+
+    Return the counts that apply in every shape, and the single shapes that apply for other counts. Raise ValueError for
+    a letter that its count does not have.
+    """
     chosen: dict[int, set[str]] = {}
     for digit, minus, given in re.findall(r"([0-8])(-?)([a-z]*)", text.lower()):
         possible = letters(int(digit))
@@ -79,7 +83,7 @@ def read_conditions(text: str) -> tuple[frozenset[int], frozenset[str]]:
 
 
 def write_conditions(counts: frozenset[int], chosen: frozenset[str]) -> str:
-    """The shortest spelling, as Golly writes it."""
+    """Write the birth or the survival half of a rule in its shortest spelling, as Golly does."""
     parts = []
     for count in range(9):
         given = "".join(letter for letter in letters(count) if f"{count}{letter}" in chosen)

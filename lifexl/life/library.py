@@ -12,10 +12,13 @@ from lifexl.messages import Command, Remedy
 
 @dataclass(frozen=True)
 class Classic:
-    """`period` is that of the pattern or, if it grows, of its engine. A methuselah has none, and settles at `lifespan`.
+    """A built-in pattern.
 
-    A reflector comes with a glider on its way in. Where there are two discoverers of a switch engine, the second
-    found this small start for it.
+    `period` is the pattern's period or, if it grows, that of the part that makes it grow. A methuselah has no period,
+    and settles at generation `lifespan`.
+
+    A reflector comes with a glider on its way in. Where a switch engine has two discoverers, the second found this
+    small starting pattern for it.
     """
 
     name: str
@@ -249,12 +252,13 @@ def _key(name: str) -> str:
 
 
 def lookup(name: str) -> Classic | None:
-    """Letter case, spaces and hyphens do not count."""
+    """Return the built-in pattern of that name, or None. Case, spaces, hyphens and the like are ignored."""
     key = _key(_SHORT_NAMES.get(_key(name), name))
     return next((classic for classic in CLASSICS if _key(classic.name) == key), None)
 
 
 def named(name: str, what: str = "no built-in pattern") -> Classic:
+    """Return the built-in pattern of that name, or raise a BoardError that says the name is `what`."""
     classic = lookup(name)
     if classic is None:
         near = suggestion(name, (classic.name for classic in CLASSICS))

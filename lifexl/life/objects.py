@@ -1,4 +1,7 @@
-"""Objects: groups of live cells that lie near each other, and what each does when it is left alone."""
+"""Objects: groups of live cells that lie near each other, and what each does when it is left alone.
+
+An object is held either as a grid or as `Points`, the set of its live cells' (row, column) pairs.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -16,14 +19,14 @@ Point = tuple[int, int]
 Points = frozenset[Point]
 
 # Cells further apart than this share no neighbour, so they cannot affect each other in one generation.
-INFLUENCE = 2
-LARGEST = 100_000  # cells in the bounding box of an object that is run alone
+INTERACTION_RANGE = 2
+MAX_OBJECT_AREA = 100_000  # an object is not run alone if its bounding box has more cells than this
 
-_MARGIN = 8
+_MARGIN = 8  # dead cells put round an object, which can then run for as many generations without passing an edge
 
 
 class Cycle(NamedTuple):
-    """After its `phases`, an object is itself again, `down` and `across` from where it was."""
+    """One period of an object. After its `phases` it has its first shape again, moved by `down` and `across`."""
 
     phases: tuple[Grid, ...]
     down: int
@@ -43,17 +46,19 @@ def points_of(cells: Grid) -> Points:
 
 
 def cells_of(points: Points) -> Grid:
-    """The smallest grid that holds `points`."""
+    """Return the smallest grid that holds `points`."""
     cells = np.zeros(size_of(points), np.uint8)
     cells[tuple(zip(*at_origin(points), strict=True))] = 1
     return cells
 
 
 def corner_of(points: Points) -> Point:
+    """Return the top row and the left column of the bounding box."""
     return min(row for row, _ in points), min(column for _, column in points)
 
 
 def size_of(points: Points) -> tuple[int, int]:
+    """Return the height and the width of the bounding box."""
     top, left = corner_of(points)
     return max(row for row, _ in points) - top + 1, max(column for _, column in points) - left + 1
 
@@ -68,11 +73,12 @@ def at_origin(points: Points) -> Points:
 
 
 def orientations(cells: Grid) -> list[Grid]:
+    """Return the eight rotations and reflections of `cells`."""
     return [np.rot90(side, turns) for side in (cells, cells.T) for turns in range(4)]
 
 
 def groups(points: Iterable[Point], reach: int) -> Iterator[Points]:
-    """Cells belong together if a chain of steps joins them, none more than `reach` down or across."""
+    """Yield the connected groups, where two cells are connected if they are at most `reach` rows and columns apart."""
     steps = list(product(range(-reach, reach + 1), repeat=2))
     left = set(points)
     while left:
@@ -84,8 +90,8 @@ def groups(points: Iterable[Point], reach: int) -> Iterator[Points]:
         yield frozenset(group)
 
 
-def alone(cells: Grid, rule: Rule) -> Iterator[tuple[Grid, int, int]]:
-    """Each later generation of `cells` with nothing around them: cropped, and with its top row and left column."""
+def generations_alone(cells: Grid, rule: Rule) -> Iterator[tuple[Grid, int, int]]:
+    """Yield each later generation of `cells` on an empty plane, cropped, with its top row and its left column."""
     top = left = 0
     while True:
         start_top, start_left = top - _MARGIN, left - _MARGIN
@@ -95,23 +101,24 @@ def alone(cells: Grid, rule: Rule) -> Iterator[tuple[Grid, int, int]]:
             yield cells, top, left
 
 
-def cycle(cells: Grid, rule: Rule, longest: int) -> Cycle | None:
-    """How the cropped `cells` come back when left alone, if they do within `longest` generations."""
+def cycle_of_cells(cells: Grid, rule: Rule, longest: int) -> Cycle | None:
+    """Run the cropped `cells` alone, and return their cycle if they repeat within `longest` generations."""
     phases = [cells]
-    for later, top, left in islice(alone(cells, rule), longest):
+    for later, top, left in islice(generations_alone(cells, rule), longest):
         if np.array_equal(later, cells):
             return Cycle(tuple(phases), top, left)
-        if later.size > LARGEST or not later.any():
+        if later.size > MAX_OBJECT_AREA or not later.any():
             break
         phases.append(later)
     return None
 
 
-def cycle_of(points: Points, rule: Rule, longest: int) -> Cycle | None:
+def cycle_of_points(points: Points, rule: Rule, longest: int) -> Cycle | None:
+    """Do as `cycle_of_cells` does, for points. The answers for recent shapes are cached."""
     height, width = size_of(points)
-    return _cycle_of_shape(at_origin(points), rule, longest) if height * width <= LARGEST else None
+    return _cycle_of_shape(at_origin(points), rule, longest) if height * width <= MAX_OBJECT_AREA else None
 
 
 @lru_cache(maxsize=256)
 def _cycle_of_shape(shape: Points, rule: Rule, longest: int) -> Cycle | None:
-    return cycle(cells_of(shape), rule, longest)
+    return cycle_of_cells(cells_of(shape), rule, longest)

@@ -27,7 +27,7 @@ _BIT_VALUES = np.uint8(1) << np.arange(8, dtype=np.uint8)
 
 
 class Layout(Protocol):
-    """What advances a board, in a form of its own, which is called a state."""
+    """A way to store and advance a board. A board in the layout's own packed form is called a state."""
 
     def pack(self, cells: Grid) -> Any: ...
     def unpack(self, state: Any) -> Grid: ...
@@ -36,21 +36,25 @@ class Layout(Protocol):
     def to_bytes(self, state: Any) -> Any: ...
 
     def alive(self, state: Any) -> Any:
-        """The live cells without the dying ones, as bits that can be combined with `&` and `^`."""
+        """Return the live cells without the dying ones, as bits that can be combined with `&` and `^`."""
 
     def unpack_alive(self, alive: Any, /) -> Grid: ...
 
     def mask(self, cells: Grid) -> Any:
-        """`cells` with no border, for `count`."""
+        """Pack `cells` with a dead border, for use with `count`."""
 
     def count(self, state: Any, mask: Any) -> int:
-        """How many of the cells in `mask` are not dead."""
+        """Return how many of the cells in `mask` are not dead."""
 
     def live_rows(self, state: Any, largest: int) -> tuple[Grid, int] | None:
-        """Rows that hold all the live cells, and the first one's number. May be None if they span over `largest`."""
+        """Return rows that hold all the live cells, and the number of the first of those rows.
+
+        It may return None instead if the live cells' bounding box has more than `largest` cells.
+        """
 
 
 def layout_for(height: int, width: int, rule: Rule, wrap: str) -> Layout:
+    """Return the quicker of the two layouts for a board of that size."""
     kind = _Integer if (height + 2) * (width + 2) <= INTEGER_CELLS else _Array
     return kind(height, width, rule, wrap)
 
@@ -158,6 +162,7 @@ class _Array:
         return bits.reshape(len(rows), -1)[:, 1 : self.width + 1].astype(bool).view(np.uint8)
 
     def _bordered(self, state: _Words) -> _Words:
+        """Fill in the border and the spare words of `state` in place, and return it."""
         rows = self._rows(state)
         if self.wrap_x:
             for edge, border in ((1, self.width + 1), (self.width, 0)):

@@ -20,9 +20,11 @@ _SMALLEST_BOARD = 30
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    """If `world` has a wrap, `cells` are a whole board. `room` is the margin that the pattern wants.
+    """Cells to put on a board, from the library, a file or pasted text.
 
-    With an `outside`, `cells` are a window on the pattern. `notes` say how its file was read.
+    If `world` has a wrap, `cells` are a whole board. If there is an `outside`, `cells` are only a window on the
+    pattern. `room` is the margin that the pattern needs on a new board, and `notes` tell the user how its file was
+    read.
     """
 
     cells: Grid
@@ -33,12 +35,13 @@ class Pattern:
     notes: tuple[str, ...] = ()
 
     @property
-    def is_sparse(self) -> bool:
+    def has_cells_outside(self) -> bool:
+        """Return whether some live cells lie outside `cells`."""
         return bool(self.outside and self.outside.population)
 
     def whole(self) -> Self:
-        """With every live cell in `cells`."""
-        if not self.outside or not self.is_sparse:
+        """Return the pattern with every live cell in `cells`. Raise BoardError if no board is large enough."""
+        if not self.outside or not self.has_cells_outside:
             return self
         plane = self.outside.around(self.cells)
         bounds = plane.bounds()
@@ -53,21 +56,24 @@ class Pattern:
         return replace(self, cells=plane.window(bounds), outside=None)
 
     def under(self, rule: Rule) -> Self:
-        """With dead cells, and a note, for dying ones that `rule` does not have."""
+        """Return the pattern with every state that `rule` lacks made dead, and with a note if there were any."""
         cells, notes = dying.under(rule, self.cells)
         return replace(self, cells=cells, notes=(*self.notes, *notes))
 
     def within(self, height: int, width: int) -> Grid:
-        """The cells, without their dead margin if only so they fit in that size."""
+        """Return the cells, without their dead margin if they do not fit that size with it. They may still not fit."""
         fits = self.cells.shape[0] <= height and self.cells.shape[1] <= width
         return self.cells if fits else cropped(self.cells)[0]
 
     def on_board(self, shape: tuple[int, int] | None) -> Grid:
-        """Centred on a board of `shape`, or else on its own board or one with room to grow."""
-        if self.is_sparse:
+        """Return a board of `shape` with the pattern in its centre.
+
+        With no `shape`, use the pattern's own board if it has one, and otherwise a board with room to grow.
+        """
+        if self.has_cells_outside:
             return self.whole().on_board(shape)
         if shape is None:
-            shape = self.cells.shape if self.world.wrap else self._roomy()
+            shape = self.cells.shape if self.world.wrap else self._shape_with_room()
         cells = self.within(*shape)
         (height, width), board = cells.shape, np.zeros(shape, np.uint8)
         if height > shape[0] or width > shape[1]:
@@ -81,19 +87,22 @@ class Pattern:
         return board
 
     def on_plane(self, shape: tuple[int, int] | None) -> tuple[Grid, "Outside"]:
-        """See the pattern through a window of `shape`, or else through its own, or one with room to grow."""
+        """Put the pattern on the open plane, and return a window of `shape` on it and all that lies outside.
+
+        With no `shape`, use the pattern's own window if it has one, and otherwise a window with room to grow.
+        """
         from lifexl.life.plane.window import Outside, best_view, split
 
         if self.outside and shape in (None, self.cells.shape):
             return self.cells, self.outside
         if shape is None:
             return self.on_board(None), Outside()
-        if not self.is_sparse and all(np.less_equal(self.within(*shape).shape, shape)):
+        if not self.has_cells_outside and all(np.less_equal(self.within(*shape).shape, shape)):
             return self.on_board(shape), Outside()
         plane = (self.outside or Outside()).around(self.cells)
         return split(plane, best_view(plane, shape))
 
-    def _roomy(self) -> tuple[int, int]:
+    def _shape_with_room(self) -> tuple[int, int]:
         margin = max(self.room, min(100, max(self.cells.shape) // 2))
         height, width = (min(MAX_SIDE, max(_SMALLEST_BOARD, side + 2 * margin)) for side in self.cells.shape)
         return (height, width) if height * width <= MAX_CELLS else self.cells.shape

@@ -47,7 +47,7 @@ ISOTROPIC_RULES = {
     "Travelling Ts": "B3/S23-a5",
 }
 NAMED_RULES = LIFE_LIKE_RULES | GENERATIONS_RULES | ISOTROPIC_RULES
-# These do not count in a rule's name.
+# These are ignored in a rule's name, so "Conway's Game of Life" is "Conway", and "Day and Night" is "Day & Night".
 NAME_ENDINGS = tuple(
     f"{mark}S{name}" for mark in ("'", "\N{RIGHT SINGLE QUOTATION MARK}") for name in ("LIFE", "GAMEOFLIFE")
 )
@@ -61,9 +61,10 @@ _SPELLINGS = (
     f"{_SURVIVES}/{_BORN}(?:/{_STATES})?",
     f"G{_STATES}[/_]?B{_BORN}[/_]?S{_SURVIVES}",  # Catagolue's
 )
-# A MAP rule has a bit for each of 512, 128 or 32 cases, in so many characters of base64.
+# A MAP rule has a bit for each of 512, 128 or 32 cases. The keys are the lengths of those bits in base64.
 _MAP_LENGTHS = {86: Neighbourhood.MOORE, 22: Neighbourhood.HEXAGONAL, 6: Neighbourhood.VON_NEUMANN}
 
+# Rules that lifexl does not run. They are recognised so that the refusal can name their family.
 _OTHER_FAMILIES = {
     r"[BS\d/][BSCG\d/OMP-]*[OMP][BSCG\d/OMP-]*H": "a hexagonal rule with letters",
     r"[BS\d/]+L[EV]?": "a triangular rule",
@@ -75,7 +76,7 @@ _ADVICE = "Write a rule like B3/S23: born with 3 neighbours, survives with 2 or 
 
 
 def name_key(name: str) -> str:
-    """What is left of a rule's name when all that does not count is taken out."""
+    """Return the form in which rules' names are compared: upper case, with no spaces, NAME_ENDINGS or NAME_FILLERS."""
     ignored = [*(f"{ending}$" for ending in NAME_ENDINGS), *NAME_FILLERS]
     return re.sub("|".join(ignored), "", name.upper().replace(" ", ""))
 
@@ -84,12 +85,12 @@ _RULES_BY_KEY = {name_key(name): spelled.upper() for name, spelled in NAMED_RULE
 
 
 def rule_name(rule: Rule | str) -> str:
-    """Its name, or its spelling if it has none."""
+    """Return the rule's name, or its spelling if it has no name."""
     return next((name for name, spelled in NAMED_RULES.items() if spelled == str(rule)), str(rule))
 
 
 def parse_rule(text: str | Rule) -> Rule:
-    """docs/rules.md has the spellings."""
+    """Read a rule from its name or from any spelling in docs/rules.md. Raise UsageError for other text."""
     if isinstance(text, Rule):
         return text
     typed, shown = "".join(unicodedata.normalize("NFKC", str(text)).split()), repr(str(text)[:60])
@@ -113,6 +114,7 @@ def parse_rule(text: str | Rule) -> Rule:
 
 
 def _counting_rule(born: str, survives: str, neighbourhood: Neighbourhood, shown: str) -> Rule:
+    """Build a rule from its birth and survival conditions. `shown` is the user's text, for error messages."""
     most, counts = len(neighbourhood.places), [int(digit) for digit in re.findall(r"\d", born + survives)]
     if max(counts, default=0) > most:
         raise UsageError(f"The rule {shown} counts {max(counts)} neighbours, but a cell has only {most}.", _ADVICE)

@@ -1,4 +1,4 @@
-"""What a rule and the edges are. rule_text.py reads a rule from its name or its spelling."""
+"""Rules, and the wraps that a board's edges can have. rule_text.py reads a rule from its name or its spelling."""
 
 from base64 import b64encode
 from dataclasses import dataclass, replace
@@ -39,8 +39,9 @@ class Neighbourhood(Enum):
 class Rule:
     """The numbers of live neighbours with which a dead cell is born and a live one survives.
 
-    An isotropic rule adds shapes, such as `2i`, of numbers that do not count in every shape. A MAP rule has a `table`
-    in place of all those: one bit for each way that a cell and its neighbours can be.
+    An isotropic rule also lists shapes, such as `2i`, where only some arrangements of a number of neighbours apply (see
+    hensel.py). A MAP rule has a `table` instead of numbers and shapes: one bit for each way that a cell and its
+    neighbours can be.
 
     With more than two `states` it is a Generations rule. A live cell (1) that does not survive is then dying: it goes
     through the states from 2 up, one in each generation, before it is dead (0). Only live cells count as neighbours.
@@ -56,7 +57,7 @@ class Rule:
 
     @property
     def is_totalistic(self) -> bool:
-        """Whether only the number of live neighbours matters, and not where they are."""
+        """Return whether only the number of live neighbours matters, and not where they are."""
         return not (self.born_shapes or self.survives_shapes or self.table)
 
     @property
@@ -73,23 +74,24 @@ class Rule:
 
     @property
     def is_isotropic(self) -> bool:
-        """Whether a pattern is known to do the same when it is turned or flipped."""
+        """Return whether a pattern is known to behave the same when it is turned or flipped."""
         return not (self.table or self.is_hexagonal)
 
     @property
     def stays_empty(self) -> bool:
-        """Whether no cell is born without a live neighbour, as it is under B0."""
+        """Return whether an empty board stays empty. Under a B0 rule it does not."""
         return not self.lives(False, 0)
 
     @property
     def has_open_plane(self) -> bool:
+        """Return whether the rule can be run on the open plane."""
         return self.stays_empty and not self.has_dying_cells
 
     def without_dying(self) -> "Rule":
         return replace(self, states=2)
 
     def lives(self, is_alive: bool, around: int) -> bool:
-        """Whether a dead or a live cell will be alive. `around` has a bit for each of the cells AROUND it."""
+        """Return whether a cell will be alive in the next generation. `around` has a bit for each cell AROUND it."""
         near = {place: around >> AROUND.index(place) & 1 for place in self.neighbourhood.places}
         if self.table:
             # The cells in reading order are the binary digits of the bit's number.
@@ -109,7 +111,7 @@ class Rule:
         return f"B{born}/S{survives}{f'/C{self.states}' * self.has_dying_cells}{self.neighbourhood.value}"
 
     def in_golly(self) -> str:
-        """As Golly spells it, which for a Generations rule is survival, birth and states."""
+        """Spell the rule as Golly does, which for a Generations rule is survival/birth/states."""
         if self.table:
             return f"MAP{b64encode(self.table).decode().rstrip('=')}{f'/{self.states}' * self.has_dying_cells}"
         born, survives = self._conditions()
@@ -131,7 +133,7 @@ def digits(counts: frozenset[int]) -> str:
 
 
 def wrap_named(text: str) -> str | None:
-    """One of WRAPS, from itself or from its words."""
+    """Return the wrap that `text` names, as in `x` or `Left joins right`, or None."""
     plain = " ".join(text.lower().split())
     return next((wrap for wrap, words in EDGE_WORDS.items() if plain in (wrap, words.lower())), None)
 
@@ -147,5 +149,5 @@ def parse_wrap(text: str) -> str:
 
 
 def wrapped_axes(wrap: str) -> tuple[bool, bool]:
-    """Whether left joins right, and whether top joins bottom."""
+    """Return whether left joins right, and whether top joins bottom."""
     return wrap in ("x", "both"), wrap in ("y", "both")

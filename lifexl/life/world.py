@@ -1,4 +1,4 @@
-"""A rule and its edges, which travel together."""
+"""A world is a rule together with the edges of the board that it runs on."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -29,23 +29,23 @@ class World:
         return self.wrap == OPEN
 
     def stepper(self, height: int, width: int) -> Layout:
-        """What advances a bounded board of that size by one generation. life/plane/ advances the open plane."""
+        """Return the layout that advances a bounded board of that size. The open plane is advanced in plane/."""
         assert not self.is_open
         return (DyingLayout if self.rule.has_dying_cells else layout_for)(height, width, self.rule, self.wrap)
 
 
 class PartialWorld(NamedTuple):
-    """What the user or a file says of the rule and the edges. None is what they leave open."""
+    """The rule and the wrap as the user or a file gives them. Either is None if it was not given."""
 
     rule: Rule | None = None
     wrap: str | None = None
 
     def over(self, other: "PartialWorld") -> "PartialWorld":
-        """This, with what it leaves open taken from `other`."""
+        """Return this world, with whatever it lacks taken from `other`."""
         return PartialWorld(self.rule or other.rule, self.wrap or other.wrap)
 
     def completed(self) -> World:
-        """With Conway's rule and dead edges for what is left open."""
+        """Return a World, with Conway's rule if no rule was given, and dead edges if no wrap was."""
         return World(self.rule or World.rule, self.wrap or World.wrap)
 
 

@@ -18,13 +18,13 @@ _FORUM_MARKUP = r"^\s*code:\s*select all|\[/?code\]|^\s*```\w*"
 
 
 def is_pattern_text(text: str) -> bool:
-    """Whether `text` is meant as a pattern itself, and not as the name of one or of a file."""
+    """Return whether `text` is meant as a pattern itself, and not as the name of a pattern or of a file."""
     is_runs = re.fullmatch(r"[\d\s]*[bo][\d\sbo]*!|[\d\sbo]*\$(?:[\d\sbo$]*|.*!)", text.strip())
     return bool(is_runs or "\n" in text.strip() or re.fullmatch(_APGCODE, text.strip()) or re.search(_SIZE, text))
 
 
 def read_pattern(text: str, name: str) -> Pattern | None:
-    """The pattern in `text`, or None if it is in no pattern format. Raises BadPattern."""
+    """Return the pattern in `text`, or None if it is in no pattern format. Raise BadPattern if it cannot be used."""
     text = re.sub(_FORUM_MARKUP, "", text[:2000], flags=re.I | re.M) + text[2000:]
     lines = [line.strip() for line in re.split(_LINE_END, text.rstrip("\x1a").rstrip())]
     first = next(filter(None, lines), "")
@@ -34,7 +34,7 @@ def read_pattern(text: str, name: str) -> Pattern | None:
 
         return macrocell.read(lines, name)
     if first.startswith("#MCell"):
-        raise _mcell(lines)
+        raise _mcell_refusal(lines)
     if re.match(r"#life\s*1\.06", first, re.I):
         return life_1.read_coordinates(lines, name)
     if re.match(r"#life\s*1\.05", first, re.I):
@@ -56,7 +56,10 @@ def read_pattern(text: str, name: str) -> Pattern | None:
 
 
 def _from_the_header(lines: list[str]) -> list[str]:
-    """The comments, and the RLE from its header on. A header that has run into its cells gets a line of its own."""
+    """Return the comments, and the RLE from its header on. The list is empty if there is no header.
+
+    If the header and the cells are on one line, they are split into two.
+    """
     for index, line in enumerate(lines):
         if not line.startswith("#") and (size := "=" in line and re.search(_SIZE, line)):
             header = line[size.start() :]
@@ -67,12 +70,12 @@ def _from_the_header(lines: list[str]) -> list[str]:
 
 
 def _ends_as_rle(lines: list[str]) -> bool:
-    """A grid may have a title such as `x = 3, y = 3`, but not runs and a `!` below it."""
+    """Return whether runs and a `!` follow the header. That tells RLE from a grid with a title like `x = 3, y = 3`."""
     _, *body = [line for line in lines if not line.startswith("#")]
     return bool(re.match(f"{_RUNS}*!", "".join(body)))
 
 
-def _mcell(lines: list[str]) -> BadPattern:
+def _mcell_refusal(lines: list[str]) -> BadPattern:
     game = next((line[6:40] for line in lines if line.startswith("#GAME ")), "Life")
     is_run = game.strip() in ("Life", "Generations")
     way_out = "Open it in Golly and save it as RLE" if is_run else "lifexl runs only Life and rules like it"

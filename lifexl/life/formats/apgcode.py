@@ -28,7 +28,7 @@ def read(code: str, name: str, rule: str | None = None) -> Pattern:
     strips: list[list[int]] = [[]]
     for token in (match[0] for match in re.finditer("y.?|.", drawing)):
         if max(len(strips[-1]), _STRIP * len(strips)) > MAX_SIDE:
-            break  # and it is refused below
+            break  # check_span refuses it below
         if token == "y":
             raise BadPattern("is cut short: it ends in the middle of a gap. Copy the whole apgcode")
         if token == "z":
@@ -45,7 +45,10 @@ def read(code: str, name: str, rule: str | None = None) -> Pattern:
 
 
 def write(prefix: str, forms: Iterable[Grid]) -> str:
-    """Of all the `forms` that an object takes, the code has the shortest drawing, and then the first in order."""
+    """Return the apgcode of an object, given all its phases and orientations as `forms`.
+
+    The code uses the shortest drawing. Of equally short ones, it uses the first in alphabetical order.
+    """
     return f"{prefix}_{min(map(_drawing, forms), key=lambda drawing: (len(drawing), drawing))}"
 
 

@@ -1,4 +1,4 @@
-"""What the pattern formats share: size limits, and Golly's way of writing a rule with edges."""
+"""What the pattern formats share: size limits, Golly's way of writing a rule with edges, and lifexl's own comment."""
 
 import re
 from collections.abc import Iterable
@@ -23,13 +23,13 @@ _BOARD_COMMENT = re.compile(rf"lifexl board: rule (\S+), wrap ({'|'.join(WRAPS)}
 
 
 class BadPattern(Exception):
-    """The text says what is wrong, and follows the file's name."""
+    """A pattern that cannot be used. The message goes after the file's name, as in "is cut short"."""
 
 
 class Runs(NamedTuple):
     """Stretches of live cells in reading order: the row of each, its first column, and the column after its last.
 
-    `states` are those of the runs' cells, if they are not all alive.
+    Under a Generations rule, `states` holds the state of each run's cells.
     """
 
     rows: NDArray[np.int64]
@@ -39,7 +39,10 @@ class Runs(NamedTuple):
 
 
 class Header(NamedTuple):
-    """What a file says of its rule, its edges and its size. `marked` names a rule whose states only mark cells."""
+    """What a file says of its rule, its edges and its size.
+
+    `marked` is the rule's name if it is one such as LifeHistory, whose extra states only mark cells.
+    """
 
     rule: Rule | None = None
     wrap: str | None = None
@@ -57,6 +60,7 @@ class Header(NamedTuple):
 
 
 def check_span(width: int, height: int) -> None:
+    """Raise BadPattern if no board is that large."""
     if not fits_a_board(width, height):
         size = f"{width:,}x{height:,}" if max(width, height) < 10**15 else "astronomically many"
         raise BadPattern(
@@ -71,7 +75,10 @@ def integer(text: str) -> int:
 
 
 def read_rule(text: str) -> Rule:
-    """As in Golly, a file may leave out an empty survival part, and any other name is that of a rule table."""
+    """Read a rule as a pattern file gives it.
+
+    As in Golly, an empty survival part may be left out, and an unknown name is taken to be that of a rule table.
+    """
     text = text.strip()
     try:
         return parse_rule(f"{text}/S" if re.fullmatch(r"[Bb][0-8]+", text) else text)
@@ -110,7 +117,10 @@ def read_header(text: str) -> Header:
 
 
 def placed(cells: Grid, name: str, header: Header, x: int, y: int) -> Pattern:
-    """The pattern whose corner is at Golly's (x, y), which counts from the middle of a bounded world."""
+    """Return the pattern of `cells`, on its own board if the header gives a size.
+
+    (x, y) is the top left corner of `cells` in Golly's coordinates, which count from the middle of that board.
+    """
     if header.shape is None:
         return Pattern(cells, name, header.world, notes=header.notes)
     board = np.zeros(header.shape, np.uint8)
@@ -131,13 +141,16 @@ def outside_its_grid(shape: tuple[int, int]) -> BadPattern:
 
 
 def golly_rule(world: World, shape: tuple[int, int]) -> str:
-    """The rule with the board's edges, as `read_header` reads it."""
+    """Return the rule with the board's edges, in the form that `read_header` reads."""
     edges = "" if world.is_open else f":{'T' if world.wrap == 'both' else 'P'}{shape[1]},{shape[0]}"
     return f"{world.rule.in_golly()}{edges}"
 
 
 def with_one_way_wrap(pattern: Pattern, comments: Iterable[str]) -> Pattern:
-    """Golly has no such board, so our files give it dead edges, and the truth in a comment."""
+    """Give `pattern` the wrap x or y if its board comment says so.
+
+    Golly has no board that wraps only one way, so lifexl's files give it dead edges, and the true wrap in a comment.
+    """
     wrap = read_board_comment(comments).wrap
     if pattern.world.wrap == "none" and wrap in ("x", "y"):
         return replace(pattern, world=pattern.world._replace(wrap=wrap))
@@ -145,7 +158,7 @@ def with_one_way_wrap(pattern: Pattern, comments: Iterable[str]) -> Pattern:
 
 
 def board_comment(world: World) -> str:
-    """Says that the file holds a whole board, for formats and edges that have no way to."""
+    """Return the comment that marks a file as a whole board, for when the format cannot give its rule or edges."""
     return f"lifexl board: rule {world.rule}, wrap {world.wrap}"
 
 

@@ -40,10 +40,12 @@ def _pattern(points: list[tuple[int, int]], name: str, rule: Rule | None) -> Pat
 
 
 def read_coordinates(lines: list[str], name: str) -> Pattern:
+    """Read Life 1.06, which has the x and the y of one live cell on each line."""
     return _pattern([_point(line) for line in lines if line and line[0] != "#"], name, _rule(lines))
 
 
 def read_blocks(lines: list[str], name: str) -> Pattern:
+    """Read Life 1.05, in which each small picture follows a `#P` line that gives its position."""
     points: list[tuple[int, int]] = []
     x = y = 0
     for line in lines:

@@ -45,7 +45,11 @@ def read(lines: list[str], name: str) -> Pattern:
 
 
 def read_squares(lines: Iterable[str], is_marked: bool = False) -> Plane:
-    """Until it is as large as a leaf, a square is held as bits. Where cells are marked, odd states are alive."""
+    """Build a plane from the lines that describe its squares.
+
+    With `is_marked` the rule is one such as LifeHistory, whose odd states are alive. A square that is smaller than a
+    leaf is held as an integer of bits.
+    """
     levels = [0]
     squares: list[Any] = [None]
     for line in lines:
@@ -62,15 +66,17 @@ def read_squares(lines: Iterable[str], is_marked: bool = False) -> Plane:
 
 
 def _picture(line: str) -> tuple[int, int]:
+    """Read a line that draws 8 by 8 cells, and return its level and its bits."""
     if not _PICTURE.fullmatch(line):
-        raise _broken(line)
+        raise _bad_line(line)
     rows = line.translate(_TO_DIGITS)[::-1].split("$")
     return _PICTURE_LEVEL, int("".join([row.zfill(STRIDE) for row in rows]), 2)
 
 
 def _branch(line: str, levels: list[int], squares: list[Any], is_marked: bool) -> tuple[int, Any]:
+    """Read a line that gives a level and four quarters, and return the level and the square."""
     if not _BRANCH.fullmatch(line):
-        raise _broken(line)
+        raise _bad_line(line)
     level, *numbers = map(int, line.split())
     if level == 1:
         if max(numbers) > 1 and not is_marked:
@@ -79,7 +85,7 @@ def _branch(line: str, levels: list[int], squares: list[Any], is_marked: bool) -
             )
         nw, ne, sw, se = (state % 2 for state in numbers)
     elif not 1 < level <= _DEEPEST or any(n and (n >= len(levels) or levels[n] != level - 1) for n in numbers):
-        raise _broken(line)
+        raise _bad_line(line)
     elif level > LEAF_LEVEL:
         return level, joined(*[squares[n] or EMPTY for n in numbers])
     else:
@@ -89,24 +95,28 @@ def _branch(line: str, levels: list[int], squares: list[Any], is_marked: bool) -
     return level, leaf(bits) if level == LEAF_LEVEL else bits
 
 
-def _broken(line: str) -> BadPattern:
+def _bad_line(line: str) -> BadPattern:
     return BadPattern(f"has the line {line[:30]!r}, which is no macrocell node. Save it again from Golly")
 
 
 def write(cells: Grid, name: str, world: World, outside: Outside | None = None) -> str:
-    """The whole plane, or a bounded board with its bounds and position, so that Golly continues it exactly."""
+    """Return a macrocell file from which Golly continues exactly.
+
+    It holds the whole plane if there is an `outside`, and otherwise the bounded board with its edges and position.
+    """
     height, width = cells.shape
     lines = ["[M2] (lifexl)", f"#R {common.golly_rule(world, cells.shape)}", f"#C {common.one_line(name)}"]
     if outside:
         plane = outside.around(cells)
         lines += sparse.window_comments(world, outside.box(cells.shape))
     else:
-        plane = Plane.of(cells, -(height // 2) - sparse.GOLLY_ROW, -(width // 2))
+        plane = Plane.of(cells, -(height // 2) - sparse.GOLLY_ROW_OFFSET, -(width // 2))
         lines.append(f"#C {common.board_comment(world)}")
     return "\n".join(lines + write_squares(plane)) + "\n"
 
 
 def write_squares(plane: Plane) -> list[str]:
+    """Return a line for each distinct square, with every square after its quarters."""
     numbers: dict[str, int] = {}
 
     def number(line: str) -> int:

@@ -1,7 +1,7 @@
-"""What lies outside a window, as one line of text for a workbook or a database to keep.
+"""The cells outside a window, as one line of text for a workbook or a database to keep.
 
-The first line of the content is the window's `left,top`, and the others are macrocell squares. It is compressed with
-zlib, whose checksum reveals any damage, and written in base64.
+The text is base64 of zlib data, whose checksum reveals any damage. Inside, the first line is the window's `left,top`,
+and the other lines are macrocell squares.
 """
 
 import base64
@@ -14,8 +14,10 @@ from lifexl.life.formats.common import BadPattern
 from lifexl.life.plane.window import Outside
 
 _MOST_BYTES = 200_000_000
-_ALWAYS_ALLOWED, _MOST_RATIO = 1_000_000, 50  # no two squares are alike, so they compress far less than that
-# What was read is often written again unchanged: the start at every step, and the present for the add-in's Back.
+# Text may inflate to this many bytes, or by this ratio. Real data compresses far less, because no squares are alike.
+_ALWAYS_ALLOWED, _MOST_RATIO = 1_000_000, 50
+# Texts are cached because what was read is often written again unchanged: generation 0's outside at every step,
+# and the current one for the add-in's Back.
 _texts: WeakKeyDictionary[Outside, str] = WeakKeyDictionary()
 
 
@@ -27,7 +29,7 @@ def write(outside: Outside) -> str:
 
 
 def read(text: str) -> Outside | None:
-    """None if the text is damaged."""
+    """Return the Outside that `text` holds, or None if the text is damaged."""
     try:
         inflater = zlib.decompressobj()
         most = min(_MOST_BYTES, max(_ALWAYS_ALLOWED, _MOST_RATIO * len(text)))
@@ -39,7 +41,7 @@ def read(text: str) -> Outside | None:
         plane = macrocell.read_squares(filter(None, lines))
     except (ValueError, zlib.error, BadPattern):
         return None
-    if max(abs(top), abs(left)).bit_length() > sparse.DEEPEST:
+    if max(abs(top), abs(left)).bit_length() > sparse.MAX_LEVEL:
         return None
     outside = Outside(plane, top, left)
     _texts[outside] = text

@@ -21,7 +21,7 @@ _TOO_LARGE = f"is past the limit for a picture, which is {MOST_PIXELS // 10**6} 
 
 @dataclass(frozen=True, eq=False)
 class Picture(Pattern):
-    """It has a cell for each pixel, and is scaled to fit where another pattern would be refused."""
+    """A pattern with a cell for each pixel. It is scaled to fit where another pattern would be refused."""
 
     def within(self, height: int, width: int) -> Grid:
         fits = self.cells.shape[0] <= height and self.cells.shape[1] <= width
@@ -33,7 +33,7 @@ class Picture(Pattern):
 
 
 def _scaled(cells: Grid, height: int, width: int) -> Grid:
-    """As large as fits that size, in the same proportions.
+    """Scale `cells` to the largest size that fits, keeping their proportions.
 
     A cell is alive if it is at least half as dark as the darkest, so that a drawing in thin lines does not vanish.
     """
@@ -44,37 +44,37 @@ def _scaled(cells: Grid, height: int, width: int) -> Grid:
 
 
 def read(data: bytes, name: str) -> Picture | None:
-    """None if `data` is no picture. Of an animation, it is the first frame."""
+    """Return the picture in `data`, or None if it is not a picture. An animation gives its first frame."""
     Image.init()
     try:
         with warnings.catch_warnings(action="ignore"):
             image = Image.open(io.BytesIO(data), formats=[kind for kind in _FORMATS if kind in Image.OPEN])
-            shades = _shades(image) if image.width * image.height <= MOST_PIXELS else None
+            greys = _grey_levels(image) if image.width * image.height <= MOST_PIXELS else None
     except UnidentifiedImageError:
         return None
     except Image.DecompressionBombError:
-        shades = None
+        greys = None
     except MemoryError:
         raise
     except Exception as error:  # each of Pillow's readers has errors of its own
         raise BadPattern(f"is a picture that is damaged or cut short ({error}). Get a fresh copy") from None
-    if shades is None:
+    if greys is None:
         raise BadPattern(_TOO_LARGE)
-    darkest, lightest = int(shades.min()), int(shades.max())
+    darkest, lightest = int(greys.min()), int(greys.max())
     limit, notes = _MIDDLE_GREY, []
     if darkest >= _MIDDLE_GREY:
         limit = (darkest + lightest + 1) // 2
         alive = "its darker parts are alive" if darkest < lightest else "no cell is alive"
         notes.append(f"no part of {name} is darker than middle grey, so {alive}")
-    return Picture((shades < limit).astype(np.uint8), name, PartialWorld(wrap="none"), notes=tuple(notes))
+    return Picture((greys < limit).astype(np.uint8), name, PartialWorld(wrap="none"), notes=tuple(notes))
 
 
-def _shades(image: Image.Image) -> Grid:
-    """From 0 for black to 255 for white, which is also what shows through where it is transparent."""
+def _grey_levels(image: Image.Image) -> Grid:
+    """Return each pixel's grey level, from 0 for black to 255 for white. A transparent pixel counts as white."""
     upright = ImageOps.exif_transpose(image) or image
     if upright.mode.startswith("I"):  # 16 bits of grey, which a conversion would clip
         values = np.asarray(upright)
         return np.where(values == upright.info.get("transparency"), 255, np.clip(values >> 8, 0, 255)).astype(np.uint8)
     grey, opacity = upright.convert("RGBA").convert("LA").split()
-    grey = grey.point(lambda shade: min(shade, 254))  # so that a white logo differs from the nothing round it
+    grey = grey.point(lambda shade: min(shade, 254))  # so that a white logo differs from a transparent background
     return np.asarray(Image.composite(grey, Image.new("L", grey.size, 255), opacity))

@@ -27,10 +27,11 @@ def read(lines: list[str], name: str) -> Pattern:
 
 
 def picture(rows: list[str]) -> Grid:
+    """Return the cells that `rows` draw. Short rows are filled up with dead cells."""
     width = max(1, *map(len, rows))
     common.check_span(width, len(rows))
     cells = np.zeros((len(rows), width), np.uint8)
-    # Among dots a 0 may well be a mistyped O, so digits count only in a picture that has none.
+    # Among dots a 0 may well be a mistyped O, so digits count only in a picture that has no dots.
     stray_in = re.compile(r"[^.Oo*Xx]" if any("." in row for row in rows) else r"[^Oo*Xx01]")
     for index, row in enumerate(rows):
         if stray := stray_in.search(row):

@@ -16,11 +16,12 @@ if TYPE_CHECKING:
     from lifexl.life.plane.window import Outside
 
 _HEADER = re.compile(r"x\s*=\s*([^\s,]+)[\s,]*y\s*=\s*([^\s,]+)[\s,]*(?:rules?\s*=\s*(.*))?", re.I)
-_LINE = 70
-_DIGITS = len(str(LONGEST_RUN))
-# Where states only mark cells, A is 1, B is 2 and so on, and a prefix from p to y adds a multiple of 24.
+_LINE_LENGTH = 70
+_MOST_DIGITS = len(str(LONGEST_RUN))
+# With more than two states, the tag A is state 1, B is 2 and so on, and a prefix from p to y adds a multiple of 24.
+# Under a rule such as LifeHistory, the odd states are alive.
 _ODD_STATES = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWX", "ob" * 12)
-# Those are also the tags of the states from 1 up under a Generations rule.
+# The tags of a Generations rule's states, from 1 up.
 _TAGS = [prefix + letter for prefix in ("", *"pqrstuvwxy") for letter in "ABCDEFGHIJKLMNOPQRSTUVWX"]
 
 
@@ -49,18 +50,18 @@ def read(lines: list[str], name: str) -> Pattern:
         if position := re.match(r"#CXRLE.*?Pos\s*=\s*(-?\d+)\s*,\s*(-?\d+)", line):
             x, y = map(common.integer, position.groups())
     if fits_a_board(width, height) and common.read_board_comment(comments).wrap != OPEN:
-        return common.with_one_way_wrap(common.placed(_drawn(runs, height, width), name, header, x, y), comments)
-    if has_dying_cells:  # which the open plane does not hold
+        return common.with_one_way_wrap(common.placed(_grid_of(runs, height, width), name, header, x, y), comments)
+    if has_dying_cells:  # the open plane cannot hold them
         common.check_span(width, height)
         raise BadPattern("has dying cells on the open plane, which holds none. Remove the comment that says wrap open")
     from lifexl.life.formats import sparse
 
-    plane = sparse.plane_of_runs(runs, y - sparse.GOLLY_ROW, x)
+    plane = sparse.plane_of_runs(runs, y - sparse.GOLLY_ROW_OFFSET, x)
     return sparse.pattern_of(plane, name, header, sparse.stated_window(comments))
 
 
 def _decode_states(text: str, rule: Rule) -> tuple[Runs, int, int]:
-    """The same as `_decode`, for runs with a tag for each state."""
+    """Do as `_decode` does, for a Generations rule, whose runs have a tag for each state."""
     tag, text = "[p-y]?[A-X]|o", re.sub(r"(?<!\d)0+(?:[p-y]?[A-X]|o)", "", text)
     known = {"o": 1} | {tag: state for state, tag in enumerate(_TAGS[: rule.states - 1], 1)}
     runs, rows, columns = _decode(re.sub(tag, "o", text))
@@ -74,7 +75,7 @@ def _decode_states(text: str, rule: Rule) -> tuple[Runs, int, int]:
 
 
 def _decode(runs: str) -> tuple[Runs, int, int]:
-    """The runs of live cells, and how many rows and columns all the runs take."""
+    """Return the runs of live cells, and the height and the width that all the runs cover."""
     if stray := re.search(r"[^0-9bo$.Axyz]|[xy]A", runs):
         multi_state = re.fullmatch(r"[B-X]|[p-y]A?", stray[0])
         raise BadPattern(
@@ -82,16 +83,16 @@ def _decode(runs: str) -> tuple[Runs, int, int]:
             + (", a state of a multi-state rule, and names no Generations rule" if multi_state else "")
             + ". RLE has b for dead, o for alive and $ for the end of a row"
         )
-    if long := re.search(f"[1-9][0-9]{{{_DIGITS}}}", runs):
-        raise BadPattern(f"has a run of {long[0]}... cells, past the limit of {_DIGITS} digits. Correct the count")
+    if long := re.search(f"[1-9][0-9]{{{_MOST_DIGITS}}}", runs):
+        raise BadPattern(f"has a run of {long[0]}... cells, past the limit of {_MOST_DIGITS} digits. Correct the count")
     if runs[-1:].isdigit():
         raise BadPattern("is cut short: it ends in the middle of a run. Download or export it again")
 
-    text = np.frombuffer(b"$" * _DIGITS + runs.encode(), np.uint8)
+    text = np.frombuffer(b"$" * _MOST_DIGITS + runs.encode(), np.uint8)
     is_digit = text - np.uint8(ord("0")) < 10
-    at = np.flatnonzero(~is_digit)[_DIGITS:]
+    at = np.flatnonzero(~is_digit)[_MOST_DIGITS:]
     counts, in_number = np.zeros(len(at), np.int64), np.ones(len(at), bool)
-    for place in range(_DIGITS):
+    for place in range(_MOST_DIGITS):
         in_number &= is_digit[at - place - 1]
         if not in_number.any():
             break
@@ -110,7 +111,8 @@ def _decode(runs: str) -> tuple[Runs, int, int]:
     return Runs(rows[live], (ends - counts)[live], ends[live]), height, width
 
 
-def _drawn(runs: Runs, height: int, width: int) -> Grid:
+def _grid_of(runs: Runs, height: int, width: int) -> Grid:
+    """Return the runs as a grid."""
     changes, states = np.zeros((height, width + 1), np.uint8), 1 if runs.states is None else runs.states
     changes[runs.rows, runs.starts] = states
     changes[runs.rows, runs.ends] -= states
@@ -118,13 +120,16 @@ def _drawn(runs: Runs, height: int, width: int) -> Grid:
 
 
 def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None) -> str:
-    """The whole plane, or a bounded board with its bounds and position, so that Golly continues it exactly."""
+    """Return an RLE file from which Golly continues exactly.
+
+    It holds the whole plane if there is an `outside`, and otherwise the bounded board with its edges and position.
+    """
     if outside:
         from lifexl.life.formats import sparse
 
         plane, window = outside.around(cells), outside.box(cells.shape)
         top, left, height, width = bounds = plane.bounds() or window
-        runs, x, y = sparse.runs_of(plane, bounds), left, top + sparse.GOLLY_ROW
+        runs, x, y = sparse.runs_of(plane, bounds), left, top + sparse.GOLLY_ROW_OFFSET
         comments = sparse.window_comments(world, window)
     else:
         height, width = cells.shape
@@ -135,7 +140,7 @@ def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None
 
 
 def write_figure(cells: Grid, rule: Rule) -> str:
-    """Only the live cells and their rule, as a forum shows a pattern."""
+    """Return RLE of only the live cells and their rule, as a pattern is posted on a forum."""
     live = cropped(cells)[0]
     return _encoded(_runs_of(live, rule), live.shape[0], live.shape[1], rule.in_golly()) + "\n"
 
@@ -159,5 +164,5 @@ def _encoded(runs: Runs, height: int, width: int, rule: str) -> str:
     text = "".join(
         f"{count}{tag}" if count > 1 else tag * count for count, tag in zip(counts.tolist(), tags, strict=True)
     )
-    lines = re.findall(rf".{{0,{_LINE - 1}}}[^\dp-y]", text + "!")
+    lines = re.findall(rf".{{0,{_LINE_LENGTH - 1}}}[^\dp-y]", text + "!")
     return "\n".join([f"x = {width}, y = {height}, rule = {rule}", *lines])

@@ -1,4 +1,4 @@
-"""Between the pattern formats and the open plane, for what no board can hold."""
+"""Converting between the pattern formats and the open plane, for patterns that no board can hold."""
 
 import re
 from collections import defaultdict
@@ -17,10 +17,10 @@ from lifexl.life.plane.window import best_view, split
 from lifexl.life.rules import OPEN
 from lifexl.life.world import World
 
-WINDOW = (200, 200)
-DEEPEST = 128  # the level of the largest plane that is read
-# Golly's y is our row + 1, so that the squares of its macrocell files are ours.
-GOLLY_ROW = 1
+_DEFAULT_WINDOW = (200, 200)
+MAX_LEVEL = 128  # the level of the largest plane that is read
+# Golly's y is lifexl's row + 1. With that offset, the squares of a macrocell file line up with the quadtree's.
+GOLLY_ROW_OFFSET = 1
 
 _MOST_CROSSINGS = 1_000_000
 _MOST_RLE_CELLS = 10_000_000
@@ -28,12 +28,13 @@ _WINDOW_COMMENT = re.compile(r"lifexl window: (\d{1,5})x(\d{1,5}) at (-?\d{1,38}
 
 
 def window_comments(world: World, box: Box) -> list[str]:
-    """So that the file is read back as the same board."""
+    """Return the comments that let lifexl read the file back with the same window."""
     window = f"lifexl window: {box.width}x{box.height} at {box.left},{box.top}"
     return [f"#C {common.board_comment(world)}", f"#C {window}"]
 
 
 def stated_window(comments: Iterable[str]) -> Box | None:
+    """Return the window that `window_comments` wrote, or None."""
     for match in filter(None, map(_WINDOW_COMMENT.search, comments)):
         width, height, left, top = map(int, match.groups())
         if width and height and fits_a_board(width, height):
@@ -42,15 +43,18 @@ def stated_window(comments: Iterable[str]) -> Box | None:
 
 
 def pattern_of(plane: Plane, name: str, header: Header, window: Box | None = None) -> Pattern:
-    """Seen through the `window` that its file states. Else as plain cells if a board can hold them, or through one."""
+    """Return `plane` as a pattern, seen through `window` if its file states one.
+
+    Otherwise the pattern is plain cells if a board can hold them, and a window on the busiest part if not.
+    """
     bounds = plane.bounds() or Box(0, 0, 1, 1)
     if header.shape and not fits_a_board(bounds.width, bounds.height):
         raise common.outside_its_grid(header.shape)
     if header.shape or (window is None and fits_a_board(bounds.width, bounds.height)):
-        return common.placed(plane.window(bounds), name, header, bounds.left, bounds.top + GOLLY_ROW)
-    if plane.level > DEEPEST:
+        return common.placed(plane.window(bounds), name, header, bounds.left, bounds.top + GOLLY_ROW_OFFSET)
+    if plane.level > MAX_LEVEL:
         raise BadPattern("spans astronomically many cells, past the limit of 10^38 a side. Cut out a part of it")
-    cells, outside = split(plane, window or best_view(plane, WINDOW))
+    cells, outside = split(plane, window or best_view(plane, _DEFAULT_WINDOW))
     return Pattern(cells, name, header.world._replace(wrap=OPEN), outside=outside, notes=header.notes)
 
 
@@ -63,7 +67,10 @@ def plane_of_points(points: Iterable[Point]) -> Plane:
 
 
 def plane_of_runs(runs: Runs, top: int, left: int) -> Plane:
-    """The runs count from (top, left). Each is cut into pieces, one for each leaf that it crosses."""
+    """Build a plane from runs whose places count from (top, left).
+
+    Each run is cut into pieces, one for each leaf that it crosses.
+    """
     (first_row, above), (first_column, before) = divmod(top, LEAF), divmod(left, LEAF)
     rows, starts, ends = runs.rows + above, runs.starts + before, runs.ends + before
     crossed = (ends - 1) // LEAF - starts // LEAF + 1
@@ -98,7 +105,7 @@ def _check_count(count: float, most: int) -> None:
 
 
 def runs_of(plane: Plane, bounds: Box) -> Runs:
-    """Counted from the corner of `bounds`."""
+    """Return the plane's live cells as runs, whose places count from the top left corner of `bounds`."""
     if plane.population > _MOST_RLE_CELLS or max(bounds.height, bounds.width) > common.LONGEST_RUN:
         raise BoardError(
             f"The plane has {plane.population:,} live cells within {bounds.width:,}x{bounds.height:,}, "

@@ -1,6 +1,6 @@
-"""A board as a workbook stores it: a text for each row, with . for a dead cell and O for a live one.
+"""A board as a workbook stores it: a string for each row, with . for a dead cell and O for a live one.
 
-A dying cell is the Braille character whose number is its state, since there are 256 of those and none has a meaning
+A dying cell is the Braille character whose number is its state, because there are 256 of those and none has a meaning
 to a spreadsheet. templates/vba/Dying.bas writes them too.
 """
 
@@ -19,7 +19,7 @@ def write(cells: Grid) -> list[str]:
 
 
 def read(rows: list[str]) -> Grid:
-    """Raises ValueError if `rows` are no board."""
+    """Return the cells that `rows` hold. Raise ValueError if they are not a board."""
     width = max(1, *map(len, rows))
     if not fits_a_board(width, len(rows)) or not all(re.fullmatch("[.O\u2802-\u28ff]*", row) for row in rows):
         raise ValueError("these rows are no board")

@@ -1,1 +1,1 @@
-"""The open plane, which has no edges. Imported only where it is used."""
+"""The open plane, which has no edges. Its modules are imported only when they are needed."""

@@ -27,10 +27,10 @@ from lifexl.life.plane.quadtree import (
 )
 from lifexl.life.rules import CONWAY, Rule
 
-BASE_LEVEL = LEAF_LEVEL + 1
+BASE_LEVEL = LEAF_LEVEL + 1  # a square of four leaves
 # Work is counted in squares that were not in a table. Under Conway's rule each takes about 30 microseconds.
 MOST_WORK = 2_000_000
-MOST_REMEMBERED = 600_000
+MOST_REMEMBERED = 600_000  # the tables are emptied after this much work
 MOST_SQUARES = 300_000  # in the pattern itself
 
 _CHECK_EVERY = 2000
@@ -41,16 +41,17 @@ _LEAF_BITS = rectangle_bits(LEAF, LEAF)
 _BASE_BITS = rectangle_bits(2 * LEAF, 2 * LEAF)
 _DIAGONAL = STRIDE + 1  # one row down and one column across
 _MARGIN = LEAF // 2
-# What four leaves still decide after each two generations, if their top two rows are dropped each time.
+# Masks of the cells of four leaves that are still right after 2, 4, 6... generations, as the unknown cells around
+# them spread inwards. Each mask assumes that the top two rows were dropped after every earlier pair of generations.
 _DECIDED = [rectangle_bits(2 * (LEAF - n), 2 * (LEAF - n)) << 2 * STRIDE + n for n in range(2, _MARGIN + 1, 2)]
 
 
 class TooMuchWork(BoardError):
-    """A run that passed one of the bounds."""
+    """A run has passed the limit on its work or on its memory."""
 
 
 class Table(dict[Any, Any]):
-    """Remembers what `make` gives for each key. A key that it has seen costs no call of Python code."""
+    """A cache that calls `make` for a missing key. It is a dict so that a hit runs no Python code."""
 
     def __init__(self, make: Callable[[Any], Any]) -> None:
         self._make = make
@@ -78,10 +79,10 @@ class HashLife:
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._forget()
+        self._empty_tables()
 
     def table(self, make: Callable[[Any], Any]) -> Table:
-        """A table that is emptied with the others."""
+        """Return a new table, which is emptied whenever the others are."""
         table = Table(make)
         self._tables.append(table)
         return table
@@ -92,7 +93,10 @@ class HashLife:
         return self._jumps[level, gens]
 
     def jump_for(self, plane: Plane, gens: int) -> tuple["Jump", Quarters]:
-        """A square around `plane` whose centre it cannot leave in `gens` generations, and that square's jump."""
+        """Return a jump of `gens` generations, and the quarters of the square around `plane` to apply it to.
+
+        The square is so large that the pattern cannot leave its centre in that time.
+        """
         level = max(plane.level + 2, (gens - 1).bit_length() + 3)
         return self.jump(level, gens), plane.root_at(level).quarters
 
@@ -101,7 +105,7 @@ class HashLife:
         return Plane(jump.centres[quarters], jump.level - 1).trimmed()
 
     def stretches(self, plane: Plane, gens: int) -> Iterator[tuple[Plane, int, Plane]]:
-        """Advance in a few stretches, and give the plane before each, its generations, and the plane after it."""
+        """Advance in a few stretches. For each, yield the plane before it, its length, and the plane after it."""
         longest = max(_MARGIN, 1 << max(0, (gens // _STRETCHES).bit_length() - 1))
         length = _FIRST_STRETCH // _GROWTH
         while gens:
@@ -113,31 +117,32 @@ class HashLife:
             self.passed(length, plane)
 
     def passed(self, gens: int, plane: Plane) -> None:
-        """Count `gens` more generations as done, which have led to `plane`."""
+        """Count `gens` more generations as done, and report progress. Refuse a `plane` that has grown too large."""
         self.done += gens
         if plane.population > MOST_SQUARES and plane.count_squares() > MOST_SQUARES:
-            raise self._too_much("grows too large to hold in memory")
+            raise self._limit_error("grows too large to hold in memory")
         if self._progress:
             self._progress(self.done)
 
     def spend(self, work: int) -> None:
+        """Count `work`. Now and then check the limit, empty the tables if they are full, and report progress."""
         self.work += work
         if self.work - self._checked_at < _CHECK_EVERY:
             return
         self._checked_at = self.work
         if self.work > self.most_work:
-            raise self._too_much("is too large and too irregular to follow that far in one run")
+            raise self._limit_error("is too large and too irregular to follow that far in one run")
         if self.work - self._emptied_at > MOST_REMEMBERED:
-            self._forget()
+            self._empty_tables()
         if self._progress:
             self._progress(self.done)
 
-    def _forget(self) -> None:
+    def _empty_tables(self) -> None:
         self._emptied_at = self.work
         for table in self._tables:
             table.clear()
 
-    def _too_much(self, what: str) -> TooMuchWork:
+    def _limit_error(self, what: str) -> TooMuchWork:
         reached = f" It was within the limit for {self.done:,} generations." if self.done else ""
         return TooMuchWork(
             f"On the open plane this pattern {what}.{reached} Ask for fewer generations, or give the board edges."
@@ -145,10 +150,10 @@ class HashLife:
 
 
 class Jump:
-    """Squares of one level, `gens` generations on. `centres` maps a square's quarters to what its centre becomes.
+    """Advances squares of one level by `gens` generations. `centres` maps a square's quarters to its new centre.
 
-    Above the base level, `first` and `second` are the two stages. The first takes no generations if the second
-    can take them all, and otherwise as many as it can.
+    Above the base level, `first` and `second` are the two stages. The first takes no generations if the second can take
+    them all, and otherwise as many as it can.
     """
 
     def __init__(self, life: HashLife, level: int, gens: int) -> None:
@@ -156,7 +161,7 @@ class Jump:
         if level == BASE_LEVEL:
             self.centres = life.table(self._of_leaves)
         elif not gens:
-            self.centres = life.table(self._as_it_is)
+            self.centres = life.table(self._unchanged_centre)
         else:
             most = 1 << level - 3
             self.first = life.jump(level - 1, most if gens > most else 0)
@@ -164,7 +169,7 @@ class Jump:
             self.centres = life.table(self._in_two_stages)
 
     def halfway(self, quarters: Quarters) -> tuple[Quarters, Quarters, Quarters, Quarters]:
-        """After the first stage, the four squares whose centres are the quarters of this square's centre."""
+        """Run the first stage, and return the four squares whose centres make up this square's centre."""
         (a, b, c, d), of = quarters, self.first.centres
         nw, n, ne = of[a.nw, a.ne, a.sw, a.se], of[a.ne, b.nw, a.se, b.sw], of[b.nw, b.ne, b.sw, b.se]
         w, mid, e = of[a.sw, a.se, c.nw, c.ne], of[a.se, b.sw, c.ne, d.nw], of[b.sw, b.se, d.nw, d.ne]
@@ -172,7 +177,7 @@ class Jump:
         return (nw, n, w, mid), (n, ne, mid, e), (w, mid, sw, s), (mid, e, s, se)
 
     def history(self, quarters: Quarters) -> list[int]:
-        """At the base level, the centre's bits in each generation: from 0, and without the last."""
+        """Return the centre's bits in each generation from 0 to `gens` - 1. Only the base level has this."""
         life, bits, centres = self.life, _side_by_side(quarters), []
         life.spend(2 * life.leaf_cost)
         for _ in range(self.gens):
@@ -180,7 +185,7 @@ class Jump:
             bits = life.step(bits, _BASE_BITS) & _BASE_BITS
         return centres
 
-    def _as_it_is(self, quarters: Quarters) -> Any:
+    def _unchanged_centre(self, quarters: Quarters) -> Any:
         nw, ne, sw, se = quarters
         return self.life.joins[nw.se, ne.sw, sw.ne, se.nw]
 
@@ -192,7 +197,11 @@ class Jump:
         return self.life.joins[of[nw], of[ne], of[sw], of[se]]
 
     def _of_leaves(self, quarters: Quarters) -> Any:
-        """Two generations at a time, because most of a pattern soon has period 2, and then the rest can be skipped."""
+        """Advance a square of four leaves, and return its centre.
+
+        It goes two generations at a time, because most of a pattern soon has period 2, and the rest can then be
+        skipped.
+        """
         life, bits, top = self.life, _side_by_side(quarters), _MARGIN
         step = life.step
         life.spend(life.leaf_cost)
@@ -207,5 +216,6 @@ class Jump:
 
 
 def _side_by_side(leaves: Quarters) -> int:
+    """Join four leaves into one integer."""
     nw, ne, sw, se = leaves
     return nw.bits | ne.bits << LEAF | (sw.bits | se.bits << LEAF) << LEAF * STRIDE

@@ -1,8 +1,8 @@
 """Proving that a pattern has settled: that it is made of parts which repeat, and which will never meet.
 
-The cells that are alive at any time in one period make a trail. Pieces of the trail that lie apart cannot have
-affected each other, so a piece that ends the period in the shape that it began with will do so for good, if it is left
-alone. It is left alone if its box, moving on at its own speed, never comes near the box of another.
+The cells that are alive at any time in one period make a trail. Pieces of the trail that lie apart cannot have affected
+each other. So a piece that ends the period in the shape that it began with will repeat for good, unless another
+disturbs it. None does if the pieces' boxes, each moving at its own speed, never come near each other.
 """
 
 from collections import defaultdict
@@ -10,7 +10,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from lifexl.life.census import MOST_CELLS
-from lifexl.life.objects import INFLUENCE, Points, corner_of, groups, moved, size_of
+from lifexl.life.objects import INTERACTION_RANGE, Points, corner_of, groups, moved, size_of
 from lifexl.life.plane.hashlife import HashLife
 from lifexl.life.plane.quadtree import LEAF_LEVEL, Box, Plane
 
@@ -30,7 +30,7 @@ class Part(NamedTuple):
 
 
 def lasting_parts(life: HashLife, plane: Plane, period: int) -> list[Part] | None:
-    """The parts of `plane`, if each repeats after `period` generations and no two ever meet."""
+    """Return the parts of `plane` if each repeats after `period` generations and no two ever meet, or else None."""
     if plane.population > MOST_CELLS or plane.population * period > _MOST_CELL_GENERATIONS:
         return None
     trail, later = _trail(life, plane, period)
@@ -38,7 +38,7 @@ def lasting_parts(life: HashLife, plane: Plane, period: int) -> list[Part] | Non
         return None
     before, after = frozenset(plane.points()), frozenset(later.points())
     parts = []
-    for piece in groups(trail.points(), INFLUENCE):
+    for piece in groups(trail.points(), INTERACTION_RANGE):
         start, end = piece & before, piece & after
         if len(start) != len(end):
             return None
@@ -51,7 +51,7 @@ def lasting_parts(life: HashLife, plane: Plane, period: int) -> list[Part] | Non
 
 
 def _trail(life: HashLife, plane: Plane, gens: int) -> tuple[Plane, Plane]:
-    """All cells that are alive within `gens` generations, and the plane at their end."""
+    """Return all the cells that are alive at any time in `gens` generations, and the plane after those generations."""
     tiles: dict[tuple[int, int], int] = defaultdict(int)
     for generation in range(gens + 1):
         plane = life.advance(plane, 1) if generation else plane
@@ -61,6 +61,7 @@ def _trail(life: HashLife, plane: Plane, gens: int) -> tuple[Plane, Plane]:
 
 
 def _any_meet(parts: list[Part]) -> bool:
+    """Return whether any two parts will meet. Parts with the same shift keep their distance, so are not compared."""
     by_shift = defaultdict(list)
     for part in parts:
         by_shift[part.shift].append(part)
@@ -68,12 +69,12 @@ def _any_meet(parts: list[Part]) -> bool:
 
 
 def _meet(a: Part, b: Part) -> bool:
-    """Whether in some later period the boxes are near each other, in both rows and columns."""
+    """Return whether in some later period the two boxes are near each other, in both rows and columns."""
     rows = a.shift[0] - b.shift[0], b.box.top - a.box.bottom, b.box.bottom - a.box.top
     columns = a.shift[1] - b.shift[1], b.box.left - a.box.right, b.box.right - a.box.left
     firsts, lasts = [1], []
     for speed, touches_at, clears_at in (rows, columns):
-        low, high = touches_at - INFLUENCE + 1, clears_at + INFLUENCE - 1
+        low, high = touches_at - INTERACTION_RANGE + 1, clears_at + INTERACTION_RANGE - 1
         if speed < 0:
             speed, low, high = -speed, -high, -low
         if speed:

@@ -1,4 +1,4 @@
-"""The population in every generation of a jump, and the point from which it keeps a rhythm."""
+"""Counting the population in every generation of a HashLife jump, and finding a rhythm in those counts."""
 
 from typing import Any, NamedTuple
 
@@ -14,14 +14,14 @@ _SHORTEST_RHYTHM = 24  # generations, unless the whole run is shorter
 
 
 class PopulationCounter:
-    """Counts as HashLife steps: a square's counts are those of its two stages, end to end, and are remembered."""
+    """Counts in the way that HashLife steps: a square's counts are those of its two stages, end to end, and cached."""
 
     def __init__(self, life: HashLife) -> None:
         self._life = life
         self._counts = life.table(self._count)
 
     def during(self, plane: Plane, gens: int) -> Counts:
-        """The population of `plane` and of its next generations, `gens` in all."""
+        """Return `gens` populations: that of `plane`, and those of the generations after it."""
         counts: Counts = self._counts[self._life.jump_for(plane, gens)]
         return counts
 
@@ -40,16 +40,16 @@ class PopulationCounter:
 
 
 class Rhythm(NamedTuple):
-    """From generation `since`, each `period` adds to the population what the one before added."""
+    """From generation `since`, the population changes by the same amount in each `period`. The amount may be 0."""
 
     period: int
     since: int
 
 
 def rhythm(populations: Counts) -> Rhythm | None:
-    """The rhythm that reaches furthest back from the end, and has held for three periods or more.
+    """Return the rhythm that reaches furthest back from the end, or None if none has held for three periods.
 
-    What a period adds may depend on the phase: a lightweight spaceship has 9 cells and 12 by turns.
+    The change in a period may depend on the phase: a lightweight spaceship has 9 cells and 12 by turns.
     """
     last = len(populations) - 1
 

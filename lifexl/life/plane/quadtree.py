@@ -20,7 +20,7 @@ LEAF = 1 << LEAF_LEVEL
 STRIDE = 2 * LEAF
 
 Point = tuple[int, int]
-# Leaves by their row and column, counted in leaves.
+# The bits of each leaf, by its row and column. Those count leaves, and not cells.
 Tiles = Mapping[Point, int]
 
 
@@ -32,18 +32,20 @@ class Box(NamedTuple):
 
     @property
     def bottom(self) -> int:
-        """The first row below the box."""
+        """Return the first row below the box."""
         return self.top + self.height
 
     @property
     def right(self) -> int:
-        """The first column past the box."""
+        """Return the first column past the box."""
         return self.left + self.width
 
     def meets(self, top: int, left: int, side: int) -> bool:
+        """Return whether the box overlaps the square of that corner and side."""
         return self.top - side < top < self.bottom and self.left - side < left < self.right
 
     def holds(self, top: int, left: int, side: int) -> bool:
+        """Return whether the box covers all of the square of that corner and side."""
         return self.top <= top <= self.bottom - side and self.left <= left <= self.right - side
 
 
@@ -65,7 +67,7 @@ class Square:
 
 Quarters = tuple[Square, Square, Square, Square]
 
-EMPTY = Square()  # of every level
+EMPTY = Square()  # the one empty square, which serves for every level
 EMPTY.bits = EMPTY.population = 0
 EMPTY.nw = EMPTY.ne = EMPTY.sw = EMPTY.se = EMPTY
 
@@ -88,7 +90,7 @@ def joined(nw: Square, ne: Square, sw: Square, se: Square) -> Square:
 
 
 def corners(top: int, left: int, level: int) -> tuple[Point, Point, Point, Point]:
-    """Where the quarters of a square begin."""
+    """Return the top left corners of a square's four quarters."""
     half = 1 << level - 1
     return (top, left), (top, left + half), (top + half, left), (top + half, left + half)
 
@@ -100,11 +102,12 @@ def leaf_cells(bits: int) -> Grid:
 
 @cache
 def rectangle_bits(height: int, width: int) -> int:
-    """The top left corner of a leaf, filled."""
+    """Return the bits of a filled rectangle in the top left corner of a leaf."""
     return ((1 << height * STRIDE) - 1) // ((1 << STRIDE) - 1) * ((1 << width) - 1)
 
 
 def tiles_of(cells: Grid, top: int, left: int) -> Tiles:
+    """Cut `cells`, whose corner is at (top, left), into the bits of leaves. Empty leaves are left out."""
     (first_row, above), (first_column, before) = divmod(top, LEAF), divmod(left, LEAF)
     rows, columns = -(-(above + cells.shape[0]) // LEAF), -(-(before + cells.shape[1]) // LEAF)
     aligned = np.zeros((rows * LEAF, columns * LEAF), np.uint8)
@@ -119,7 +122,7 @@ def tiles_of(cells: Grid, top: int, left: int) -> Tiles:
 
 @dataclass(frozen=True, eq=False)
 class Plane:
-    """`root` is a square of `level` whose middle is at (0, 0). All beyond it is dead."""
+    """An endless plane. `root` is a square of `level` whose middle is at (0, 0), and all beyond it is dead."""
 
     root: Square = EMPTY
     level: int = LEAF_LEVEL + 1
@@ -145,11 +148,11 @@ class Plane:
 
     @property
     def corner(self) -> int:
-        """The row, and the column, at which the root begins."""
+        """Return the root's top row, which is also its left column."""
         return -(1 << self.level - 1)
 
     def root_at(self, level: int) -> Square:
-        """The root with as much dead border as makes it a square of `level`."""
+        """Return the root with enough dead border to make it a square of `level`."""
         root, e = self.root, EMPTY
         for _ in range(level - self.level):
             nw, ne, sw, se = root.quarters
@@ -157,7 +160,7 @@ class Plane:
         return root
 
     def trimmed(self) -> "Plane":
-        """The same cells under the smallest root."""
+        """Return the same cells under the smallest root that holds them."""
         root, level = self.root, self.level
         while level > LEAF_LEVEL + 1:
             middle = joined(root.nw.se, root.ne.sw, root.sw.ne, root.se.nw)
@@ -167,7 +170,7 @@ class Plane:
         return Plane(root, level)
 
     def leaves(self, box: Box | None = None) -> Iterator[tuple[int, int, int]]:
-        """The top, left and bits of each leaf that has live cells, or of those that meet `box`."""
+        """Yield the top, left and bits of each leaf that has live cells, or only of those that overlap `box`."""
         pending = [(self.root, self.level, self.corner, self.corner)]
         while pending:
             square, level, top, left = pending.pop()
@@ -191,7 +194,7 @@ class Plane:
         return cells[LEAF:-LEAF, LEAF:-LEAF].copy()
 
     def without(self, box: Box) -> "Plane":
-        """With every cell in `box` dead."""
+        """Return the plane with every cell in `box` dead."""
 
         def cleared(square: Square, level: int, top: int, left: int) -> Square:
             if square is EMPTY or not box.meets(top, left, 1 << level):
@@ -220,18 +223,18 @@ class Plane:
         return Plane(union(self.root_at(level), other.root_at(level), level), level)
 
     def holds(self, other: "Plane") -> bool:
-        """Whether each live cell of `other` is alive here."""
+        """Return whether each live cell of `other` is alive here."""
         return (self | other).population == self.population
 
     def same(self, other: "Plane") -> bool:
         return self.population == other.population and self.holds(other)
 
     def bounds(self) -> Box | None:
-        """The smallest box that holds the live cells, if there are any."""
+        """Return the smallest box that holds the live cells, or None if there are none."""
 
         @cache
         def extent(square: Square, level: int) -> tuple[int, int, int, int]:
-            """The first row and column with a live cell, and the last."""
+            """Return the first row and column with a live cell, and the last."""
             if level == LEAF_LEVEL:
                 rows, columns = np.nonzero(leaf_cells(square.bits))
                 return int(rows[0]), int(columns.min()), int(rows[-1]), int(columns.max())
@@ -250,7 +253,7 @@ class Plane:
         return Box(self.corner + top, self.corner + left, bottom - top + 1, right - left + 1)
 
     def count_squares(self) -> int:
-        """How many squares hold the plane, which is what it costs in memory."""
+        """Count the distinct squares in the tree, which is a measure of the memory that it takes."""
         count, squares = 1, {self.root}
         for _ in range(self.level - LEAF_LEVEL):
             squares = {quarter for square in squares for quarter in square.quarters}

@@ -1,4 +1,4 @@
-"""A board as a window on the plane: its cells, and apart from them, all that lies outside."""
+"""A board as a window on the open plane. The window's cells are a grid, and all the others are its `Outside`."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _MOST_WORK_FOR_A_RERUN = 80_000  # about two seconds
 
 @dataclass(frozen=True, eq=False)
 class Outside:
-    """The live cells that a window does not show, and the place of its top left cell."""
+    """The live cells that a window does not show, and where the window's top left cell lies on the plane."""
 
     plane: Plane = Plane()  # noqa: RUF009
     top: int = 0
@@ -33,53 +33,60 @@ class Outside:
 
     @property
     def is_trivial(self) -> bool:
-        """Whether the window's cells say all there is to say."""
+        """Return whether there is nothing to store: no cell lies outside, and the window is at (0, 0)."""
         return not (self.population or self.top or self.left)
 
     def box(self, shape: Shape) -> Box:
         return Box(self.top, self.left, shape[0], shape[1])
 
     def around(self, cells: Grid) -> Plane:
-        """The whole plane, with `cells` in the window."""
+        """Return the whole plane, with `cells` in the window."""
         return self.plane | Plane.of(cells, self.top, self.left)
 
     def merged_with(self, cells: Grid) -> tuple[Grid, "Outside"]:
-        """For a window of any size: `cells` with those of this plane that they cover, and the rest of it."""
+        """Move into `cells` any outside cells that they cover, and return the new cells and the new outside.
+
+        This is for a window that has changed its size or its place.
+        """
         covered = self.plane.window(box := self.box(cells.shape))
         return (cells | covered, split(self.plane, box)[1]) if covered.any() else (cells, self)
 
 
 def split(plane: Plane, box: Box) -> tuple[Grid, Outside]:
+    """Return the cells in `box`, and all that lies outside it."""
     return plane.window(box), Outside(plane.without(box), box.top, box.left)
 
 
 def advance(
     cells: Grid, outside: Outside, gens: int, rule: Rule, ages: Ages | None = None, progress: Progress | None = None
 ) -> tuple[Grid, Outside, Ages | None]:
-    """The window and the rest `gens` generations on and, if `ages` are given, those of the window's cells then."""
+    """Return the window and its outside `gens` generations later, and the window's new ages if `ages` are given."""
     plane, box = outside.around(cells), outside.box(cells.shape)
     with HashLife(rule, progress) as life:
         counter = None if ages is None else AgeCounter(life, box, ages * cells)
         for before, length, plane in life.stretches(plane, gens):  # noqa: B020
             if counter:
-                counter.follow(before, length, plane)
+                counter.update(before, length, plane)
     return *split(plane, box), counter.ages if counter else None
 
 
 def ages_by_rerun(start: Plane, gens: int, rule: Rule, now: Plane, box: Box) -> Ages | None:
-    """The ages in `box`, if `start` turns into `now` in `gens` generations, and that is quickly shown."""
+    """Work out the ages in `box` by running `start` again for `gens` generations.
+
+    Return None if that does not lead to `now`, or would take too long.
+    """
     with HashLife(rule) as life, suppress(TooMuchWork):
         life.most_work = _MOST_WORK_FOR_A_RERUN
         counter = AgeCounter(life, box, np.zeros((box.height, box.width), np.int64))
         later = life.advance(start, gens)
         if later.same(now) and gens <= MAX_AGE:
-            counter.follow(start, gens, later)
+            counter.update(start, gens, later)
             return counter.ages
     return None
 
 
 def best_view(plane: Plane, shape: Shape) -> Box:
-    """A window centred on the live cells or, if it cannot show them all, on the busiest part."""
+    """Return a window centred on the live cells or, if it cannot show them all, on the busiest part."""
     height, width = shape
     bounds = plane.bounds()
     if bounds is None:
@@ -90,9 +97,10 @@ def best_view(plane: Plane, shape: Shape) -> Box:
 
 
 def _busiest_place(plane: Plane, height: int, width: int) -> Point:
-    """Near the fullest square of about that size, the middle of the window with most cells, if central ones count more.
+    """Return the middle of the window that shows most cells, where cells near the middle count for more.
 
-    Summing over half a window, and then again, gives each cell a weight that falls to nothing at the window's edge.
+    Only the area round the fullest square of about the window's size is searched. Summing over half a window, and then
+    again, gives each cell a weight that falls to nothing at the window's edge.
     """
     level = min(plane.level, max(LEAF_LEVEL, min(height, width).bit_length() - 1))
     top, left = _fullest_square(plane, level)
@@ -106,6 +114,8 @@ def _busiest_place(plane: Plane, height: int, width: int) -> Point:
 
 
 def _fullest_square(plane: Plane, wanted_level: int) -> Point:
+    """Return the top left corner of the square of `wanted_level` that has most live cells."""
+
     @cache
     def fullest(square: Square, level: int) -> tuple[int, int, int]:
         if level == wanted_level or square is EMPTY:
