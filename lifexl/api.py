@@ -1,11 +1,7 @@
-"""The public functions: each command of the command line, on a path, a worksheet or a live sheet.
+"""The public functions, one for each command of the command line.
 
-A `target` is a path, an openpyxl Worksheet or an xlwings Sheet. A path may also name a pattern file or a
-built-in pattern, be RLE or an apgcode itself, or be `-` for standard input. What only reads a board also takes an
-array, nested lists or a DataFrame of 0s and 1s. `gens` may be written 1e6 or "10^6".
-`sheet` and `range` say where the board is. `live` and `dead` are its marks or, if it is `painted`, its colours.
-A file is changed in place unless `output` names another, and a sheet is left for its owner to save. `force`
-overrides the refusals that can be overridden. Every refusal is a LifeError, and nothing is written then.
+The arguments that most of them share are explained in the docstring of `step`. Each function checks its arguments, and
+hands the work to lifexl/ops/.
 """
 
 import re
@@ -53,7 +49,7 @@ def _request(
 
 
 def _shape(size: Size) -> tuple[int, int]:
-    """Rows and columns, from `WxH` or (width, height)."""
+    """Return (rows, columns) for a size that is given as `WxH` or as (width, height)."""
     text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
     match = re.fullmatch(r"\s*([0-9]{1,18})\s*[xX×]\s*([0-9]{1,18})\s*", text)
     if not match:
@@ -62,7 +58,7 @@ def _shape(size: Size) -> tuple[int, int]:
     return int(match[2]), int(match[1])
 
 
-def _checked(progress: Progress | None) -> Progress | None:
+def _checked_progress(progress: Progress | None) -> Progress | None:
     if progress and not callable(progress):
         raise UsageError(f"progress takes a function, which is told the generations done, not {progress!r}.")
     return progress
@@ -84,9 +80,32 @@ def step(
     force: bool = False,
     progress: Progress | None = None,
 ) -> Result:
-    """Advance the board. `rule` and `wrap` hold for this run. `progress` is told the generations done."""
+    """Advance a board by `gens` generations, and save it.
+
+        lifexl.step("life.xlsx", gens=50)
+
+    `target` is the path of a workbook or a text grid, an openpyxl Worksheet, or an xlwings Sheet. A file is changed in
+    place, unless `output` names another file to write. A sheet is changed, and saving it is up to you.
+
+    `target` may also be a pattern: a built-in name such as "glider", a pattern file, RLE text, an apgcode, or "-" for
+    standard input. The result is then saved as the workbook `output`. With a `size` such as "40x30", the pattern is put
+    on a board of 40 columns by 30 rows.
+
+    `gens` may also be written 1e6 or "10^6". `rule` is a name such as "HighLife", or is written like "B36/S23". `wrap`
+    says what happens at the edges: "none" (dead cells all round), "x" (left joins right), "y" (top joins bottom),
+    "both", or "open" (no edges). Here they apply to this call only, whereas `new` and `format` store them.
+
+    lifexl usually finds the board by itself. If it cannot, give the name of the `sheet` and a `range` such as
+    "B2:AE31". `live` and `dead` are what live and dead cells contain, such as "x" and "". With `painted=True` the
+    cells' fill colours are read instead, and `live` and `dead` are colours such as "FF0000".
+
+    `progress` is a function that is called now and then with the number of generations done.
+
+    The Result has the board's `cells`, `generation` and `population`. If lifexl refuses, it raises a LifeError and
+    writes nothing. `force=True` goes ahead despite formulas, protection, a signature or an open file.
+    """
     gens, request = check_gens(gens), _request(Where(sheet, range, live, dead, painted), rule, wrap, size)
-    return change(target, request, lambda board: edit.step(board, gens, _checked(progress)), output, force)
+    return change(target, request, lambda board: edit.step(board, gens, _checked_progress(progress)), output, force)
 
 
 def show(
@@ -103,10 +122,16 @@ def show(
     painted: bool = False,
     progress: Progress | None = None,
 ) -> Result:
-    """Read the board, look `gens` generations ahead, and change nothing. The result's `cells` hold it."""
+    """Read a board without changing it, and return it as it will be after `gens` generations.
+
+        lifexl.show("life.xlsx", gens=10).cells
+
+    The Result's `cells` are the board as an array. `target` may also be an array, nested lists or a DataFrame of 0s and
+    1s. See `step` for the other arguments.
+    """
     gens = check_gens(gens)
     with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
-        return edit.look_ahead(board, gens, _checked(progress))
+        return edit.look_ahead(board, gens, _checked_progress(progress))
 
 
 def new(
@@ -130,11 +155,20 @@ def new(
     force: bool = False,
     progress: Progress | None = None,
 ) -> Result:
-    """Make a workbook that is empty, holds `pattern`, or is filled at the density `random`.
+    """Make a new workbook at `path`, with a board in it.
 
-    The board starts `gens` generations on. With `macros` it has buttons and keys of its own, and `path` ends in .xlsm.
-    With `formulas`, or the template of that name, formulas work out the board, and `gens` is the last generation.
-    `sheet` to `painted` say what the board is when `pattern` is a workbook.
+        lifexl.new("life.xlsx", pattern="glider", size="20x12")
+
+    The board is empty unless you give a `pattern` or `random`. A pattern is anything that `show` can read. `random` is
+    the share of cells that start alive, such as 0.3, and the same `seed` gives the same board again. With `gens`, the
+    board starts that many generations on. `size` is columns by rows, and `template` is a name from `list_templates()`.
+    `force=True` replaces a file that is already there.
+
+    With `macros=True` the workbook has its own buttons and keys, and `path` must end in .xlsm. With `formulas=True`, or
+    the template "formulas", the board is worked out by formulas, and `gens` is the last generation that it can show.
+
+    `sheet`, `range`, `live`, `dead` and `painted` say where to find the pattern when `pattern` is a workbook. See
+    `step` for those and for the other arguments.
     """
     from lifexl.ops.new import create, first_board
     from lifexl.templates.catalogue import theme_named
@@ -144,7 +178,13 @@ def new(
     kind = chosen_kind(theme, formulas, macros)
     start = first_board(request, pattern, random, seed, kind)
     return create(
-        as_path(path), theme, kind, start, None if gens is None else check_gens(gens), force, _checked(progress)
+        as_path(path),
+        theme,
+        kind,
+        start,
+        None if gens is None else check_gens(gens),
+        force,
+        _checked_progress(progress),
     )
 
 
@@ -163,9 +203,12 @@ def format(
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Give the board a template's look and store its settings. What is not given stays as it is.
+    """Give a board a template's colours, and store its rule and wrap in a panel beside it.
 
-    With `macros` the workbook gains buttons and keys of its own. It must then be a file, and be saved as .xlsm.
+    `template` is a name from `list_templates()`. A setting that you do not give stays as it is.
+
+    With `macros=True` the workbook also gets its own buttons and keys. The target must then be a file, and it is saved
+    as .xlsm. See `step` for the other arguments.
     """
     from lifexl.ops.format_target import format_target
     from lifexl.templates.catalogue import theme_named
@@ -189,7 +232,11 @@ def resize(
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Make the board `size`, from its top left corner. No cell of the user's is covered, and no live one dropped."""
+    """Make a board larger or smaller. `size` is columns by rows, such as "50x30".
+
+    The top left corner stays where it is. lifexl refuses a size that would cover other cells of yours, or cut off live
+    cells. See `step` for the other arguments.
+    """
     from lifexl.ops import resize as resizing
 
     shape, request = _shape(size), _request(Where(sheet, range, live, dead, painted))
@@ -197,7 +244,11 @@ def resize(
 
 
 def function(target: Target, *, output: "FilePath | None" = None, force: bool = False) -> "Defined":
-    """Define =LIFE(cells, [gens], [rule], [wrap]) in the workbook, and change nothing else."""
+    """Add the formula =LIFE(cells, [gens], [rule], [wrap]) to a workbook, and change nothing else.
+
+    The formula works in Excel 365, Excel 2024 and Excel for the web. `force=True` goes ahead even if the workbook is
+    open, or already uses the name LIFE. See `step` for `target` and `output`.
+    """
     from lifexl.ops.function import define_in
 
     return define_in(target, output, force)
@@ -214,12 +265,19 @@ def reset(
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Return to generation 0, in a workbook made by `new` or `format`."""
+    """Put a board back to generation 0.
+
+    The workbook must have been made by `new` or `format`, which store the starting cells. See `step` for the arguments.
+    """
     return change(target, _request(Where(sheet, range, live, dead, painted)), edit.reset, output, force)
 
 
 def undo(path: FilePath, *, output: "FilePath | None" = None, force: bool = False) -> Result:
-    """Put the file back as it was before lifexl last changed or replaced it. Call it again to go further back."""
+    """Put a file back as it was before lifexl last changed or replaced it. Call it again to go further back.
+
+    With `output`, the old version is written there, and `path` stays as it is. `force=True` goes ahead even if the file
+    is open, or something else has changed it since. That other change is then lost.
+    """
     from lifexl.ops.undo import undo_last_change
 
     return undo_last_change(as_path(path), None if output is None else as_path(output), force)
@@ -238,7 +296,11 @@ def pan(
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Move the window over the open plane: `by` (columns right, rows down), or to `centre` the live cells."""
+    """Move the view of a board that has no edges (wrap="open"), and so shows only part of an endless plane.
+
+    Give either `by`, which is (columns right, rows down), or `centre=True`, which moves the view to the live cells. See
+    `step` for the other arguments.
+    """
     from lifexl.ops import pan as panning
 
     if (by is not None) == bool(centre):
@@ -267,7 +329,12 @@ def fill(
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Fill the board, or an `area` of it. `how` is random, dead, live, invert or stripes."""
+    """Fill a board, or only an `area` of it such as "B2:K11".
+
+    `how` is "random", "dead", "live", "invert" or "stripes". For "random", `density` is the share of cells that are
+    alive, and the same `seed` gives the same cells again. Filling the whole board starts again at generation 0. See
+    `step` for the other arguments.
+    """
     request = _request(Where(sheet, range, live, dead, painted))
     return change(target, request, lambda board: edit.fill(board, how, density, seed, area), output, force)
 
@@ -283,7 +350,12 @@ def toggle(
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Flip cells, such as `"C5"` or `"C5:E5"`."""
+    """Switch cells between dead and alive.
+
+        lifexl.toggle("life.xlsx", "C5", "E3:E5")
+
+    See `step` for the other arguments.
+    """
     addresses = [address for cell in cells for address in (cell if isinstance(cell, list) else [str(cell)])]
     return change(
         target,
@@ -310,9 +382,14 @@ def stamp(
     output: "FilePath | None" = None,
     force: bool = False,
 ) -> Result:
-    """Place `pattern`, turned clockwise and then flipped, with its top left corner `at`, or centred.
+    """Place a pattern on a board, replacing the cells under it.
 
-    With `grow`, a board that is too small for it is made larger.
+        lifexl.stamp("life.xlsx", "glider", at="C3", rotate=90)
+
+    `pattern` is anything that `show` can read. Its top left corner goes in the cell `at`, or else it is centred. It is
+    first turned clockwise by `rotate` (90, 180 or 270 degrees), and then mirrored by `flip`: "x" swaps left and right,
+    and "y" swaps top and bottom. With `grow=True`, a board that is too small for the pattern is made larger. See `step`
+    for the other arguments.
     """
     from lifexl.ops import stamp as stamping
 
@@ -344,10 +421,21 @@ def export(
     painted: bool = False,
     progress: Progress | None = None,
 ) -> Result:
-    """Write the board, `gens` generations on, as .rle, .mc, .cells, .csv or .png, or the way there as .gif.
+    """Write a board to the file `out`, as a pattern file, a picture, an animation or a handout.
 
-    An .xlsx is a handout with each generation side by side. With `blank` it is a worksheet, where all but the first
-    are left to fill in. The answers are then on its second sheet, or in the workbook that `key` names.
+        lifexl.export("glider", "glider.gif", gens=40)
+
+    The ending of `out` chooses the format. An .rle, .mc, .cells, .csv or .png file has the board after `gens`
+    generations. A .gif or an .xlsx has the board now and each of the next `gens` generations: by default 100 in a GIF,
+    and 5 in an .xlsx.
+
+    A picture has the colours of `template`, and each cell is `cell` pixels wide. A GIF shows each generation for
+    `frame_ms` milliseconds.
+
+    An .xlsx is a handout, with the generations side by side. With `blank=True` it is a worksheet: pupils get the first
+    board, and fill in the others. The answers go on its second sheet, or in a separate workbook if `key` names one.
+
+    `target` is anything that `show` can read. See `step` for the other arguments.
     """
     from lifexl.ops import export as exporting
     from lifexl.templates.catalogue import theme_named
@@ -368,7 +456,7 @@ def export(
             theme,
             cell,
             frame_ms,
-            _checked(progress),
+            _checked_progress(progress),
             blank,
             has_key=key is not None,
         )
@@ -377,9 +465,14 @@ def export(
 
 
 def mark(*books: "FilePath | Iterable[FilePath]", output: "FilePath | None" = None) -> "Marks":
-    """Mark worksheets and lessons, or all those in a folder. `output` names an .xlsx or a .csv for the marks.
+    """Mark the worksheets or lessons that a class has handed in. No pupil's file is changed.
 
-    A file that cannot be marked raises nothing: its entry in the result's `pupils` has an `error`.
+        lifexl.mark("class", output="marks.xlsx")
+
+    Each of `books` is a pupil's workbook, or a folder of them. `output` names an .xlsx or a .csv to write the marks to.
+
+    The result's `pupils` has an entry for each file. A file that cannot be marked does not stop the others: its entry
+    has an `error`.
     """
     from lifexl.ops.classwork.mark import mark_files
 
@@ -404,9 +497,15 @@ def analyze(
     painted: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
-    """Say what becomes of the board within `gens` generations.
+    """Find out what becomes of a board: whether it dies, goes still, oscillates, moves, settles or grows.
 
-    `chart` names an .xlsx or a .csv for the populations. It covers `gens` if they are given, else the way to the fate.
+        print(lifexl.analyze("acorn").summary)
+
+    It looks at most `gens` generations ahead, and does not change the board. `chart` names an .xlsx or a .csv to write
+    each generation's population to. The chart covers all of `gens` if you give that, and otherwise ends where the
+    outcome is known.
+
+    `target` is anything that `show` can read. See `step` for the other arguments.
     """
     from lifexl.ops import analyze as analysing
 
@@ -417,7 +516,7 @@ def analyze(
             )
         outputs.check(as_path(chart), target)
     with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
-        analysis = analysing.analyze(board, gens, _checked(progress))
+        analysis = analysing.analyze(board, gens, _checked_progress(progress))
     if chart is not None:
         from lifexl.ops.files.chart import chart_file
 
@@ -438,7 +537,10 @@ def play(
     dead: str | None = None,
     painted: bool = False,
 ) -> Result:
-    """Run the full-screen terminal player, and return the board as it was left."""
+    """Watch and edit a board in a full-screen player in the terminal, and return the board as you left it.
+
+    Press ? in the player for its keys. Nothing is written unless you save. See `step` for the arguments.
+    """
     from lifexl.player.app import run
     from lifexl.player.game import Game
 
@@ -446,14 +548,14 @@ def play(
 
 
 def patterns() -> "tuple[Classic, ...]":
-    """The built-in patterns. Each has a name, kind, period, lifespan, discoverer and cells."""
+    """Return the built-in patterns. Each has a `name`, `kind`, `period`, `lifespan`, `discoverer` and `cells`."""
     from lifexl.life.library import CLASSICS
 
     return CLASSICS
 
 
 def list_templates() -> dict[str, str]:
-    """Each template's name, and what it is for."""
+    """Return a dict of each template's name and what it is for."""
     from lifexl.templates.catalogue import THEMES
 
     return {theme.name: theme.about for theme in THEMES}

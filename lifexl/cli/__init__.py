@@ -1,4 +1,4 @@
-"""The command line: parse, call, print."""
+"""The command line. Each command parses its options, calls the public API, and prints the result."""
 
 import errno
 import gc
@@ -12,7 +12,7 @@ import click
 from lifexl import __version__
 from lifexl.cli import addin, changing, looking
 from lifexl.cli.help import SectionedGroup
-from lifexl.cli.output import explain
+from lifexl.cli.output import print_error
 from lifexl.errors import LifeError
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
@@ -36,15 +36,16 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    """Set up the process, run the command in `sys.argv`, and exit with its status."""
     # lifexl does no linear algebra, and numpy's threads for it take time and memory to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Imports make many objects and no garbage. Looking for it among them, then and at exit, is a tenth of a small step.
+    # Imports make many objects and no garbage. Collecting during them and at exit takes a tenth of a small step's time.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = run(sys.argv[1:])
-    if "xlwings" not in sys.modules:  # whose garbage holds objects of Excel's, and so would keep it alive
+    if "xlwings" not in sys.modules:  # xlwings' garbage holds Excel's objects, and left there would keep Excel running
         gc.freeze()
     sys.exit(status)
 
@@ -57,7 +58,7 @@ def run(arguments: list[str]) -> int:
         error.show()
         return error.exit_code
     except LifeError as error:
-        return explain(error)
+        return print_error(error)
     except (click.Abort, KeyboardInterrupt):
         return _fail("Interrupted. A file is only ever replaced whole, so none is half written.", 130)
     except MemoryError:
@@ -72,12 +73,15 @@ def run(arguments: list[str]) -> int:
 
 
 def _is_closed_pipe(error: OSError) -> bool:
-    """As after `| more` is quit. Windows calls it an invalid argument, and click sees to it only elsewhere."""
+    """Return whether `error` is a closed pipe on Windows, as after `| more` is quit.
+
+    Windows reports that as an invalid argument. On other systems click handles a closed pipe itself.
+    """
     return sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename and not sys.stdout.isatty()
 
 
 def _leave_closed_pipe() -> int:
-    """Python would complain at exit of the output that it still holds."""
+    """Send any unwritten output to the null device, because Python would otherwise complain of it at exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 1
 

@@ -18,7 +18,8 @@ _keys = click.option(
 )
 
 
-def _done(line: str, as_json: bool, **facts: object) -> None:
+def _print_outcome(line: str, as_json: bool, **facts: object) -> None:
+    """Print `line`, or with --json print `facts` instead."""
     if as_json:
         print_json(facts)
     else:
@@ -35,7 +36,7 @@ def addin() -> None:
 @_keys
 @options.as_json
 def build(output: str, keys: tuple[str, ...], as_json: bool) -> None:
-    """Write the add-in for this computer, without installing it."""
+    """Write the add-in's file for this computer, without installing it."""
     from lifexl.addin.packaging.install import addin_for, chosen_keys
     from lifexl.addin.settings import Places
     from lifexl.storage import undo
@@ -45,12 +46,14 @@ def build(output: str, keys: tuple[str, ...], as_json: bool) -> None:
         raise UsageError(f"Excel knows an add-in by its ending, so end {output} in .xlam.")
     chosen = chosen_keys(keys, dict(DEFAULT_KEYS))
     undo.save(Path(output), [addin_for(Places.here(), sys.executable, chosen)])
-    _done(f"Built {output}, which runs {sys.executable}", as_json, path=output, keys=chosen)
+    _print_outcome(f"Built {output}, which runs {sys.executable}", as_json, path=output, keys=chosen)
 
 
 @addin.command()
 @_keys
-@click.option("--frame-ms", type=int, metavar="MS", help="The time per frame of Start.  [default: 100]")
+@click.option(
+    "--frame-ms", type=int, metavar="MS", help="Milliseconds per frame after you press Start.  [default: 100]"
+)
 @options.as_json
 def install(keys: tuple[str, ...], frame_ms: int | None, as_json: bool) -> None:
     """Install the add-in for this user, or update it."""
@@ -61,7 +64,9 @@ def install(keys: tuple[str, ...], frame_ms: int | None, as_json: bool) -> None:
     places = Places.here()
     settings = installer.install(places, sys.executable, keys, frame_ms)
     lines = [*help_lines(settings.keys), "", f"Installed in {places.startup}. Restart Excel to get the Life tab."]
-    _done("\n".join(lines), as_json, folder=str(places.startup), keys=settings.keys, frame_ms=settings.frame_ms)
+    _print_outcome(
+        "\n".join(lines), as_json, folder=str(places.startup), keys=settings.keys, frame_ms=settings.frame_ms
+    )
 
 
 @addin.command()
@@ -72,16 +77,16 @@ def uninstall(as_json: bool) -> None:
     from lifexl.addin.settings import Places
 
     removed = installer.uninstall(Places.here())
-    _done(
+    _print_outcome(
         "Removed the add-in. Restart Excel." if removed else "The add-in was not installed.", as_json, removed=removed
     )
 
 
 @addin.command()
 def serve() -> None:
-    """Answer the add-in from this terminal, until Ctrl-C.
+    """Run the add-in's commands from this terminal, until Ctrl-C.
 
-    For a PC on which Excel may not start other programs.
+    Use this on a PC where Excel is not allowed to start other programs.
     """
     from lifexl.addin.serving import serve_in
     from lifexl.addin.settings import Places
@@ -95,9 +100,9 @@ def serve() -> None:
 @addin.command()
 @options.as_json
 def check(as_json: bool) -> int:
-    """Try the add-in in Excel, on scratch workbooks.
+    """Test the add-in in Excel, on scratch workbooks.
 
-    It runs every command, opens each kind of workbook, and ends with a report to paste into a bug report.
+    It runs every command, opens each kind of workbook, and ends with a summary that you can paste into a bug report.
     """
     from lifexl.addin.checking.check import check as findings
     from lifexl.addin.checking.findings import report
@@ -113,5 +118,7 @@ def check(as_json: bool) -> int:
     ok, text = all(finding.ok for finding in found), report(found, places)
     verdict = "The add-in works." if ok else "The add-in is not ready."
     lines = f"\n{verdict} For a bug report, paste these lines, which hold no personal paths:\n\n{text}"
-    _done(lines, as_json, ok=ok, findings=[{"ok": finding.ok, "text": finding.text} for finding in found], report=text)
+    _print_outcome(
+        lines, as_json, ok=ok, findings=[{"ok": finding.ok, "text": finding.text} for finding in found], report=text
+    )
     return 0 if ok else 1

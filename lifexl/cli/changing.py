@@ -13,22 +13,24 @@ from lifexl.cli.output import draw_if, progress_bar, report
 @command
 @click.argument("book")
 @click.option("--size", metavar="WxH", help="Columns x rows.  [default: 30x30, or what the pattern needs]")
-@click.option("--template", "-t", metavar="T", default="classic", show_default=True, help="See lifexl templates.")
-@click.option("--macros", is_flag=True, help="Give it buttons that need nothing installed. End BOOK in .xlsm.")
-@click.option("--formulas", is_flag=True, help="Work the board out in formulas, with no macros and no Python.")
+@click.option(
+    "--template", "-t", metavar="T", default="classic", show_default=True, help="Its look: see lifexl templates."
+)
+@click.option("--macros", is_flag=True, help="Add buttons that need nothing installed. BOOK must end in .xlsm.")
+@click.option("--formulas", is_flag=True, help="Let formulas work out the board, with no macros and no Python.")
 @click.option(
     "--pattern",
     metavar="NAME|FILE|RLE",
     help="A built-in pattern, a pattern file, a picture, RLE, an apgcode, or - for stdin.",
 )
-@click.option("--random", type=options.density, metavar="DENSITY", help="Start with this share alive, such as 0.33.")
-@click.option("--seed", type=int, metavar="N", help="Makes --random repeatable.")
+@click.option("--random", type=options.density, metavar="DENSITY", help="The share of cells alive, such as 0.33.")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same --random board.")
 @options.world
-@options.gens("Start this many generations on. With formulas: the last one, 100 by default.")
+@options.gens("Start this many generations on. With --formulas it is the last generation, 100 by default.")
 @options.reads
 @click.option("--force", is_flag=True, help="Replace BOOK if it exists.")
 def new(book: str, as_json: bool, **given: Any) -> None:
-    """Make a workbook with a board at B2."""
+    """Make a new workbook, with a board that starts at cell B2."""
     with progress_bar(given["gens"]) as progress:
         result = lifexl.new(book, progress=progress, **given)
     report(result, as_json)
@@ -42,16 +44,18 @@ def new(book: str, as_json: bool, **given: Any) -> None:
 @click.option("--show", is_flag=True, help="Draw the board afterwards.")
 @options.changes
 def step(books: tuple[str, ...], as_json: bool, show: bool, **given: Any) -> int:
-    """Advance the board of each BOOK, and leave all else as it was.
+    """Advance the board in each BOOK, and change nothing else.
 
-    --rule and --wrap hold for this run only. Ctrl-C leaves the file untouched.
+    --rule and --wrap apply to this run only. Ctrl-C leaves the file untouched.
     """
     return many_files.each_file(books, given, as_json, lifexl.step, draw_if(show, as_json))
 
 
 @command
 @click.argument("book")
-@click.option("--template", "-t", metavar="T", help="See lifexl templates.  [default: the board's, or classic]")
+@click.option(
+    "--template", "-t", metavar="T", help="Its look: see lifexl templates.  [default: the board's, or classic]"
+)
 @click.option("--macros", is_flag=True, help="Add buttons that need nothing installed. It is saved as .xlsm.")
 @options.world
 @options.changes
@@ -65,17 +69,20 @@ def format(book: str, as_json: bool, **given: Any) -> None:
 @click.option("--size", metavar="WxH", required=True, help="Columns x rows, from the board's top left corner.")
 @options.changes
 def resize(book: str, as_json: bool, **given: Any) -> None:
-    """Make the board larger or smaller, with its generation, start and colours."""
+    """Make the board larger or smaller.
+
+    Its top left corner, its generation, its starting cells and its colours are kept.
+    """
     report(lifexl.resize(book, **given), as_json)
 
 
 @command
 @click.argument("book")
 @click.option("-o", "--output", metavar="OUT", help="Save as OUT, and leave BOOK as it is.")
-@click.option("--force", is_flag=True, help="Go ahead though BOOK is open, or has a name LIFE of its own.")
+@click.option("--force", is_flag=True, help="Go ahead even if BOOK is open, or already uses the name LIFE.")
 @options.as_json
 def function(book: str, as_json: bool, **given: Any) -> None:
-    """Add =LIFE(cells, [gens], [rule], [wrap]) to BOOK, for Excel 365, 2024 and the web."""
+    """Add the formula =LIFE(cells, [gens], [rule], [wrap]) to BOOK, for Excel 365, 2024 and the web."""
     report(lifexl.function(book, **given), as_json)
 
 
@@ -83,26 +90,26 @@ def function(book: str, as_json: bool, **given: Any) -> None:
 @options.books
 @options.changes
 def reset(books: tuple[str, ...], as_json: bool, **given: Any) -> int:
-    """Return the board of each BOOK to generation 0."""
+    """Put the board in each BOOK back to generation 0."""
     return many_files.each_file(books, given, as_json, lifexl.reset)
 
 
 @command
 @click.argument("book")
-@click.option("--by", metavar="DX,DY", help="Move the window DX columns right and DY rows down.")
-@click.option("--centre", "--center", "centre", is_flag=True, help="Move it to the live cells, or the busiest of them.")
+@click.option("--by", metavar="DX,DY", help="Move the view DX columns right and DY rows down.")
+@click.option("--centre", "--center", "centre", is_flag=True, help="Move to the live cells, or their busiest part.")
 @click.option("--show", is_flag=True, help="Draw the board afterwards.")
 @options.changes
 def pan(book: str, as_json: bool, show: bool, **given: Any) -> None:
-    """Move the window over the open plane."""
+    """Move the view of a board that has no edges (--wrap open)."""
     report(lifexl.pan(book, **given), as_json, draw_if(show, as_json))
 
 
 @command
 @click.argument("book")
 @click.argument("how", metavar="random|dead|live|invert|stripes")
-@click.option("--density", type=options.density, metavar="D", help="The share alive, from 0 to 1.  [default: 1/3]")
-@click.option("--seed", type=int, metavar="N", help="Makes a random fill repeatable.")
+@click.option("--density", type=options.density, metavar="D", help="The share of cells alive, 0 to 1.  [default: 1/3]")
+@click.option("--seed", type=int, metavar="N", help="The same seed gives the same random fill.")
 @click.option("--area", metavar="RANGE", help="Fill only these cells of the board.")
 @options.changes
 def fill(book: str, as_json: bool, **given: Any) -> None:
@@ -115,15 +122,15 @@ def fill(book: str, as_json: bool, **given: Any) -> None:
 @click.argument("cells", metavar="CELL...", nargs=-1, required=True)
 @options.changes
 def toggle(book: str, cells: tuple[str, ...], as_json: bool, **given: Any) -> None:
-    """Flip cells, such as C5 or C5:E5, between dead and alive."""
+    """Switch cells, such as C5 or C5:E5, between dead and alive."""
     report(lifexl.toggle(book, *cells, **given), as_json)
 
 
 @command
 @click.argument("book")
 @click.argument("pattern", metavar="NAME|FILE|RLE")
-@click.option("--at", metavar="CELL", help="Where its top left corner goes.  [default: centred]")
-@click.option("--rotate", type=int, metavar="90|180|270", default=0, help="Turn it clockwise.")
+@click.option("--at", metavar="CELL", help="Where the pattern's top left corner goes.  [default: centred]")
+@click.option("--rotate", type=int, metavar="90|180|270", default=0, help="Turn the pattern clockwise.")
 @click.option("--flip", metavar="x|y", help="Then swap left and right (x), or top and bottom (y).")
 @click.option("--grow", is_flag=True, help="Make the board larger if the pattern does not fit.")
 @options.changes
@@ -135,7 +142,7 @@ def stamp(book: str, as_json: bool, **given: Any) -> None:
 @command
 @options.books
 @click.option("-o", "--output", metavar="OUT", help="Save the old file as OUT, and leave BOOK as it is.")
-@click.option("--force", is_flag=True, help="Go ahead though BOOK is open, or has been changed since.")
+@click.option("--force", is_flag=True, help="Go ahead even if BOOK is open, or something else has changed it since.")
 @options.as_json
 def undo(books: tuple[str, ...], as_json: bool, **given: Any) -> int:
     """Put each BOOK back as it was before lifexl's last change.

@@ -7,7 +7,7 @@ import click
 
 
 class SectionedGroup(click.Group):
-    """It lists its commands under the headings of `sections`, in their order, each with its whole summary."""
+    """A group whose help lists the commands under the headings of `sections`, with no summary cut short."""
 
     def __init__(self, sections: Mapping[str, Sequence[click.Command]], **options: Any) -> None:
         self.sections = sections
@@ -21,11 +21,11 @@ class SectionedGroup(click.Group):
 
 
 class FindingOption(click.Option):
-    """One of the options that say where the board is and how it is spelled."""
+    """An option that says where the board is, or how its live and dead cells are shown."""
 
 
 class Command(click.Command):
-    """It lists the options for finding the board apart from its own."""
+    """A command whose help lists the options for finding the board under a heading of their own."""
 
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         options = [param for param in self.get_params(ctx) if isinstance(param, click.Option)]

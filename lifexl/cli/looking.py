@@ -1,4 +1,4 @@
-"""The commands that leave their input as it is, unless the player is told to save."""
+"""The commands that only read their input. The player is here too, although it can be told to save."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ _boards = click.argument("targets", metavar=f"{_ANY_BOARD}...", nargs=-1, requir
 
 @command
 @_boards
-@options.gens("Look this many generations ahead, without writing.", 0)
+@options.gens("Look this many generations ahead. The file is not changed.", 0)
 @options.world
 @options.size
 @options.reads
@@ -29,19 +29,23 @@ def show(targets: tuple[str, ...], as_json: bool, **given: Any) -> int:
 @command
 @click.argument("target", metavar=_ANY_BOARD)
 @click.argument("out")
-@options.gens("Generations to run first, or to show in a GIF or a handout.  [default: 0, 100, 5]")
-@click.option("--template", "-t", metavar="T", help="Whose colours a picture has.  [default: the board's]")
+@options.gens("Generations to run first, or to show in a GIF or a handout.  [default: 0; GIF 100; handout 5]")
+@click.option("--template", "-t", metavar="T", help="The template to take colours from.  [default: the board's]")
 @click.option("--cell", type=int, metavar="PIXELS", help="The size of a cell in a picture.")
-@click.option("--frame-ms", type=int, metavar="MS", help="A GIF's time per frame.  [default: 100]")
-@click.option("--blank", is_flag=True, help="Make a worksheet: a handout whose later boards are left to fill in.")
+@click.option("--frame-ms", type=int, metavar="MS", help="Milliseconds per frame of a GIF.  [default: 100]")
+@click.option("--blank", is_flag=True, help="Make a worksheet: a handout with empty boards for pupils to fill in.")
 @click.option("--key", metavar="KEY.xlsx", help="Put a worksheet's answers here.  [default: on its second sheet]")
 @options.world
 @options.size
 @options.reads
 def export(as_json: bool, **given: Any) -> None:
-    """Write the board as .rle, .mc, .cells, .csv, .png, an animated .gif or an .xlsx handout."""
+    """Save the board as a pattern file, a picture, an animation or a handout.
+
+    The ending of OUT chooses the format: .rle, .mc, .cells, .csv, .png, an animated .gif, or an .xlsx handout with the
+    generations side by side.
+    """
     with progress_bar(given["gens"]) as progress:
-        result = lifexl.export(progress=progress, **options.given(given))
+        result = lifexl.export(progress=progress, **options.without_unset(given))
     report(result, as_json)
 
 
@@ -50,9 +54,9 @@ def export(as_json: bool, **given: Any) -> None:
 @click.option("-o", "--output", metavar="MARKS", help="Write the marks to this .xlsx or .csv.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each file.")
 def mark(books: tuple[str, ...], output: str | None, as_json: bool) -> int:
-    """Mark the worksheets or lessons that a class returns.
+    """Mark the worksheets or lessons that a class has handed in.
 
-    Each BOOK is a pupil's workbook, or a folder of them. None is changed.
+    Each BOOK is a pupil's workbook, or a folder of them. No pupil's file is changed.
     """
     marks = lifexl.mark(many_files.expanded(books), output=output)
     for pupil in marks.pupils:
@@ -75,7 +79,7 @@ def mark(books: tuple[str, ...], output: str | None, as_json: bool) -> int:
 
 @command
 @_boards
-@options.gens("How far to look. Given this, a chart covers them all.  [default: 10000]")
+@options.gens("How many generations to look ahead. If you give it, --chart covers them all.  [default: 10000]")
 @click.option("--chart", metavar="OUT", help="Write each generation's population to an .xlsx, with a chart, or a .csv.")
 @options.world
 @options.size
@@ -100,7 +104,7 @@ def play(as_json: bool, **given: Any) -> None:
 @command
 @options.as_json
 def templates(as_json: bool) -> None:
-    """List the templates."""
+    """List the templates, which set a board's colours."""
     found = lifexl.list_templates()
     if as_json:
         print_json({"templates": [{"name": name, "about": about} for name, about in found.items()]})

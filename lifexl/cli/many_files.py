@@ -1,4 +1,4 @@
-"""One command over several files. A failure does not stop the rest, and the exit status is the worst."""
+"""Running one command on several files. A failure does not stop the rest, and the exit status is the worst of them."""
 
 import glob
 import os
@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lifexl.cli import options
-from lifexl.cli.output import explain, print_json, progress_bar, report
+from lifexl.cli.output import print_error, print_json, progress_bar, report
 from lifexl.cli.wording import COMMAND_LINE
 from lifexl.errors import LifeError, UsageError
 from lifexl.messages import Option
@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 
 def expanded(arguments: Sequence[str]) -> list[str]:
-    """Each file once. Wildcards are expanded here, since Windows' shells leave that to the program."""
+    """Return each file that `arguments` name, once. Wildcards are expanded here, because Windows' shells do not."""
     names: dict[str, str] = {}
     for argument in arguments:
         has_wildcards = not os.path.lexists(argument) and "\n" not in argument and set(argument) & set("*?[")
         matches = sorted(glob.glob(argument)) if has_wildcards else []
         for name in matches or [argument]:
-            # Beside an open workbook, a wildcard also matches the marker that Excel keeps for it.
+            # A wildcard also matches the ~$ lock file that Excel keeps beside an open workbook.
             if not (os.path.basename(name).startswith("~$") and (matches or len(arguments) > 1)):
                 names.setdefault(os.path.normcase(os.path.realpath(name)), name)
     return list(names.values())
@@ -35,7 +35,10 @@ def each_file(
     operation: Callable[..., "Result"],
     picture: Callable[[Any], object] | None = None,
 ) -> int:
-    """Call `operation` on each file with the options `given`, and report it. `picture` shows a result first."""
+    """Call `operation` on each file with the options `given`, print each result, and return the exit status.
+
+    `picture` is called with each result before its line is printed.
+    """
     names = expanded(arguments)
     is_many = names != list(arguments) or len(names) > 1
     for option in ("output", "chart"):
@@ -46,10 +49,12 @@ def each_file(
     for name in names:
         try:
             with progress_bar(given.get("gens")) as progress:
-                result = operation(name, **options.given(given), **({"progress": progress} if "gens" in given else {}))
+                result = operation(
+                    name, **options.without_unset(given), **({"progress": progress} if "gens" in given else {})
+                )
             report(result, as_json, picture, name if is_many else None)
         except LifeError as error:
-            worst = max(worst, explain(error))
+            worst = max(worst, print_error(error))
             if as_json and is_many:
                 print_json({"file": name, "error": COMMAND_LINE.sentences(error.message)})
     return worst

@@ -12,6 +12,8 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    """Combine several option decorators into one, which lists them in this order."""
+
     def decorate(command: _Command) -> _Command:
         for option in reversed(options):
             command = option(command)
@@ -31,11 +33,12 @@ def generations(text: str | int) -> int:
 
 
 def gens(text: str, default: int | None = None) -> Callable[[_Command], _Command]:
+    """Return the --gens option, with `text` as its help."""
     return click.option("--gens", "-n", type=generations, metavar="N", default=default, show_default=True, help=text)
 
 
-def given(values: dict[str, Any]) -> dict[str, Any]:
-    """Without the options that were left out, so that the function's own defaults hold."""
+def without_unset(values: dict[str, Any]) -> dict[str, Any]:
+    """Drop the options that the user left out, so that the API function's own defaults apply."""
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -63,22 +66,24 @@ world = _together(
         "--edges",
         "wrap",
         metavar="none|x|y|both|open",
-        help="x joins left to right, y top to bottom, and open has no edges.  "
+        help="The edges: none is dead all round, x joins left to right, y top to bottom, and open is endless.  "
         "[default: the workbook's, or none; open for a pattern with no --size]",
     ),
 )
 
 _finding = partial(click.option, cls=FindingOption)
 
+# For every command that reads a board.
 reads = _together(
     _finding("--sheet", metavar="NAME", help="The sheet that holds the board."),
     _finding("--range", metavar="RANGE", help="The board's cells, as B2:AE31 or a defined name."),
-    _finding("--live", metavar="MARK", help="The mark in live cells, such as x.  [default: worked out]"),
-    _finding("--dead", metavar="MARK", help='The mark in dead cells, or "" to keep them blank.'),
-    _finding("--painted", is_flag=True, help="Read the cells' fills. --live and --dead then take RRGGBB."),
+    _finding("--live", metavar="MARK", help="What live cells contain, such as x.  [default: detected]"),
+    _finding("--dead", metavar="MARK", help='What dead cells contain, or "" to keep them blank.'),
+    _finding("--painted", is_flag=True, help="Read the cells' fill colours. --live and --dead then take RRGGBB."),
     as_json,
 )
 
+# For the commands that also change the board.
 changes = _together(
     reads,
     click.option("-o", "--output", metavar="OUT", help="Save as OUT, and leave BOOK as it is."),

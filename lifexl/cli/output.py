@@ -1,4 +1,4 @@
-"""Results go to standard output; notes and progress go to standard error."""
+"""Printing for the commands. Results go to standard output, and errors, notes and progress to standard error."""
 
 import shutil
 import sys
@@ -30,7 +30,7 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value))
 
 
-def explain(error: LifeError) -> int:
+def print_error(error: LifeError) -> int:
     """Print a refusal, and return its exit status."""
     click.echo(f"Error: {COMMAND_LINE.sentences(error.message)}", err=True)
     return 2 if isinstance(error, UsageError) else 1
@@ -39,7 +39,10 @@ def explain(error: LifeError) -> int:
 def report(
     result: "Result | Defined", as_json: bool, picture: Callable[[Any], object] | None = None, file: str | None = None
 ) -> None:
-    """`picture` shows the result above its line. `file` is named where a command has several."""
+    """Print a result's notes, and then its line or its JSON.
+
+    `picture` draws the result above its line. `file` is given when a command has several files, and labels the output.
+    """
     whose = f"{file}: " if file else ""
     notes = [COMMAND_LINE.say(text) for text in result.notes]
     for text in notes:
@@ -56,13 +59,14 @@ def report(
 
 
 def draw_if(show: bool, as_json: bool) -> Callable[["Result"], None] | None:
-    """The picture for `report`, under the options --show and --json."""
+    """Return the `picture` argument for `report`: `draw` with --show, and otherwise None."""
     if show and as_json:
         note("--show does nothing with --json, which prints only its object")
     return draw if show else None
 
 
 def draw(board: "Result | Classic") -> None:
+    """Print the board. In a terminal it is cut off at the window's width."""
     from lifexl.render.text import half_blocks
 
     cells = board.cells
@@ -75,7 +79,7 @@ def draw(board: "Result | Classic") -> None:
 
 @contextmanager
 def progress_bar(total: int | None) -> Iterator[Callable[[int], None] | None]:
-    """A callback that, on a terminal, shows a bar once the work has taken a while."""
+    """Yield a progress callback that shows a bar once the work has taken a while, or None if there is no terminal."""
     if not sys.stderr.isatty():
         yield None
         return
