@@ -1,4 +1,4 @@
-"""The player's keys, timer and status line."""
+"""The player's Textual application: its keys, timer, dialogs and status line."""
 
 import asyncio
 import os
@@ -45,7 +45,7 @@ _DIRECTIONS = {"up": "-1, 0", "down": "1, 0", "left": "0, -1", "right": "0, 1"}
 
 
 class _Dialog(ModalScreen[str]):
-    """Shows `text` and, if there is an `answer` to start from, asks for one."""
+    """Shows `text`. If it is given an `answer`, it also has an input box that starts with that answer."""
 
     CSS = """
     _Dialog { align: center middle; }
@@ -67,8 +67,8 @@ class _Dialog(ModalScreen[str]):
         self.dismiss(event.value.strip())
 
 
-class _Stopped(Exception):
-    pass
+class _Cancelled(Exception):
+    """Raised in the worker thread to abandon a long run."""
 
 
 class Player(App[None]):
@@ -124,7 +124,7 @@ class Player(App[None]):
         self.view.refresh()
 
     def _set_running(self, running: bool) -> None:
-        """Also abandons a long run of N steps."""
+        """Start or stop the animation. Either way, a run of N steps that is under way is abandoned."""
         self.workers.cancel_all()
         self._is_working = False
         if self._timer:
@@ -134,7 +134,7 @@ class Player(App[None]):
 
     def _frame(self) -> None:
         if self._timer:
-            self._trying(self._step)
+            self._attempt(self._step)
 
     def _step(self) -> None:
         self.game.step()
@@ -145,7 +145,7 @@ class Player(App[None]):
 
     def action_step(self) -> None:
         self._set_running(False)
-        self._trying(self._step)
+        self._attempt(self._step)
 
     def action_speed(self, slower: int) -> None:
         self.frame_ms = FRAME_MS[max(0, min(len(FRAME_MS) - 1, FRAME_MS.index(self.frame_ms) + slower))]
@@ -168,7 +168,7 @@ class Player(App[None]):
         self._move_window(None)
 
     def _move_window(self, by: tuple[int, int] | None) -> None:
-        self._trying(lambda: self._redraw("; ".join(self.game.pan(by))))
+        self._attempt(lambda: self._redraw("; ".join(self.game.pan(by))))
 
     def action_toggle_cell(self) -> None:
         self.view.move_cursor(0, 0)
@@ -180,32 +180,34 @@ class Player(App[None]):
 
     def _ask(self, question: str, answer: str, then: Callable[[str], None]) -> None:
         self._set_running(False)
-        self.push_screen(_Dialog(question, answer), lambda text: self._trying(partial(then, text)) if text else None)
+        self.push_screen(_Dialog(question, answer), lambda text: self._attempt(partial(then, text)) if text else None)
 
-    def _trying(self, action: Callable[[], None]) -> None:
+    def _attempt(self, action: Callable[[], None]) -> None:
+        """Call `action`. If it fails, stop the animation and show why in the status line."""
         try:
             action()
         except LifeError as error:
-            self._refused(error)
+            self._show_refusal(error)
         except Exception as error:  # whatever went wrong, the board on the screen must not be lost
             self._set_running(False)
             self._redraw(f"That failed ({error}). The board is as it was.")
 
-    def _refused(self, error: LifeError) -> None:
+    def _show_refusal(self, error: LifeError) -> None:
         self._set_running(False)
         self._redraw(KEYS.sentences(error.message))
 
     def action_ask_steps(self) -> None:
-        self._ask("How many generations?", "100", self._go)
+        self._ask("How many generations?", "100", self._run_generations)
 
-    def _go(self, text: str) -> None:
+    def _run_generations(self, text: str) -> None:
+        """Advance by the number of generations in `text`, in a thread so that the keys still work."""
         if (count := whole_number(text)) is None:
             raise UsageError(f"{text!r} is not a whole number. Press g, and type one such as 50 or 1e6.")
         gens, game, before = check_gens(count), self.game, self.game.state
 
         def progress(done: int) -> None:
             if get_current_worker().is_cancelled:
-                raise _Stopped
+                raise _Cancelled
 
         def finish(state: State) -> None:
             if self._is_working and game.state is before:
@@ -217,8 +219,8 @@ class Player(App[None]):
             try:
                 self.call_from_thread(finish, before.advanced(gens, game.world, progress))
             except LifeError as error:
-                self.call_from_thread(self._refused, error)
-            except _Stopped:
+                self.call_from_thread(self._show_refusal, error)
+            except _Cancelled:
                 pass
 
         self._is_working = True
@@ -226,21 +228,22 @@ class Player(App[None]):
         self.run_worker(work, thread=True)
 
     def action_save(self) -> None:
-        if self.game.home is None:
+        if self.game.file is None:
             self.action_save_as()
             return
         self._set_running(False)
-        self._trying(lambda: self._saved(self.game.save()))
+        self._attempt(lambda: self._show_saved(self.game.save()))
 
     def action_save_as(self) -> None:
-        name = f"{os.path.splitext(self.game.title)[0]}.xlsx" if self.game.home is None else "life.xlsx"
-        self._ask("Save as a new workbook named:", name, lambda text: self._saved(self.game.save_as(text)))
+        name = f"{os.path.splitext(self.game.title)[0]}.xlsx" if self.game.file is None else "life.xlsx"
+        self._ask("Save as a new workbook named:", name, lambda text: self._show_saved(self.game.save_as(text)))
 
-    def _saved(self, result: Result) -> None:
+    def _show_saved(self, result: Result) -> None:
         self._redraw("; ".join([f"Saved {self.game.title}: {result}", *map(KEYS.say, result.notes)]))
 
 
 def run(game: Game) -> Result:
+    """Run the player until the user quits, and return the board as it was left."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
         raise LifeError("The player needs a terminal. For a pipe or a file, use lifexl show or lifexl export.")
     player = Player(game)
@@ -251,7 +254,7 @@ def run(game: Game) -> Result:
 
 @contextmanager
 def _quitting_on_signals(player: Player) -> Iterator[None]:
-    """Textual restores the terminal when it exits, but a signal would end the process before that."""
+    """Quit the player on SIGTERM or SIGHUP, which would otherwise end it before Textual restores the terminal."""
 
     def quit_player(*_: object) -> None:
         with suppress(RuntimeError):  # the player is not running yet, or no longer

@@ -1,4 +1,4 @@
-"""What is being played: a board in memory, and where it can be saved."""
+"""The board that is being played, the edits that the keys make to it, and saving it."""
 
 import os
 import re
@@ -13,7 +13,6 @@ from lifexl.board.finding.place import Where
 from lifexl.board.state import State
 from lifexl.errors import FileError, UsageError
 from lifexl.life import library
-from lifexl.life.engine import Progress
 from lifexl.life.formats import is_pattern_text
 from lifexl.life.rules import BOUNDED_WRAPS, WRAPS
 from lifexl.ops import edit
@@ -26,31 +25,33 @@ from lifexl.storage import files, targets
 from lifexl.storage.targets import FilePath, Request
 from lifexl.templates.catalogue import theme_named
 
-_FIRST_PATTERN, _FIRST_SHAPE, _FIRST_CORNER = "pi-heptomino", (50, 80), (24, 39)
+_DEFAULT_PATTERN, _DEFAULT_SHAPE, _DEFAULT_CORNER = "pi-heptomino", (50, 80), (24, 39)
 
 
 class Game:
+    """A board in memory, with no screen. With no `target` it starts from a default pattern."""
+
     def __init__(self, target: "FilePath | None", request: Request) -> None:
         is_default = target is None and request.shape is None
-        self.request = replace(request, shape=_FIRST_SHAPE) if is_default else request
-        target = _FIRST_PATTERN if target is None else target
+        self.request = replace(request, shape=_DEFAULT_SHAPE) if is_default else request
+        target = _DEFAULT_PATTERN if target is None else target
         path = targets.as_path(target)
         self._fingerprint = files.fingerprint(path)
         with targets.reading(target, self.request) as board:
             self.board = board
         state = board.state
         if is_default:
-            cells, (top, left) = np.zeros(_FIRST_SHAPE, np.uint8), _FIRST_CORNER
-            cells[top : top + 3, left : left + 3] = library.named(_FIRST_PATTERN).cells
+            cells, (top, left) = np.zeros(_DEFAULT_SHAPE, np.uint8), _DEFAULT_CORNER
+            cells[top : top + 3, left : left + 3] = library.named(_DEFAULT_PATTERN).cells
             state = State(cells)
         self.state = self._saved = state.with_ages()
         self.world = board.world
         self.title = board.sheet.name if is_pattern_text(str(target)) and not self._fingerprint else path.name
         # The file that Save changes in place, if the board came from one that lifexl can write.
-        self.home = path if board.sheet.book.is_writable else None
+        self.file = path if board.sheet.book.is_writable else None
 
-    def step(self, gens: int = 1, progress: Progress | None = None) -> None:
-        self.state = self.state.advanced(gens, self.world, progress)
+    def step(self) -> None:
+        self.state = self.state.advanced(1, self.world)
 
     def randomise(self) -> None:
         self.state = changes.filled(self.state, "random")
@@ -66,7 +67,7 @@ class Game:
         self.world = replace(self.world, wrap=wraps[(wraps.index(self.world.wrap) + 1) % len(wraps)])
 
     def pan(self, by: tuple[int, int] | None) -> list[str]:
-        """Move the window over the open plane or, with None, to the live cells. Returns notes."""
+        """Move the window over the open plane, or to the live cells if `by` is None. Return notes for the user."""
         if not self.world.is_open:
             raise UsageError("This board has edges.", "Press w until the wrap is open")
         self.state, notes = panned(self.state, by, self.world.rule)
@@ -78,10 +79,10 @@ class Game:
 
     def save(self) -> Result:
         """Write the board back to its own file, as `lifexl step` would."""
-        assert self.home
-        if files.fingerprint(self.home) != self._fingerprint:
+        assert self.file
+        if files.fingerprint(self.file) != self._fingerprint:
             raise FileError(
-                "has changed since it was opened here.", "Press A to save under a new name", subject=self.home
+                "has changed since it was opened here.", "Press A to save under a new name", subject=self.file
             )
 
         def put(board: Board) -> Result:
@@ -91,10 +92,10 @@ class Game:
             self.board.check()
         where = replace(self.request.where, sheet=self.board.sheet.name, range=str(self.board.area))
         request = Request(where, self.request.world) if self.world.rule.has_dying_cells else Request(where)
-        return self._note_saved(self.home, change(self.home, request, put, None, force=False))
+        return self._note_saved(self.file, change(self.file, request, put, None, force=False))
 
     def save_as(self, name: str) -> Result:
-        """Write the board to a new workbook, which is its own file from then on."""
+        """Write the board to a new workbook, which `save` then writes to as well."""
         path = _workbook_path(name)
         result = create_from_state(path, theme_named("age"), self.state, self.world)
         self.request, self.title = Request(Where()), path.name
@@ -103,12 +104,12 @@ class Game:
         return self._note_saved(path, result)
 
     def _note_saved(self, path: Path, result: Result) -> Result:
-        self.home, self._fingerprint, self._saved = path, files.fingerprint(path), self.state
+        self.file, self._fingerprint, self._saved = path, files.fingerprint(path), self.state
         return result
 
 
 def _workbook_path(typed: str) -> Path:
-    """`~/` is the home folder, where `~life` is only a name."""
+    """Return the workbook's path for a name that the user typed. `~/` is the home folder, but `~life` is a name."""
     path = targets.as_path(os.path.expanduser(typed) if re.match(r"~([/\\]|$)", typed) else typed)
     if os.path.isdir(path) or not path.name:
         raise UsageError("is a folder.", "Add a name for the workbook", subject=path)

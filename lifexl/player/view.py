@@ -17,14 +17,17 @@ from lifexl.player.game import Game
 from lifexl.templates.catalogue import theme_named
 
 _THEME = replace(theme_named("age"), dead="1B2430", live="4ADE80")
-# Their numbers count from the end of a list that begins with the theme's palette.
+# These colours follow the theme's palette in one list, so they are indexed from its end.
 _MORE_COLOURS = "3B82F6", "FFFFFF", "000000"
 _CURSOR_ON_DEAD, _CURSOR_ON_LIVE, _OUTSIDE = -3, -2, -1
 
 
 @cache
 def _character(upper: int, lower: int, colours: tuple[str, ...]) -> tuple[str, Style]:
-    """The glyph shows the live cells, so the board can be read on a terminal with no colours too."""
+    """Return the glyph and the style that show two cells, given their colour numbers.
+
+    The glyph's shape follows the live cells, so that the board can be read on a terminal with no colours too.
+    """
     dark = (0, _OUTSIDE)
     if upper == lower:
         glyph, ink, paper = " " if upper in dark else "█", upper, upper
@@ -36,6 +39,8 @@ def _character(upper: int, lower: int, colours: tuple[str, ...]) -> tuple[str, S
 
 
 class BoardView(Widget):
+    """The visible part of the board, two rows of cells to a line. `top` and `left` are its first row and column."""
+
     DEFAULT_CSS = "BoardView { height: 1fr; background: #000000; }"
     ALLOW_SELECT = False
 
@@ -60,9 +65,9 @@ class BoardView(Widget):
         self.refresh()
 
     def pan(self, down: int, across: int) -> tuple[int, int]:
-        """By so many quarters of what is in view, where the cursor stays.
+        """Scroll by `down` and `across` quarters of the view, and keep the cursor in sight.
 
-        Returns the columns and the rows that it could not go, because the board ends.
+        Return the columns and the rows that were left to go when the view reached the board's edge.
         """
         top = self.top + down * max(1, min(self.height, 2 * self.size.height) // 4)
         left = self.left + across * max(1, min(self.width, self.size.width) // 4)
@@ -86,7 +91,7 @@ class BoardView(Widget):
         self._pan_to(top, max(min(self.left, column), column - self.size.width + 1))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        """A character is two cells: the left button takes the upper one, and the right button the lower."""
+        """Toggle a cell. A character shows two: the left button takes the upper one, and the right the lower."""
         row, column = self.top + 2 * event.y + (event.button != 1), self.left + event.x
         if row < self.height and column < self.width:
             self.cursor = (row, column)

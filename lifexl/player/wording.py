@@ -1,4 +1,4 @@
-"""Remedies as the player words them: its keys."""
+"""The player's wording of remedies, as keys to press."""
 
 from lifexl.messages import Remedy, Wording
 

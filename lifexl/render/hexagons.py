@@ -10,12 +10,15 @@ from lifexl.life.grid import Grid
 
 
 def extent(shape: tuple[int, ...]) -> tuple[int, int]:
-    """No fewer squares than the honeycomb covers, down and across."""
+    """Return an upper bound on the honeycomb's height and width, in cell widths."""
     return shape[0] + 1, shape[1] + shape[0] // 2 + 1
 
 
 def pixels(numbers: Grid, size: int, outside: int, line: int | None) -> Grid:
-    """Hexagons that are `size` pixels wide. `outside` and `line` are the colours round them and between them."""
+    """Return the colour number of each pixel, for cells of the colours `numbers` and hexagons `size` pixels wide.
+
+    `outside` is the colour round the honeycomb, and `line` the colour between the hexagons, if any.
+    """
     height, width = numbers.shape
     pairs, across = height // 2 + 1, width + height // 2
     # With every second row moved along by one cell, two rows of one cell each are a tile that repeats.
@@ -38,7 +41,10 @@ def pixels(numbers: Grid, size: int, outside: int, line: int | None) -> Grid:
 
 @lru_cache(maxsize=2)
 def _tile(size: int) -> tuple[dict[tuple[int, int], NDArray[np.bool_]], NDArray[np.bool_]]:
-    """Which pixels of a tile belong to each cell near it, by the nearest centre, and which lie at a cell's border."""
+    """Return a mask of the tile's pixels for each cell that reaches into it, and a mask of the borders between cells.
+
+    A pixel belongs to the cell whose centre is nearest.
+    """
     pitch = max(1, round(size * 3**0.5 / 2))
     y, x = np.mgrid[: 2 * pitch, :size] + 0.5
     places = list(product((-1, 0, 1), (0, 1)))

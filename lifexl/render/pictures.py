@@ -25,7 +25,7 @@ _USUAL_SIDE, _NOTEBOOK_SIDE, _NARROWEST_CAPTION = 960, 480, 100
 
 
 def cell_size(shape: tuple[int, int], frames: int, wanted: int | None) -> int:
-    """Pixels to a cell: `wanted`, or what suits a slide. Refuses a picture past the limits."""
+    """Return a cell's width in pixels: `wanted`, or else what suits a slide. Refuse a picture past the limits."""
 
     def fits(size: int) -> bool:
         return max(shape) * size <= _MOST_SIDE and shape[0] * shape[1] * size**2 * frames <= _MOST_PIXELS
@@ -46,17 +46,17 @@ def cell_size(shape: tuple[int, int], frames: int, wanted: int | None) -> int:
 
 
 def largest_side(frames: int, cell: int | None) -> int:
-    """How many cells wide a square board may be, within the limits."""
+    """Return how many cells wide a square board may be, if its picture is to stay within the limits."""
     return min(_MOST_SIDE, isqrt(_MOST_PIXELS // frames)) // (cell or 1)
 
 
 def extent(shape: tuple[int, ...], rule: Rule) -> tuple[int, int]:
-    """How many cells high and wide the picture of a board is."""
+    """Return the height and the width of a board's picture, in cells."""
     return hexagons.extent(shape) if rule.is_hexagonal else (shape[0], shape[1])
 
 
 def picture(numbers: Grid, theme: Theme, size: int, rule: Rule) -> Image.Image:
-    """`numbers` are places in the theme's palette. Cells that are large enough get grid lines."""
+    """Draw a board from `numbers`, which index the theme's palette. Cells that are large enough get grid lines."""
     colours = [*theme.palette(), theme.grid]
     line = len(colours) - 1 if size >= 6 else None
     if rule.is_hexagonal:
@@ -72,14 +72,14 @@ def picture(numbers: Grid, theme: Theme, size: int, rule: Rule) -> Image.Image:
 
 
 def captioned(image: Image.Image, text: str) -> Image.Image:
-    """`image` with `text` on a strip under it, in the colours of dead and live cells. A thumbnail is left as it is."""
+    """Return `image` with `text` on a strip under it, in the image's own colours. A thumbnail is left as it is."""
     if image.width < _NARROWEST_CAPTION:
         return image
     size = max(11, min(24, image.width // 30))
     palette = image.getpalette() or []
     dead = sum(palette[:3])
     ink = max(range(len(palette) // 3), key=lambda index: abs(sum(palette[3 * index : 3 * index + 3]) - dead))
-    taller = image.crop((0, 0, image.width, image.height + size * 3 // 2))  # which adds pixels of colour 0
+    taller = image.crop((0, 0, image.width, image.height + size * 3 // 2))  # the new pixels have colour 0
     ImageDraw.Draw(taller).text((size // 2, image.height + size // 6), text, ink, font(size))
     return taller
 
@@ -96,13 +96,13 @@ def png(image: Image.Image) -> bytes:
 
 
 def small_png(cells: Grid, rule: Rule) -> bytes:
-    """A board in black and white, for a notebook."""
+    """Return a PNG of the board in black and white, for a notebook."""
     theme, size = Theme("", "").under(rule), max(1, min(16, _NOTEBOOK_SIDE // max(extent(cells.shape, rule))))
     return png(picture(theme.colour_numbers(State(cells), World(rule), {}), theme, size, rule))
 
 
 def html(image: bytes, lines: list[str]) -> str:
-    """A PNG with lines of text under it."""
+    """Return HTML that shows the PNG `image` with `lines` of text under it."""
     source = f"data:image/png;base64,{base64.b64encode(image).decode()}"
     text = escape("\n".join(lines))
     return f'<img src="{source}" alt="" style="max-width:100%"><pre style="white-space:pre-wrap">{text}</pre>'

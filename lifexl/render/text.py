@@ -1,4 +1,7 @@
-"""A board in half-block characters, two rows to a line. Dying cells need whole characters, two to a cell."""
+"""Drawing a board in half-block characters, with two rows of cells to a line.
+
+A board with dying cells needs a shade for them, so it is drawn with one row to a line and two characters to a cell.
+"""
 
 import numpy as np
 
@@ -9,7 +12,7 @@ _ASCII_BLOCKS, _ASCII_BOX = " ',#:", "+-+|++"
 
 
 def half_blocks(cells: Grid, encoding: str = "utf-8") -> list[str]:
-    """The lines of a framed picture. Where `encoding` lacks the blocks, ASCII stands in for them."""
+    """Return the lines of a framed picture. If `encoding` lacks the block characters, ASCII stands in for them."""
     try:
         (_BLOCKS + _BOX).encode(encoding)
         blocks, box = _BLOCKS, _BOX
