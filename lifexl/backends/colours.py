@@ -1,4 +1,4 @@
-"""A colour as a workbook stores it (RGB, a place in the palette, or a theme's colour with a tint), as RRGGBB."""
+"""Turning a workbook's colour into RRGGBB. It may be stored as RGB, a palette index, or a theme colour with a tint."""
 
 import colorsys
 import re
@@ -19,7 +19,7 @@ _UNKNOWN = "000000"
 
 
 def theme_colours(xml: bytes) -> list[str]:
-    """In the order in which cells number them."""
+    """Return the colours in a theme's XML, in the order in which cells number them."""
     found = (
         re.search(rb'<(?:\w+:)?%b>\s*<[^>]*(?:lastClr|Clr val)="([0-9A-Fa-f]{6})"' % name.encode(), xml)
         for name in _THEME_ORDER
@@ -28,7 +28,10 @@ def theme_colours(xml: bytes) -> list[str]:
 
 
 def resolved(colour: Mapping[str, str], palette: Sequence[str], theme: Callable[[], list[str]]) -> str:
-    """`colour` holds the attributes of a colour's element. `palette` is the workbook's own, or empty."""
+    """Return RRGGBB for the attributes of a colour's XML element, or black if they cannot be read.
+
+    `palette` is the workbook's own, or empty. `theme` is called only if the colour needs it.
+    """
     with suppress(ValueError, IndexError):
         if "theme" in colour:
             text = theme()[int(colour["theme"])]

@@ -1,4 +1,4 @@
-"""Text files as people save them: any encoding, perhaps gzipped."""
+"""Turning the bytes of a text file into text and back. The file may have any encoding, and may be gzipped."""
 
 import gzip
 import io
@@ -9,9 +9,9 @@ import chardet
 from lifexl.errors import FileError
 
 _MOST_TEXT = 200_000_000
-_ALWAYS_ALLOWED, _MOST_RATIO = 30_000_000, 200
+_ALWAYS_ALLOWED, _MOST_RATIO = 30_000_000, 200  # a gzip file may inflate to this many bytes, or by this ratio
 
-# Each of these gives back the very bytes that it read, a byte-order mark too. Latin-1 stands for all of Windows' code
+# Each of these gives back exactly the bytes it read, with any byte-order mark. Latin-1 stands for all of Windows' code
 # pages: a grid has too few words to tell them apart, and its cells and separators are the same in each.
 _ENCODINGS = ("ascii", "utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "latin-1")
 # A terminal's escapes and DOS's end of file do not make a text binary.
@@ -31,7 +31,10 @@ def gunzip(data: bytes, title: str) -> bytes:
 
 
 def decode(data: bytes, title: str) -> tuple[str, str] | None:
-    """The text, with any byte-order mark, and an encoding that gives the same bytes back. None if binary."""
+    """Return the text, with any byte-order mark, and an encoding that gives the same bytes back.
+
+    Return None if `data` is binary.
+    """
     if len(data) > _MOST_TEXT:
         raise FileError(f"{title} is over the limit of 200 MB for a text file. Cut out a part of it.")
     found = chardet.detect(

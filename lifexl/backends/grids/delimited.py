@@ -5,29 +5,30 @@ import re
 from lifexl.backends.grids import headings, records, separators
 from lifexl.backends.grids.memory import MemoryBook
 from lifexl.backends.grids.records import Record
-from lifexl.backends.grids.separators import LINE_END, NOTHING, SPACES
+from lifexl.backends.grids.separators import LINE_END, NO_SEPARATOR, SPACES
 from lifexl.backends.grids.text_sheet import TextSheet
 from lifexl.errors import FileError
 from lifexl.sheet.values import Value
 
 
 def open_grid(book: MemoryBook, name: str, text: str) -> TextSheet:
+    """Open `text` as a delimited grid or as a picture. A first line such as Excel's `sep=;` names the separator."""
     head = re.match(rf'\ufeff?(?:"?sep=(.)"?(?:{LINE_END}))?', text)
     assert head
     rest = text[head.end() :]
     separator = head[1] or separators.separator(rest)
-    if separator != NOTHING:
+    if separator != NO_SEPARATOR:
         return DelimitedSheet(book, name, head[0], rest, separator)
     comments = re.match(rf"(?:![^\r\n]*(?:{LINE_END}))*", rest)
     assert comments
-    body = records.without_blank_end(rest[comments.end() :], NOTHING)
-    records.check_limits(body, NOTHING, book.title)
+    body = records.without_blank_end(rest[comments.end() :], NO_SEPARATOR)
+    records.check_limits(body, NO_SEPARATOR, book.title)
     rows = records.of_picture(body, book.title)
     return PictureSheet(book, name, head[0] + comments[0], rows, rest[comments.end() + len(body) :])
 
 
 def open_headed_picture(book: MemoryBook, name: str, picture: headings.HeadedPicture) -> TextSheet:
-    """The lines of the heading count as empty rows, so that a cell's row is its line in the file."""
+    """Open a picture under a heading. The heading's lines count as empty rows, so a cell's row is its line number."""
     if picture.fault:
         raise FileError(*picture.fault, subject=book.title)
     records.check_size(len(picture.rows[0].strip(picture.spaces)), len(picture.rows), book.title)
@@ -38,13 +39,13 @@ def open_headed_picture(book: MemoryBook, name: str, picture: headings.HeadedPic
         rows.append(Record(list(cells), after))
     sheet = PictureSheet(book, name, "", rows, picture.tail)
     sheet.board, sheet.kind, title = sheet.extent, "a picture in text", "".join(picture.heading)
-    if not (picture.is_sized or headings.speaks_of_a_board(title)) and any(map(str.isalpha, title)):
+    if not (picture.is_sized or headings.mentions_a_board(title)) and any(map(str.isalpha, title)):
         sheet.doubt = f"it has no size, and its title is {title.strip().splitlines()[0][:40]!r}"
     return sheet
 
 
 class DelimitedSheet(TextSheet):
-    """A field that is written keeps its quotes and its padding."""
+    """A grid with a separator between its fields. A field that is written keeps its quotes and its padding."""
 
     def __init__(self, book: MemoryBook, name: str, head: str, text: str, separator: str) -> None:
         body = records.without_blank_end(text, separator)
@@ -52,7 +53,7 @@ class DelimitedSheet(TextSheet):
         rows = records.of_delimited(body, separator, book.title)
         super().__init__(book, name, head, rows, text[len(body) :])
         self._separator = separator
-        self._joint, self._missing = ("", " 0") if separator == SPACES else (separator, "")
+        self._between_fields, self._filler = ("", " 0") if separator == SPACES else (separator, "")
         self.board, self.doubt = headings.sized_area(rows)
 
     def _content(self, field: str) -> str:
@@ -69,7 +70,9 @@ class DelimitedSheet(TextSheet):
 
 
 class PictureSheet(TextSheet):
-    _missing = " "
+    """A grid with one character for each cell."""
+
+    _filler = " "
 
     def _content(self, field: str) -> str:
         return field.strip()

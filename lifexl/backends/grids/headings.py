@@ -28,9 +28,10 @@ _BOARD_WORDS = re.compile(
 
 
 class HeadedPicture(NamedTuple):
-    """The text is the lines of `heading`, those of `rows`, and `tail`. `spaces` are what may pad a row and is no cell.
+    """A text split into the lines of its `heading`, the lines of its `rows`, and the `tail` after them.
 
-    `is_sized` says that the heading gives the picture's size. A `fault` is a cause for refusing it, and a remedy.
+    `spaces` are the characters that may pad a row without being cells. `is_sized` says that the heading gives the
+    picture's size. If the picture must be refused, `fault` has the cause and a remedy.
     """
 
     heading: list[str]
@@ -42,26 +43,29 @@ class HeadedPicture(NamedTuple):
 
 
 def _stated_size(heading: Sequence[str]) -> list[int] | None:
-    """The size that `heading` ends in. It is sorted, since some give the rows first and some the columns."""
+    """Return the size that `heading` ends in, sorted because files give the rows and the columns in either order."""
     lines = [line.strip()[:100] for line in heading[-_LONGEST_HEADING:] if line.strip()]
     size = next(filter(None, (_SIZE.fullmatch(" ".join(lines[-count:])) for count in (1, 3, 2))), None)
     return sorted(map(int, size.groups())) if size else None
 
 
-def _below_size(lines: list[str]) -> int | None:
-    """The number of the first line that follows a size and is not empty, counted from 0."""
+def _line_below_size(lines: list[str]) -> int | None:
+    """Return the index of the first line that follows a size and is not empty, or None."""
     numbered = enumerate(lines[:_LONGEST_HEADING])
     return next((top for top, line in numbered if line.rstrip("\r\n") and _stated_size(lines[:top])), None)
 
 
-def speaks_of_a_board(words: str) -> bool:
+def mentions_a_board(words: str) -> bool:
     return bool(_BOARD_WORDS.search(words))
 
 
 def sized_area(records: list[Record]) -> tuple[Area | None, str | None]:
-    """The rows of a delimited grid that stand under their size, if there are such, and how they differ from it."""
+    """Return the area of a delimited grid that stands under a line with its size, and a doubt about it.
+
+    The doubt says how the rows differ from that size, if they do. Both are None if the grid has no such line.
+    """
     lines = [" ".join(record.fields[:50]) for record in records[:_LONGEST_HEADING]]
-    top = _below_size(lines)
+    top = _line_below_size(lines)
     size = _stated_size(lines[:top]) if top else None
     if not (top and size and size[0]):
         return None, None
@@ -80,14 +84,14 @@ def sized_area(records: list[Record]) -> tuple[Area | None, str | None]:
 
 
 def headed_picture(text: str) -> HeadedPicture | None:
-    """The picture, of one character a cell, that `text` has under a heading."""
+    """Return the picture, of one character a cell, that `text` has under a heading. Return None if there is none."""
     sample = first_lines(text)
-    top = _below_size(sample)
+    top = _line_below_size(sample)
     marks = (top and _marks(sample[top:], "2-9")) or _marks(sample, r"^\W01OoXx_")
     if not marks:
         return None
     lines = [line + end for line, end in re.findall(rf"([^\r\n]*)({LINE_END}|$)", text.rstrip("\x1a")) if line or end]
-    rows, *others = _among_spaces(lines) if " " in marks else _runs_of_rows(lines, marks)
+    rows, *others = _rows_with_spaces(lines) if " " in marks else _runs_of_rows(lines, marks)
     if not rows.start:
         return None
     spaces = "\r\n" if " " in marks else " \t\r\n"
@@ -95,15 +99,15 @@ def headed_picture(text: str) -> HeadedPicture | None:
     width = Counter(widths).most_common(1)[0][0]
     is_sized = size == sorted((len(rows), width))
     is_most_of_the_text = 2 * len(rows) > sum(1 for line in lines if line.strip()) - 2 * bool(size)
-    twins = [run for run in others if len(lines[run[0]].strip()) == width and (len(run) > 1 or not is_sized)]
-    if not (is_sized or (width > 2 and len(rows) > 1 and (is_most_of_the_text or twins))):
+    rivals = [run for run in others if len(lines[run[0]].strip()) == width and (len(run) > 1 or not is_sized)]
+    if not (is_sized or (width > 2 and len(rows) > 1 and (is_most_of_the_text or rivals))):
         return None
     fault = None
     if odd := next((row for row, found in zip(rows, widths, strict=True) if found != width), None):
         cause = f"has {widths[odd - rows.start]} cells in line {odd + 1}, where its other rows have {width}."
         fault = cause, "Make all rows equally long"
-    elif twins:
-        first, second = sorted((rows.start + 1, twins[0].start + 1))
+    elif rivals:
+        first, second = sorted((rows.start + 1, rivals[0].start + 1))
         fault = f"holds more than one picture, from line {first} and from line {second}.", "Keep one in each file"
     elif size and not is_sized:
         cause = f"gives the size {size[0]} by {size[1]}, but its picture has {len(rows)} rows of {width} cells."
@@ -112,9 +116,12 @@ def headed_picture(text: str) -> HeadedPicture | None:
     return HeadedPicture(lines[: rows.start], lines[rows.start : rows.stop], tail, spaces, is_sized, fault)
 
 
-def _marks(lines: list[str], never: str) -> str:
-    """The one or two characters that fill the lines which have no others. They are not of the class `never`."""
-    unfit = re.compile(rf'[{never}]|[;,\t"]|\d | \d')
+def _marks(lines: list[str], excluded: str) -> str:
+    """Return the one or two characters that the picture is drawn with.
+
+    They are taken from lines with at most two different characters, none of which is in the regex class `excluded`.
+    """
+    unfit = re.compile(rf'[{excluded}]|[;,\t"]|\d | \d')
     drawn = [line for line in lines if len(set(line.strip())) <= 2 and not unfit.search(line.strip())]
     unspaced = [line.strip() for line in drawn if " " not in line.strip()]
     if len(set("".join(drawn)) - {" "}) == 1 and any(" " in line for line in drawn):
@@ -124,7 +131,7 @@ def _marks(lines: list[str], never: str) -> str:
 
 
 def _runs_of_rows(lines: list[str], marks: str) -> list[range]:
-    """Each run of lines that are mostly `marks`, the largest first. A row with a typo in it is still a row."""
+    """Return each run of lines that are mostly `marks`, the largest first. A row with a typo in it is still a row."""
 
     def is_row(number: int) -> bool:
         cells = lines[number].strip()
@@ -133,7 +140,7 @@ def _runs_of_rows(lines: list[str], marks: str) -> list[range]:
     runs = []
     for are_rows, group in groupby(range(len(lines)), is_row):
         numbers = list(group)
-        for _ in range(2):  # over 0s and 1s, a size such as 10 looks like a row
+        for _ in range(2):  # above a picture in 0s and 1s, a size such as 10 looks like a row
             first, last = lines[numbers[0]].strip(), lines[numbers[-1]].strip()
             if first.isdecimal() and len(first) < min(4, len(last)):
                 del numbers[0]
@@ -141,8 +148,11 @@ def _runs_of_rows(lines: list[str], marks: str) -> list[range]:
     return sorted(runs, key=lambda run: -len(run) * len(lines[run[-1]].strip())) or [range(0)]
 
 
-def _among_spaces(lines: list[str]) -> list[range]:
-    """A picture whose dead cells are spaces has no clear edge, so it must be all that follows a size."""
+def _rows_with_spaces(lines: list[str]) -> list[range]:
+    """Return the lines of a picture whose dead cells are spaces.
+
+    Such a picture has no clear edge, so it must be everything that follows a size.
+    """
     end = max(number for number, line in enumerate(lines, 1) if line.rstrip("\r\n"))
-    top = _below_size(lines)
+    top = _line_below_size(lines)
     return [range(top, end) if top and is_picture("".join(lines[top:end])) else range(0)]

@@ -1,6 +1,7 @@
 """A grid that is a list of lists, as JSON, Python, numpy or Java writes it, in a file that may hold other text too.
 
-A row is a list of cells. Each field is a cell with all that stands before it in its row, such as `, 1`.
+Each inner list is a row. A field is one cell together with the text between it and the cell before, such as `, 1`, so
+the fields of a row join up to give its text again.
 """
 
 import re
@@ -24,29 +25,29 @@ _CELL = rf"(?:{_NUMBER}|{_TEXT}|{_NUMPY_SCALAR}|(?i:true|false|none|null|nan|-?i
 
 _FIELD = re.compile(rf"{_GAP}{_CELL}")
 _ROW = re.compile(rf"({_OPEN})((?:{_GAP}{_CELL})*+)({_GAP}{_CLOSE}{_GAP})")
-# The bracket round all rows. One that calls a function or picks an item, as in zeros((3, 5)), is no list.
+# The bracket round all rows. A bracket that calls a function or picks an item, as in zeros((3, 5)), does not count.
 _LIST_OF_ROWS = re.compile(rf"(?<![\w\])]){_OPEN}{_GAP}(?={_OPEN}{_GAP}{_CELL})|\A\ufeff?\s*+\[\s*+(?=\[\s*+[^\[])")
 # A loop that prints each row leaves that bracket out.
 _PRINTED_ROW = rf"\[{_CELL}(?:{_GAP}{_CELL})++\]"
 _PRINTED_ROWS = re.compile(rf"(?m)^\ufeff?[ \t]*+(?={_PRINTED_ROW}(?:,?[ \t]*+[\r\n]\s*+\[|\s*+\Z))")
-# Each row may also be one text.
+# Each row may also be one string.
 _DRAWN_ROW = r"""(?<=["'])([^"',\r\n]+)(?=["'])"""
 _LIST_OF_TEXTS = re.compile(r"""(?<![\w\])])\[(?:\s*+["'][^"',\r\n]{2,}+["']\s*+(?:,|(?=\]))){2,}+\s*+\]""")
 
 _COMMENT_OR_IMPORT = r"(?m)(?:#|//).*|^(?:import|from) .*|\ufeff"
 _ONLY_A_NAME = r"""(?:[\w \[\].:]+=|\{\s*["'][^"']*["']\s*:)?\s*(?:[\w.]+\()?[\s\[({]*"""
 _ONLY_AN_END = r"[\s,;\])}]*(?:[\w.=]+\);?)?"  # such as: ], dtype=uint8)
-_LOOKED_AT = 100_000  # characters on each side of the list
+_CONTEXT_LENGTH = 100_000  # characters on each side of the list
 
 
 def open_nested_list(book: MemoryBook, name: str, text: str) -> TextSheet | None:
-    """None if `text` holds no such list."""
+    """Open the list of rows in `text` as a sheet. Return None if there is no such list."""
     if not any(bracket in text for bracket in "[({"):
         return None
-    start = _start(_LIST_OF_ROWS, text, 0)
+    start = _first_outside_comments(_LIST_OF_ROWS, text, 0)
     if start is None and (texts := _open_list_of_texts(book, name, text)):
         return texts
-    start = start or _start(_PRINTED_ROWS, text, 0)
+    start = start or _first_outside_comments(_PRINTED_ROWS, text, 0)
     if start is None:
         return None
     rows, end = _rows(text, start.end(), book.title)
@@ -56,20 +57,20 @@ def open_nested_list(book: MemoryBook, name: str, text: str) -> TextSheet | None
         or text[end:].startswith("[")
     ):
         raise _unreadable(text, end, book.title)
-    if other := _start(start.re, text, end):
-        lines = f"from line {_line(text, start.start())} and from line {_line(text, other.start())}"
+    if other := _first_outside_comments(start.re, text, end):
+        lines = f"from line {_line_number(text, start.start())} and from line {_line_number(text, other.start())}"
         raise FileError(f"holds more than one list of rows, {lines}.", "Keep one in each file", subject=book.title)
     around = text[: start.end()] + text[end:]
     if around.count("[") != around.count("]"):
-        cause = f"has a bracket too many or too few round the rows that end in line {_line(text, end)}."
+        cause = f"has a bracket too many or too few round the rows that end in line {_line_number(text, end)}."
         raise FileError(cause, "Correct it", subject=book.title)
     _check_rows(rows, book.title)
     return NestedListSheet(book, name, text[: start.end() + 1], rows, text[end:])
 
 
 def _open_list_of_texts(book: MemoryBook, name: str, text: str) -> TextSheet | None:
-    """Each text is a row, with a character for each cell, as in `[".#.", ".#."]`."""
-    found = _start(_LIST_OF_TEXTS, text, 0)
+    """Open a list in which each row is a string with a character for each cell, as in `[".#.", ".#."]`."""
+    found = _first_outside_comments(_LIST_OF_TEXTS, text, 0)
     if found is None:
         return None
     head, *pieces = re.split(_DRAWN_ROW, found[0])
@@ -95,16 +96,21 @@ def _check_rows(rows: list[Record], title: str) -> None:
 
 
 def _doubt(head: str, tail: str) -> str | None:
-    """A list is sure to be a board if it is called one, or if its file does no more than give it a name."""
-    head, tail = (re.sub(_COMMENT_OR_IMPORT, "", text).strip() for text in (head[-_LOOKED_AT:], tail[:_LOOKED_AT]))
+    """Return a reason to doubt that the list between `head` and `tail` is a board, or None.
+
+    There is no doubt if the list's name suggests a board, or if the file does no more than give the list a name.
+    """
+    head, tail = (
+        re.sub(_COMMENT_OR_IMPORT, "", text).strip() for text in (head[-_CONTEXT_LENGTH:], tail[:_CONTEXT_LENGTH])
+    )
     last_line = head.rstrip("[({ \t\r\n").rpartition("\n")[2]
     name = re.split(r"""[,{]\s*(?=["'])""", last_line)[-1]  # in JSON, the last key
     is_alone = len(head) <= 200 and re.fullmatch(_ONLY_A_NAME, head) and re.fullmatch(_ONLY_AN_END, tail)
-    return None if is_alone or headings.speaks_of_a_board(name) else "its file holds more, and does not call it a board"
+    return None if is_alone or headings.mentions_a_board(name) else "its file holds more, and does not call it a board"
 
 
-def _start(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str] | None:
-    """The first match that is not in a comment."""
+def _first_outside_comments(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str] | None:
+    """Return the first match from `position` on that is not in a comment."""
     for match in pattern.finditer(text, position):
         before = re.split(r"[\r\n]", text[max(0, match.start() - 200) : match.start()])[-1]
         if not re.search(r"(?:^|\s)(?:#|//)", before):
@@ -113,7 +119,7 @@ def _start(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str] 
 
 
 def _rows(text: str, position: int, title: str) -> tuple[list[Record], int]:
-    """The rows from `position` on, and where they end. Each one's opening bracket is kept with the row before."""
+    """Return the rows from `position` on, and where they end. A row's opening bracket is kept with the row before."""
     rows: list[Record] = []
     while row := _ROW.match(text, position):
         cells = [intern(cell[0]) for cell, _ in zip(_FIELD.finditer(row[2]), range(LAST_COLUMN + 1), strict=False)]
@@ -126,10 +132,10 @@ def _rows(text: str, position: int, title: str) -> tuple[list[Record], int]:
 
 
 def _unreadable(text: str, position: int, title: str) -> FileError:
-    """For a list that goes on at `position` with something that is no row."""
+    """Return the error for a list that continues at `position` with something that is not a row."""
     readable = re.compile(rf"(?:{_OPEN}(?:{_GAP}{_CELL})*+)?{_GAP}").match(text, position)
     assert readable
-    stray, line = text[readable.end() :][:12].split(), _line(text, readable.end())
+    stray, line = text[readable.end() :][:12].split(), _line_number(text, readable.end())
     if not stray:
         return FileError("ends in the middle of its list.", "Copy all of it, up to the last bracket", subject=title)
     if stray[0].startswith(("...", "…")):
@@ -145,12 +151,12 @@ def _unreadable(text: str, position: int, title: str) -> FileError:
     )
 
 
-def _line(text: str, position: int) -> int:
+def _line_number(text: str, position: int) -> int:
     return 1 + max(text.count("\n", 0, position), text.count("\r", 0, position))
 
 
-def _around_content(field: str) -> tuple[str, str, str]:
-    """What stands before a field's content, the content, and what stands after it."""
+def _split_field(field: str) -> tuple[str, str, str]:
+    """Split a field into the text before its content, the content, and the text after it."""
     parts = re.fullmatch(rf"""({_GAP}(?:(?:np|numpy)\.(?:\w+\()?)?(["']?))(.*?)(\2(?:(?<=e)_|\))?)""", field)
     assert parts
     return parts[1], parts[3], parts[4]
@@ -168,10 +174,10 @@ class NestedListSheet(TextSheet):
         self._pads_true = is_numpy and "True" not in firsts and " True" not in others
 
     def _content(self, field: str) -> str:
-        return _around_content(field)[1].strip()
+        return _split_field(field)[1].strip()
 
     def _rewritten(self, old: str, value: Value) -> str:
-        before, was, after = _around_content(old)
+        before, was, after = _split_field(old)
         text, is_quoted = self._spelled(old, value), before.endswith(("'", '"'))
         if re.search(r"""["'\\\r\n]""", text) or not (is_quoted or re.fullmatch(_CELL, text)):
             raise FileError(

@@ -1,10 +1,10 @@
-"""Cutting a text grid into rows of fields. Its size is checked first, since fields take far more memory than text."""
+"""Cutting a text grid into rows of fields. The size is checked first, because fields take far more memory than text."""
 
 import re
 from dataclasses import dataclass
 from sys import intern
 
-from lifexl.backends.grids.separators import LINE_END, NOTHING, SPACES
+from lifexl.backends.grids.separators import LINE_END, NO_SEPARATOR, SPACES
 from lifexl.errors import FileError
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW
 
@@ -14,7 +14,7 @@ _PIECE = 1 << 20  # characters
 
 @dataclass(slots=True)
 class Record:
-    """`after` is the line end, and any empty lines that do not count as rows."""
+    """One row of a text grid. `after` is the text up to the next row: the line end, and any spacing lines."""
 
     fields: list[str]
     after: str
@@ -29,6 +29,7 @@ def _too_large(title: str) -> FileError:
 
 
 def check_limits(text: str, separator: str, title: str) -> None:
+    """Raise FileError if `text` has too many lines or fields, without cutting it up."""
     lines = max(text.count("\n"), text.count("\r"))
     if lines > LAST_ROW or (len(text) > MOST_FIELDS and _count_fields(text, separator, lines) > MOST_FIELDS):
         raise _too_large(title)
@@ -40,7 +41,7 @@ def check_size(width: int, height: int, title: str) -> None:
 
 
 def _count_fields(text: str, separator: str, lines: int) -> int:
-    if separator == NOTHING:
+    if separator == NO_SEPARATOR:
         return len(text) - text.count("\n") - text.count("\r")
     if separator == SPACES:
         return sum(len(text[start : start + _PIECE].split()) for start in range(0, len(text), _PIECE))
@@ -48,21 +49,21 @@ def _count_fields(text: str, separator: str, lines: int) -> int:
 
 
 def _dead_mark(picture: str) -> str:
-    """What fills up a short row. It is a space in a picture that is drawn with one mark among spaces."""
+    """Return the character that pads a short row. It is a space if the picture has none of the usual dead marks."""
     return next((mark for mark in ".·-_0" if mark in picture), " ")
 
 
 def without_blank_end(text: str, separator: str) -> str:
-    """`text` up to the end of its last row. In a picture whose dead cells are spaces, a line of spaces is a row."""
+    """Return `text` up to the end of its last row. If dead cells are spaces, a line of spaces is a row."""
     text = text.rstrip("\x1a")
-    if separator == NOTHING and _dead_mark(text) == " ":
+    if separator == NO_SEPARATOR and _dead_mark(text) == " ":
         return text.rstrip("\r\n")
     end = len(text.rstrip(" \r\n"))
     return text[: len(text) - len(text[end:].lstrip(" "))]
 
 
 def of_picture(text: str, title: str) -> list[Record]:
-    """Every line is a row. Spaces are cells, unless they run on past the last column."""
+    """Cut a picture into rows, one for every line. Spaces are cells, unless they run on past a sheet's last column."""
     lines = [
         (line if len(line) <= LAST_COLUMN else line.rstrip(" "), line + end)
         for line, end in re.findall(rf"([^\r\n]*)({LINE_END}|$)", text)
@@ -71,11 +72,11 @@ def of_picture(text: str, title: str) -> list[Record]:
     width = max((len(cells) for cells, _ in lines), default=0)
     check_size(width, len(lines), title)
     padding = _dead_mark(text)
-    return [Record(_shared([*cells, *padding * (width - len(cells))]), whole[len(cells) :]) for cells, whole in lines]
+    return [Record(_interned([*cells, *padding * (width - len(cells))]), whole[len(cells) :]) for cells, whole in lines]
 
 
 def of_delimited(text: str, separator: str, title: str) -> list[Record]:
-    """With spaces as the separator, each field keeps the spaces before it."""
+    """Cut a delimited grid into rows. With spaces as the separator, each field keeps the spaces before it."""
     gap = re.escape(separator)
     field = re.compile(rf'(?:^|{gap})( *"(?:[^"]|"")*+"[^{gap}]*|[^{gap}]*)')
     quoted = rf'(?:(?<![^{gap}\r\n])"(?:[^"]|"")*+"|[^\r\n{gap}]+|{gap})*+' if '"' in text else r"[^\r\n]*"
@@ -87,13 +88,13 @@ def of_delimited(text: str, separator: str, title: str) -> list[Record]:
             records.append(Record([], line + end))
         elif separator == SPACES:
             cells = line.rstrip()
-            records.append(Record(_shared(re.findall(r"\s*\S+", cells)), line[len(cells) :] + end))
+            records.append(Record(_interned(re.findall(r"\s*\S+", cells)), line[len(cells) :] + end))
         else:
             padded = [""] if line.startswith(separator) else []
             fields = padded + field.findall(line[len(padded) :]) if '"' in line else line.split(separator)
             if separator.join(fields) != line:
                 fields = line.split(separator)
-            records.append(Record(_shared(fields), end))
+            records.append(Record(_interned(fields), end))
     if any(len(record.fields) > LAST_COLUMN for record in records):
         raise _too_large(title)
     return _without_spacing(records)
@@ -105,13 +106,13 @@ def _is_too_wide(line: str, separator: str) -> bool:
     return re.sub(r'"[^"]*+"', "", line).count(separator) >= LAST_COLUMN
 
 
-def _shared(fields: list[str]) -> list[str]:
-    """With one object for all fields that are alike."""
+def _interned(fields: list[str]) -> list[str]:
+    """Return the fields with one string object for all that are equal, which saves memory."""
     return list(map(intern, fields))
 
 
 def _without_spacing(records: list[Record]) -> list[Record]:
-    """An empty line between two rows of the same width is spacing, and no row."""
+    """Move empty lines between two rows of the same width into the first row's `after`, because they are spacing."""
     kept: list[Record] = []
     empty: list[Record] = []
     for record in records:

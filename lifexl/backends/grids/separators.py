@@ -3,20 +3,21 @@
 import re
 from collections import Counter
 
-LINE_END = r"\n|(?<!\r)\r++\n|\r"  # a run of carriage returns is looked through only once
-SPACES, NOTHING = " ", ""
+LINE_END = r"\n|(?<!\r)\r++\n|\r"  # written so that a long run of carriage returns is scanned only once
+SPACES, NO_SEPARATOR = " ", ""
 
-_LINES_LOOKED_AT, _MOST_LOOKED_AT = 500, 1_000_000  # and characters
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 500, 1_000_000
 
 
 def first_lines(text: str) -> list[str]:
-    lines = re.split(LINE_END, text[:_MOST_LOOKED_AT], maxsplit=_LINES_LOOKED_AT)
-    return [line for line in lines[: min(_LINES_LOOKED_AT, len(lines) - (len(text) > _MOST_LOOKED_AT))] if line.strip()]
+    """Return a sample of the lines at the start of `text`, without the blank ones."""
+    lines = re.split(LINE_END, text[:_SAMPLE_CHARACTERS], maxsplit=_SAMPLE_LINES)
+    return [line for line in lines[: min(_SAMPLE_LINES, len(lines) - (len(text) > _SAMPLE_CHARACTERS))] if line.strip()]
 
 
 def is_picture(text: str) -> bool:
-    """Whether each character is a cell, as in `##..`. Lines that begin with `!` are comments."""
-    start = text[: 2 * _MOST_LOOKED_AT].lstrip("\ufeff").rstrip("\x1a")
+    """Return whether each character is a cell, as in `##..`. Lines that begin with `!` are comments."""
+    start = text[: 2 * _SAMPLE_CHARACTERS].lstrip("\ufeff").rstrip("\x1a")
     lines = [line.rstrip() for line in first_lines(start) if not line.startswith("!")]
     marks = set("".join(lines))
     if not lines or len(marks) > 2 or marks & set(';,\t"') or max(map(len, lines)) < 2:
@@ -28,9 +29,12 @@ def is_picture(text: str) -> bool:
 
 
 def separator(text: str) -> str:
-    """The one that most lines have. Semicolons and tabs win a tie, since a comma may be a decimal point."""
+    """Return the separator that most lines have.
+
+    In a line with several, a semicolon or a tab comes before a comma, because a comma may be a decimal point.
+    """
     if is_picture(text):
-        return NOTHING
+        return NO_SEPARATOR
     lines = [line.strip(" ") for line in first_lines(text)]
     with_digits = [line for line in lines if re.search(r"(?i)\d|true|false", line)]
     lines = with_digits if 3 * len(with_digits) >= len(lines) else lines

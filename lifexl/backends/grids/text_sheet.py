@@ -1,4 +1,4 @@
-"""A Sheet over a text file. All that is not written keeps its very characters."""
+"""A Sheet over a text file. Writing changes only the cells' own fields, and keeps every other character."""
 
 import re
 from abc import abstractmethod
@@ -21,16 +21,16 @@ _SAMPLED_ROWS = 1000
 
 
 class TextSheet(Sheet):
-    """The text is `head`, the `records` and `tail`.
+    """A text that is held as its `head`, its `records` and its `tail`.
 
-    `board` is set if the text says which cells are the grid. A `doubt` is a reason why they may still be no board.
+    `board` is set if the text says which cells are the grid. `doubt` is a reason why they may still not be a board.
     """
 
     kind = "a text grid"
     board: Area | None = None
     doubt: str | None = None
-    _joint = ""  # what stands between two fields
-    _missing = ""  # the field that fills up a short row
+    _between_fields = ""  # what stands between two fields
+    _filler = ""  # the field that fills up a short row
 
     def __init__(self, book: MemoryBook, name: str, head: str, records: list[Record], tail: str) -> None:
         self.book, self.name, self._head, self._records, self._tail = book, name, head, records, tail
@@ -43,11 +43,11 @@ class TextSheet(Sheet):
 
     @abstractmethod
     def _content(self, field: str) -> str:
-        """`field` without its padding and quotes."""
+        """Return `field` without its padding and quotes."""
 
     @abstractmethod
     def _rewritten(self, old: str, value: Value) -> str:
-        """The field that takes the place of `old`, and holds another value."""
+        """Return the field that replaces `old`, and holds `value` instead."""
 
     def survey(self) -> Cells:
         if self._cells is None:
@@ -79,12 +79,12 @@ class TextSheet(Sheet):
 
         self._cells = None
         for record, codes in zip(self._records[area.top - 1 :], block.codes, strict=False):
-            fields = record.fields + [self._missing] * (area.right - len(record.fields))
+            fields = record.fields + [self._filler] * (area.right - len(record.fields))
             fields[area.left - 1 : area.right] = map(written, fields[area.left - 1 : area.right], codes.tolist())
             record.fields = fields
 
     def text(self) -> str:
-        rows = (self._joint.join(record.fields) + record.after for record in self._records)
+        rows = (self._between_fields.join(record.fields) + record.after for record in self._records)
         return "".join([self._head, *rows, self._tail])
 
     def _value(self, field: str) -> Constant:
@@ -97,19 +97,19 @@ class TextSheet(Sheet):
         return text or None
 
     def _spelled(self, old: str, value: Value) -> str:
-        """`value` as this grid would write it where `old` stands."""
+        """Return `value` as this grid would write it in place of `old`, such as `true` or `1.0`."""
         text = "" if value is None else str(value).removesuffix(".0" if isinstance(value, float) else "")
         if isinstance(value, bool):
             was = self._content(old)
             return text.lower() if was.islower() else text if was.istitle() else text.upper()
         if isinstance(self._value(old), float) and type(value) in (int, float):
             like_old = re.sub(r"^[01](?=\.0*(e\+0+)?$)", text, self._content(old), flags=re.I)
-            return self._numerals.get(value, like_old if like_old != self._content(old) else text)
+            return self._number_spellings.get(value, like_old if like_old != self._content(old) else text)
         return text
 
     @cached_property
-    def _numerals(self) -> dict[Value, str]:
-        """How the grid writes each number, such as 1.0 for 1. The commonest way wins."""
+    def _number_spellings(self) -> dict[Value, str]:
+        """Map each number to the way that the grid most often writes it, such as 1.0 for 1."""
         fields = Counter(chain.from_iterable(record.fields for record in self._records[:_SAMPLED_ROWS]))
         found = ((self._value(field), self._content(field)) for field, _ in reversed(fields.most_common()))
         return {value: text for value, text in found if isinstance(value, float)}

@@ -1,1 +1,1 @@
-"""A workbook that the caller has loaded with openpyxl, and will save."""
+"""The back end for a workbook that the caller has loaded with openpyxl, and will save."""

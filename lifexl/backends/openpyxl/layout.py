@@ -58,10 +58,10 @@ class OpenpyxlLayout(StoredLayout):
         return [height(self._sheet.row_dimensions.get(number)) for number in range(area.top, area.bottom + 1)]
 
     def drawings(self) -> list[Area]:
-        return list(filter(None, map(_under, [*self._sheet._charts, *self._sheet._images])))
+        return list(filter(None, map(_cells_under, [*self._sheet._charts, *self._sheet._images])))
 
     def rules(self) -> list[tuple[str, Any]]:
-        """openpyxl's conditional formats and their ranges, in order of priority."""
+        """Return each conditional format's range and openpyxl's rule for it, in order of priority."""
         pairs = [(str(entry.sqref), rule) for entry in self._sheet.conditional_formatting for rule in entry.rules]
         return sorted(pairs, key=lambda pair: pair[1].priority)
 
@@ -99,16 +99,16 @@ class OpenpyxlLayout(StoredLayout):
         addresses += [("a note", cell.coordinate) for cell in sheet._cells.values() if cell.comment]
         return [(what, area) for what, address in addresses for area in Area.parse_all(address)]
 
-    def _style(self, model: Any) -> CellStyle:
-        """That of a cell, a row or a column."""
-        if model is None or not model.has_style:
+    def _style(self, source: Any) -> CellStyle:
+        """Return the style of a cell, a row or a column."""
+        if source is None or not source.has_style:
             return CellStyle()
-        key = tuple(model._style)
+        key = tuple(source._style)
         if key not in self._styles:
-            border = model.border
+            border = source.border
             sides = (border.top, border.left or border.start, border.bottom, border.right or border.end)
             weights = tuple(line_weight(side and side.style) for side in sides)
-            self._styles[key] = CellStyle(self._fill(model.fill), weights, is_percent_format(model.number_format))
+            self._styles[key] = CellStyle(self._fill(source.fill), weights, is_percent_format(source.number_format))
         return self._styles[key]
 
     def _fill(self, fill: Any) -> Fill:
@@ -122,7 +122,7 @@ class OpenpyxlLayout(StoredLayout):
 
     def styles(self, area: Area) -> tuple[Codes, list[CellStyle]]:
         numbers: dict[CellStyle, int] = {}
-        codes = [numbers.setdefault(self._style(model), len(numbers)) for model in self._owner.style_models(area)]
+        codes = [numbers.setdefault(self._style(source), len(numbers)) for source in self._owner.style_sources(area)]
         return np.array(codes, np.int32).reshape(area.shape), list(numbers)
 
     def styled_cells(self) -> tuple[Codes, Codes]:
@@ -138,8 +138,8 @@ class OpenpyxlLayout(StoredLayout):
             cell.fill = copy(fills[paint.codes[row, column]])
 
 
-def _under(drawing: Any) -> Area | None:
-    """The cells under a chart or a picture. Its anchor is an address, or has one or two corners."""
+def _cells_under(drawing: Any) -> Area | None:
+    """Return the cells under a chart or a picture. Its anchor is an address, or has one or two corners."""
     anchor = _check_anchor(drawing)
     markers = [marker for name in ("_from", "to") if (marker := getattr(anchor, name, None))]
     corners = [Area.at(marker.row + 1, marker.col + 1) for marker in markers]

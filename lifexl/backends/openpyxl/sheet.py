@@ -75,7 +75,7 @@ def _value(cell: Any) -> Value:
 class OpenpyxlSheet(Sheet):
     def __init__(self, book: OpenpyxlBook, sheet: Any) -> None:
         self.book, self.name, self.worksheet = book, sheet.title, sheet
-        # The public ways to go through a sheet create every cell that they pass.
+        # openpyxl's private dict is used because its public ways to go through a sheet create every cell they pass.
         self._cells: dict[tuple[int, int], Any] = sheet._cells
 
     def is_hidden(self) -> bool:
@@ -96,8 +96,8 @@ class OpenpyxlSheet(Sheet):
             for row in range(area.top, area.bottom + 1)
         )
 
-    def _styled(self, row: int, column: int) -> Any:
-        """The cell, or else the row or column whose style a new cell there takes, or None."""
+    def _style_source(self, row: int, column: int) -> Any:
+        """Return the cell if it exists. Otherwise return the row or column whose style it would take, or None."""
         if (row, column) in self._cells:
             return self._cells[row, column]
         line = self.worksheet.row_dimensions.get(row)
@@ -107,14 +107,15 @@ class OpenpyxlSheet(Sheet):
         return next((span for span in spans if span.has_style and column in _columns(span)), None)
 
     def _cell(self, row: int, column: int) -> Any:
-        model = self._styled(row, column)
+        """Return the cell. If it must be created, it takes the style of its row or column."""
+        source = self._style_source(row, column)
         cell = self.worksheet.cell(row, column)
-        if model is not None and model is not cell:
-            cell._style = copy(model._style)
+        if source is not None and source is not cell:
+            cell._style = copy(source._style)
         return cell
 
     def cells(self, area: Area) -> Iterator[Any]:
-        """openpyxl's cells, made where there are none."""
+        """Yield openpyxl's cells for `area`, and create any that do not exist."""
         return (self._cell(*place) for place in _places(area))
 
     def write(self, area: Area, block: Block) -> None:
@@ -139,20 +140,20 @@ class OpenpyxlSheet(Sheet):
                 cut = [w for w in Area.parse_all(cell.value.ref) if area.overlap(w) and not area.covers(w)]
                 found += [structure_obstacle("part of an array formula", where) for where in cut]
         if sheet.protection.sheet:
-            models = self.style_models(area)
-            if any(model is None or model.protection.locked for model in models):
+            sources = self.style_sources(area)
+            if any(source is None or source.protection.locked for source in sources):
                 found.append(LOCKED)
         return found
 
-    def style_models(self, area: Area) -> Iterator[Any]:
-        """For each cell of `area`, what has its style, or None."""
+    def style_sources(self, area: Area) -> Iterator[Any]:
+        """Yield, for each place in `area`, the cell, row or column that gives it its style, or None."""
         spans = {column: span for span, columns in self.column_spans() if span.has_style for column in columns}
         for row, column in _places(area):
             line = self.worksheet.row_dimensions.get(row)
             yield self._cells.get((row, column)) or (line if line is not None and line.has_style else spans.get(column))
 
     def column_spans(self) -> list[tuple[Any, range]]:
-        """Each of openpyxl's column dimensions, and the columns that it describes."""
+        """Return each of openpyxl's column dimensions, with the columns that it describes."""
         return [(span, _columns(span)) for span in self.worksheet.column_dimensions.values()]
 
     @cached_property

@@ -10,7 +10,7 @@ from openpyxl.formatting.formatting import ConditionalFormattingList
 from openpyxl.styles import Alignment, PatternFill, Protection
 from openpyxl.worksheet.properties import PageSetupProperties
 
-from lifexl.backends.openpyxl import styles as styles
+from lifexl.backends.openpyxl import styles
 from lifexl.sheet.appearance import (
     SIGNATURE,
     Appearance,
@@ -29,7 +29,7 @@ from lifexl.sheet.styler import Feature, PageSetup, Styler
 if TYPE_CHECKING:
     from lifexl.backends.openpyxl.sheet import OpenpyxlSheet
 
-_VALUE_FORMAT = 399  # far above the numbers that openpyxl gives to cells' own formats
+_VALUE_FORMAT_ID = 399  # far above the numbers that openpyxl gives to cells' own formats
 
 
 class OpenpyxlStyler(Styler):
@@ -43,7 +43,7 @@ class OpenpyxlStyler(Styler):
             _restyle(cell, style)
 
     def set_background(self, background: Background) -> None:
-        """It is the style of every column, which the cells that are not in the file take."""
+        """Set the background as the style of every column, because cells that are not in the file take that style."""
         sheet, style = self._sheet, background.style
 
         def is_own(cell: Any) -> bool:
@@ -106,7 +106,7 @@ class OpenpyxlStyler(Styler):
         ours = []
         for highlight in highlights:
             rule = styles.rule(highlight, 0)
-            rule.dxf = styles.differential(highlight, value_format, _VALUE_FORMAT)
+            rule.dxf = styles.differential(highlight, value_format, _VALUE_FORMAT_ID)
             ours.append((str(highlight.area), rule))
         self._replace_rules(ours + self._owner.layout.rules() if on_top else self._owner.layout.rules() + ours)
 

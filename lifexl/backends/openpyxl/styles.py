@@ -37,7 +37,10 @@ def outline(colour: str | None) -> Border:
 
 
 def margin_text(page: Page) -> HeaderFooter:
-    """`&K` and six digits set the colour of what follows. The text is scaled with the page, so it starts smaller."""
+    """Return the page's header, with its title, and its footer, with the legend.
+
+    `&K` and six digits set the colour of what follows. The text is scaled with the page, so its size makes up for that.
+    """
     header, footer = HeaderFooterItem(), HeaderFooterItem()
     assert header.center is not None and footer.center is not None
     header.center.text = PAGE_TITLE
@@ -48,7 +51,10 @@ def margin_text(page: Page) -> HeaderFooter:
 
 
 def differential(highlight: Highlight, value_format: str | None, format_id: int) -> DifferentialStyle:
-    """Digits are hidden here, and not in the cells' own styles, which so stay the user's."""
+    """Return the style that a conditional format applies.
+
+    `value_format` hides the digits. It is set here so that the cells' own number formats stay the user's.
+    """
     number_format = NumberFormat(format_id, value_format) if value_format else None
     return DifferentialStyle(Font(color=f"FF{highlight.ink}"), number_format, fill(highlight.fill))
 
@@ -82,7 +88,7 @@ def validation(wanted: Validation) -> DataValidation:
 
 
 def ruled(border: Border, zone: Area, ruling: Ruling) -> Border:
-    """`border` with the grid and frame on each side where the user has drawn no line."""
+    """Return `border` with the grid and the frame added, on each side where the user has drawn no line."""
     border = copy(border)
     for name in ("left", "right", "top", "bottom"):
         old = getattr(border, name)
@@ -94,13 +100,17 @@ def ruled(border: Border, zone: Area, ruling: Ruling) -> Border:
 
 
 def column_widths(board: Area, cell_pixels: int, others: Mapping[int, int], font_size: float) -> dict[int, float]:
-    """Columns are measured in digits of the workbook's default font, which at 11 points are 7 pixels wide."""
+    """Return the width of each of the board's columns, and of the `others`, in Excel's unit.
+
+    That unit is a digit of the workbook's default font, which at 11 points is 7 pixels wide.
+    """
     digit = 7 if 10 <= font_size <= 11 else max(4, round(font_size * 0.65))
     pixels = {**dict.fromkeys(range(board.left, board.right + 1), cell_pixels), **others}
     return {column: round(width / digit, 4) for column, width in pixels.items()}
 
 
 def row_height(pixels: int) -> float:
+    """Convert pixels to points."""
     return pixels * 0.75
 
 
