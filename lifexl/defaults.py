@@ -1,8 +1,8 @@
-"""The numbers that stand where the caller gives none."""
+"""Default values for numeric options."""
 
 
 class Default(int):
-    """It equals the same number given by the caller, and can still be told from it."""
+    """An int that marks a default, so that `isinstance` can tell it from the same number given by the caller."""
 
 
 DEFAULT_ANALYSIS_GENS = Default(10_000)

@@ -1,4 +1,7 @@
-"""Every refusal is a LifeError, whose message names the cause and the ways out."""
+"""The exceptions that lifexl raises, and helpers for their messages.
+
+Every refusal is a LifeError, whose message names the cause and the remedies.
+"""
 
 import difflib
 from collections.abc import Iterable
@@ -8,9 +11,9 @@ from lifexl.messages import PYTHON, Message, Remedy
 
 
 class LifeError(Exception):
-    """Something lifexl cannot do. Nothing has been written when one is raised.
+    """Something that lifexl cannot do. Nothing has been written when this is raised.
 
-    Its text is worded for Python. Other front ends word its `message`.
+    `str(error)` is worded for Python callers. Other front ends put `error.message` into their own words.
     """
 
     def __init__(self, cause: object = "", *remedies: Remedy | str, subject: object = "") -> None:
@@ -22,7 +25,7 @@ class LifeError(Exception):
 
 
 def _unpickled(kind: type[LifeError], args: tuple[Any, ...]) -> LifeError:
-    """Made without calling __init__, whose arguments differ from class to class."""
+    """Rebuild an error without calling __init__, because its arguments differ from class to class."""
     error = kind.__new__(kind)
     error.args = args
     return error
@@ -41,7 +44,7 @@ class BoardError(LifeError):
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
-    """A sentence, with a space before it, that offers the choices nearest to `word`; or nothing."""
+    """Return " Did you mean ...?" with the choices nearest to `word`, or "" if none is near."""
     folded = {choice.casefold(): choice for choice in choices}
     near = difflib.get_close_matches(word.casefold(), folded, n=2, cutoff=0.65)
     near = near or [choice for choice in folded if len(word) > 2 and word.casefold() in choice][:3]
@@ -49,6 +52,6 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 
 
 def first_few(items: Iterable[str], total: int) -> str:
-    """List `items`, the first of `total` things, and count the rest."""
+    """Join `items`, which are the first of `total` things, and count the rest: "a, b and 5 more"."""
     shown = list(items)
     return ", ".join(shown) + (f" and {total - len(shown):,} more" if total > len(shown) else "")

@@ -10,27 +10,32 @@ from typing import Any, NamedTuple, Self
 
 
 class Option(NamedTuple):
-    """`name` is the keyword of the Python functions. A switch has the value True."""
+    """An option that a remedy needs. `name` is its keyword in the Python API, and a switch has the value True."""
 
     name: str
     value: object = None
 
 
 class Command(NamedTuple):
+    """A lifexl command that a remedy suggests."""
+
     name: str
     arguments: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
 
 
 class Remedy:
-    """One way out. It begins a sentence if it begins with a capital, and else is an alternative to the last."""
+    """One way out of an error, made of text, options and commands.
+
+    A remedy that begins with a capital letter starts a new sentence. Any other is joined to the one before by "or".
+    """
 
     def __init__(self, *parts: str | Option | Command) -> None:
         self.parts = parts
 
     @property
     def options(self) -> dict[str, object]:
-        """The options that it needs, those of its commands too."""
+        """The options that the remedy needs, including those of its commands."""
         own = [part for part in self.parts if isinstance(part, Option)]
         return dict(own + [option for command in self.commands for option in command.options])
 
@@ -40,7 +45,7 @@ class Remedy:
 
 
 class Message(NamedTuple):
-    """A remedy that is plain text holds in every front end."""
+    """An error or a note before it is worded. A remedy that is plain text is shown by every front end."""
 
     cause: str
     remedies: tuple[Remedy | str, ...] = ()
@@ -48,13 +53,17 @@ class Message(NamedTuple):
 
 
 class Wording:
-    """Offers no option and no command. A front end overrides `offer`."""
+    """Puts messages into words for one front end.
+
+    This base class leaves out every `Remedy`, and shows only those that are plain text. Subclasses override `offer`.
+    """
 
     def offer(self, remedy: Remedy) -> str | None:
-        """The words for `remedy`, or None to leave it out."""
+        """Return the words for `remedy`, or None to leave it out."""
         return None
 
-    def _ways_out(self, message: Message) -> list[str]:
+    def _remedy_sentences(self, message: Message) -> list[str]:
+        """Word the remedies, drop any repeats, and join alternatives with "or"."""
         sentences: list[list[str]] = []
         for remedy in message.remedies:
             text = remedy if isinstance(remedy, str) else self.offer(remedy)
@@ -65,25 +74,25 @@ class Wording:
         return [", or ".join(sentence) for sentence in sentences]
 
     def sentences(self, message: Message) -> str:
-        """`message` as an error reads."""
+        """Word `message` as an error, in full sentences."""
         text = f"{message.subject} {message.cause}" if message.subject else message.cause
         if message.remedies and not text.endswith((".", "?")):
             text += "."
-        return " ".join([text, *(f"{way[0].upper()}{way[1:]}." for way in self._ways_out(message))])
+        return " ".join([text, *(f"{way[0].upper()}{way[1:]}." for way in self._remedy_sentences(message))])
 
     def clauses(self, message: Message) -> str:
-        """`message` as a note reads."""
-        return "; ".join([message.cause, *(way[0].lower() + way[1:] for way in self._ways_out(message))])
+        """Word `message` as a note, in clauses joined by semicolons."""
+        return "; ".join([message.cause, *(way[0].lower() + way[1:] for way in self._remedy_sentences(message))])
 
     def say(self, text: str) -> str:
-        """A Note or a Summary in this front end's words. Other text is the same in all."""
+        """Put a Note or a Summary into this front end's words. Return any other text unchanged."""
         if isinstance(text, Note):
             return self.clauses(text.message)
         return "\n".join(map(self.sentences, text.messages)) if isinstance(text, Summary) else text
 
 
 class SpelledOut(Wording):
-    """For the front ends that have every option and command."""
+    """The wording for a front end that has every option and command. It writes them as Python unless overridden."""
 
     def offer(self, remedy: Remedy) -> str:
         return "".join(
@@ -92,11 +101,11 @@ class SpelledOut(Wording):
         )
 
     def option(self, option: Option) -> str:
-        """As a keyword in Python."""
+        """Write `option` as a keyword argument."""
         return f"`{option.name}=`" if option.value is None else f"{option.name}={option.value!r}"
 
     def command(self, command: Command) -> str:
-        """As a call in Python."""
+        """Write `command` as a function call."""
         arguments = [
             *map(repr, command.arguments),
             *(f"{name}={'...' if value is None else repr(value)}" for name, value in command.options),
@@ -108,7 +117,7 @@ PLAIN, PYTHON = Wording(), SpelledOut()
 
 
 class Note(str):
-    """A note with remedies. As a string it is worded for Python, and other front ends word its `message`."""
+    """A note with remedies. The string is worded for Python, and other front ends word its `message`."""
 
     message: Message
 
@@ -123,7 +132,7 @@ class Note(str):
 
 
 class Summary(str):
-    """Messages, one to a line. As a string it is worded for Python."""
+    """Several messages, one to a line. The string is worded for Python, and other front ends word its `messages`."""
 
     messages: tuple[Message, ...]
 

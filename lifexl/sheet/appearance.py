@@ -1,6 +1,6 @@
-"""How a sheet should look, as plain data. Templates write it and back ends apply it.
+"""How a sheet should look, as plain data. Templates build it and back ends apply it.
 
-Colours are six hex digits.
+Colours are six hex digits, and "ink" is the colour of text. "Ours" and "own" mean made by lifexl, not by the user.
 """
 
 from collections.abc import Iterable
@@ -9,36 +9,38 @@ from typing import Literal, NamedTuple
 
 from lifexl.sheet.area import Area
 
-# In our conditional formats and as every validation's title, to tell ours from the user's.
+# This word is in our conditional formats and is the title of our validations, to tell them from the user's.
 SIGNATURE = "lifexl"
+# An expression that counts as 0, so that a formula can carry the signature without a change to its result.
 SIGNED_ZERO = f'("{SIGNATURE}"="")'
+# The value of a rule that never matches, and only marks the next two rules as ours. See `are_own_rules`.
 SIGNPOST = f'"{SIGNATURE}"'
-# The header of a page that we set up, by which it is known again.
+# The printed header of a page that we set up. A later run recognises the page set-up as ours by this text.
 PAGE_TITLE = "Game of Life, made with lifexl"
 
-# With a number, the name in which an open sheet keeps the formula of one of our conditional formats.
+# In an open workbook, the formulas of our conditional formats are kept in defined names: this prefix and a number.
 RULE_NAME = "LifeColour"
 # The pixels left free above a button, and to its left.
 BUTTON_GAP = 3
 
 
 def is_rule_name(text: str) -> bool:
-    """LibreOffice puts the sheet's name before it."""
+    """Return whether `text` is RULE_NAME and a number. LibreOffice puts the sheet's name in front, which is ignored."""
     name = text.rpartition("!")[2]
     return name.startswith(RULE_NAME) and name.removeprefix(RULE_NAME).isdecimal()
 
 
 def is_button_name(text: str) -> bool:
-    """Whether a shape of this name is one of our buttons."""
+    """Return whether a shape with this name is one of our buttons."""
     return text in {f"Life{verb}Button" for verb in ("Step", "Run", "Back", "Reset", "Random", "Clear")}
 
 
 def are_own_rules(formulas: Iterable[str]) -> list[bool]:
-    """Which conditional formats are ours, given each one's first formula, in order of priority.
+    """Return which conditional formats are ours, given the first formula of each in order of priority.
 
-    A formula of ours holds SIGNED_ZERO, which counts as 0. The two rules for plain 1 and 0 must be constants,
-    or LibreOffice does not draw them under manual calculation. They are known by coming just after a rule
-    for the value SIGNPOST, which no cell holds.
+    Most of our formulas contain SIGNED_ZERO. The two rules for plain 1 and 0 cannot, because under manual calculation
+    LibreOffice draws only rules that compare with a constant. Those two are recognised because they come just after a
+    rule for the value SIGNPOST, which no cell holds.
     """
     texts = [formula.strip().removeprefix("=") for formula in formulas]
     own = [SIGNED_ZERO in text or text == SIGNPOST or is_rule_name(text) for text in texts]
@@ -61,7 +63,7 @@ class Style(NamedTuple):
 
 
 class Highlight(NamedTuple):
-    """A conditional format. With `equals`, `formula` is a value for the cell to equal."""
+    """A conditional format to add. With `equals`, `formula` is a value that the cell must equal."""
 
     area: Area
     formula: str
@@ -71,10 +73,12 @@ class Highlight(NamedTuple):
 
 
 class Validation(NamedTuple):
-    """Allows `choices`, or those in the cells of a `source`, or whole numbers `between` two, or else TRUE and FALSE.
+    """A data validation to add.
 
-    With no `message` the choices are only offered, and anything may be typed.
-    One that `is_sign` allows nothing, and shows its message as soon as a cell is selected, even a locked one.
+    It allows `choices`, or the values in the cells of `source`, or whole numbers `between` two limits, or else TRUE
+    and FALSE. With no `message` the choices are only offered, and anything may be typed.
+
+    With `is_sign` it allows nothing, and shows its message as soon as a cell is selected, even a locked cell.
     """
 
     area: Area
@@ -86,7 +90,7 @@ class Validation(NamedTuple):
 
 
 class Button(NamedTuple):
-    """A shape over `area` that runs a macro. The `hint` is a second, smaller line."""
+    """A shape over `area` that runs a macro. `hint` is a second, smaller line under the caption."""
 
     area: Area
     macro: str
@@ -100,7 +104,7 @@ class Button(NamedTuple):
 
 
 class Ruling(NamedTuple):
-    """The style of the board's own cells: the colours of the lines between them, if any, and round them."""
+    """The style of the board's cells. `grid` is the colour of the lines between them, and `frame` of the outline."""
 
     board: Area
     grid: str | None
@@ -111,7 +115,10 @@ class Ruling(NamedTuple):
 
 
 class Background(NamedTuple):
-    """The style of all the empty cells, or None for the usual white. `own_fills` are those of earlier looks."""
+    """The style of all the empty cells, or None for the usual white.
+
+    `own_fills` are the colours that an earlier template may have used for it, and which may be replaced.
+    """
 
     style: Style | None = None
     own_fills: frozenset[str] = frozenset()
@@ -121,7 +128,7 @@ NO_BACKGROUND = Background()
 
 
 class Page(NamedTuple):
-    """What is printed, and at what percentage. With no `scale`, it is shrunk to one page."""
+    """The page set-up: the print area, and the scale in percent. With no `scale`, the area is shrunk to one page."""
 
     area: Area | None
     scale: int | None
@@ -132,21 +139,23 @@ class Page(NamedTuple):
 
 @dataclass(frozen=True)
 class Appearance:
+    """Everything that a template sets on a sheet, apart from values."""
+
     ruling: Ruling
     cell_pixels: int
     # The number format that the highlights give to the board's cells, if any.
     value_format: str | None
-    # Earlier ones win.
+    # In order of priority.
     highlights: tuple[Highlight, ...]
     validations: tuple[Validation, ...]
     # A style of None clears the cells' style.
     styles: tuple[tuple[Area, Style | None], ...]
     column_pixels: dict[int, int]
-    # The sheet holds little else, so its gridlines and page set-up may be changed too.
+    # True if the sheet holds little besides the board, so that its gridlines and page set-up may be changed too.
     whole_sheet: bool
     background: Background = NO_BACKGROUND
     buttons: tuple[Button, ...] = ()
-    # These two are for a sheet that holds nothing else. The zoom is the largest at which all is on the first screen.
+    # These two apply only if the sheet holds nothing else. The zoom is the largest that fits all on the first screen.
     page: Page | None = None
     zoom: int = 100
 

@@ -15,6 +15,7 @@ _ADDRESS = re.compile(f"{_CORNER}(?::{_CORNER})?")
 
 @cache
 def column_letters(column: int) -> str:
+    """Return the letters of a column: "A" for 1, "AA" for 27."""
     rest, last = divmod(column - 1, 26)
     return (column_letters(rest) if rest else "") + chr(ord("A") + last)
 
@@ -29,7 +30,7 @@ def cell_name(row: int, column: int) -> str:
 
 
 class Area(NamedTuple):
-    """Rows and columns count from 1, as in Excel, and both ends are included."""
+    """A rectangle of cells. Rows and columns count from 1, as in Excel, and both ends are included."""
 
     top: int
     left: int
@@ -42,7 +43,7 @@ class Area(NamedTuple):
 
     @classmethod
     def parse(cls, address: str) -> Self | None:
-        """Read `B2`, `$B$2:$AE$31`, `B:D` or `2:5`. Anything else gives None."""
+        """Parse `B2`, `$B$2:$AE$31`, `B:D` or `2:5`. Return None for anything else."""
         match = _ADDRESS.fullmatch(address.strip())
         if not match:
             return None
@@ -58,7 +59,7 @@ class Area(NamedTuple):
 
     @classmethod
     def parse_all(cls, addresses: str) -> list[Self]:
-        """The areas in a list separated by spaces, commas or semicolons."""
+        """Parse a list of addresses separated by spaces, commas or semicolons, and skip any that are not valid."""
         return [area for part in re.split(r"[\s,;]+", addresses) if (area := cls.parse(part))]
 
     def __str__(self) -> str:
@@ -67,6 +68,7 @@ class Area(NamedTuple):
 
     @property
     def absolute(self) -> str:
+        """The address with dollar signs, such as `$B$2:$AE$31`."""
         return re.sub(r"([A-Z]+)(\d+)", r"$\1$\2", str(self))
 
     @property
@@ -87,6 +89,7 @@ class Area(NamedTuple):
 
     @property
     def corner(self) -> "Area":
+        """The top left cell."""
         return Area.at(self.top, self.left)
 
     def covers(self, other: "Area") -> bool:
@@ -98,27 +101,27 @@ class Area(NamedTuple):
         return Area(top, left, bottom, right) if top <= bottom and left <= right else None
 
     def joined(self, *others: "Area") -> "Area":
-        """The smallest area that covers this one and `others`."""
+        """Return the smallest area that covers this one and `others`."""
         tops, lefts, bottoms, rights = zip(self, *others, strict=True)
         return Area(min(tops), min(lefts), max(bottoms), max(rights))
 
     def grown(self, by: int = 1) -> "Area":
-        """This area with a margin, as far as the sheet goes."""
+        """Return this area with a margin of `by` cells, clipped to the sheet."""
         top, left = max(1, self.top - by), max(1, self.left - by)
         return Area(top, left, min(LAST_ROW, self.bottom + by), min(LAST_COLUMN, self.right + by))
 
     def sides(self) -> list["Area"]:
-        """The lines just outside it: above, left, below and right. They may lie off the sheet."""
+        """Return the lines just outside this area: above, left, below and right. They may lie off the sheet."""
         above, below = (self._replace(top=row, bottom=row) for row in (self.top - 1, self.bottom + 1))
         left, right = (self._replace(left=column, right=column) for column in (self.left - 1, self.right + 1))
         return [above, left, below, right]
 
     def inside(self) -> "Area":
-        """Without its outer lines."""
+        """Return this area without its outer rows and columns."""
         return Area(self.top + 1, self.left + 1, self.bottom - 1, self.right - 1)
 
     def zones(self) -> list["Area"]:
-        """Its corners, its edges and its middle: up to nine areas."""
+        """Split this area into its corners, its edges and its middle: up to nine areas."""
 
         def thirds(first: int, last: int) -> list[tuple[int, int]]:
             return sorted({(a, b) for a, b in ((first, first), (first + 1, last - 1), (last, last)) if a <= b})
@@ -127,13 +130,13 @@ class Area(NamedTuple):
         return [Area(top, left, bottom, right) for top, bottom in rows for left, right in columns]
 
     def bands(self, cells: int) -> list["Area"]:
-        """This area in runs of whole rows, each of at most `cells` cells or else one row."""
+        """Split this area into runs of whole rows. Each has at most `cells` cells, unless it is a single row."""
         rows = max(1, cells // self.width)
         tops = range(self.top, self.bottom + 1, rows)
         return [self._replace(top=top, bottom=min(self.bottom, top + rows - 1)) for top in tops]
 
     def within(self, outer: "Area") -> tuple[slice, slice]:
-        """Where this area lies in an array that holds `outer`."""
+        """Return the slices that select this area from an array that holds `outer`."""
         top, left = self.top - outer.top, self.left - outer.left
         return slice(top, top + self.height), slice(left, left + self.width)
 
@@ -150,21 +153,22 @@ def split_reference(text: str) -> tuple[str | None, str]:
 
 
 def references(formula: str) -> list[tuple[str, Area]]:
-    """Each sheet and area in a list such as `('My sheet'!$A$1:$A$5,Other!$B$1)`."""
+    """Return each sheet name and area in a list such as `('My sheet'!$A$1:$A$5,Other!$B$1)`."""
     pairs = (split_reference(text) for text in re.findall(r"(?:'(?:[^']|'')+'|[^!,('\s]+)![$\w:]+", formula))
     return [(sheet, area) for sheet, address in pairs if sheet and (area := Area.parse(address))]
 
 
 def quoted(sheet: str) -> str:
-    """A sheet's name as a formula may always spell it."""
+    """Quote a sheet's name for a formula. The quotes are valid even where they are not needed."""
     return "'" + sheet.replace("'", "''") + "'"
 
 
 def reference(sheet: str, area: Area) -> str:
+    """Return a reference for a formula or a defined name, such as `'Life'!$B$2:$AE$31`."""
     return f"{quoted(sheet)}!{area.absolute}"
 
 
 def label(sheet: str, address: Area | str) -> str:
-    """`Life!B2:AE31`, for people to read and to give as a range."""
+    """Return an address such as `Life!B2:AE31`, which people can read and can give as a range."""
     plain = re.fullmatch(r"[\w.]+", sheet)
     return f"{sheet if plain else quoted(sheet)}!{address}"

@@ -1,4 +1,4 @@
-"""Cells that lie together."""
+"""Splitting a set of cells into groups that are separated by blank rows or columns."""
 
 from collections.abc import Iterator
 
@@ -11,9 +11,10 @@ _FEWEST_CELLS = 3
 
 
 def groups(rows: Codes, columns: Codes) -> Iterator[tuple[Area, int]]:
-    """Cut the cells apart wherever a whole row or column of a group has none, until no group can be cut.
+    """Yield the bounds of each group of cells, and its number of cells.
 
-    Gives each group's bounds and its number of cells. Groups of one or two cells are left out.
+    A group is split wherever one of its rows or columns has no cell, until no group can be split. Groups of one or
+    two cells are left out.
     """
     waiting = [(rows, columns)] if len(rows) >= _FEWEST_CELLS else []
     while waiting:

@@ -16,7 +16,11 @@ NO_LINE, THIN, HEAVY = range(3)
 
 
 class Fill(NamedTuple):
-    """`key` is the fill as stored, so fills of one `colour` (RRGGBB) may differ. A new one has its colour as key."""
+    """A cell's fill. `colour` is RRGGBB.
+
+    `key` identifies the fill as it is stored, so two fills of the same colour may differ. A fill that lifexl makes
+    has its colour as its key.
+    """
 
     key: str
     colour: str
@@ -26,12 +30,13 @@ NO_FILL = Fill("", "FFFFFF")
 
 
 class Paint(NamedTuple):
-    """A rectangle of cells. Cell (r, c) has `fills[codes[r, c]]`, and no fill is listed twice."""
+    """The fills of a rectangle of cells. Cell (r, c) has `fills[codes[r, c]]`, and no fill is listed twice."""
 
     codes: Codes
     fills: Sequence[Fill]
 
     def counts(self) -> list[int]:
+        """Return how many cells have each of `fills`."""
         counts: list[int] = np.bincount(self.codes.ravel(), minlength=len(self.fills)).tolist()
         return counts
 
@@ -40,7 +45,10 @@ class Paint(NamedTuple):
 
 
 class Lines(NamedTuple):
-    """The weight of the line above each cell, and to its left. There is one more row, or column, for the far side."""
+    """The borders in a rectangle of cells: the weight of the line above each cell, and of the line to its left.
+
+    `above` has an extra row for the bottom edge, and `left` an extra column for the right edge.
+    """
 
     above: NDArray[np.uint8]
     left: NDArray[np.uint8]
@@ -55,46 +63,46 @@ class ConditionalFormat(NamedTuple):
 
 
 class Layout:
-    """That of a bare grid. A back end overrides what it knows."""
+    """The layout of a sheet. The defaults describe a bare grid, and a back end overrides what it knows."""
 
-    # Whether fills and lines cost many calls, so that they are looked at only if the values show no board.
+    # True if reading fills and lines takes many calls. They are then read only if the values show no board.
     is_slow = False
     has_paint = False
 
     def column_widths(self, area: Area) -> list[float]:
-        """In pixels, and 0 for a hidden one."""
+        """Return the width of each column in pixels, or 0 if it is hidden."""
         return [DEFAULT_COLUMN_PIXELS] * area.width
 
     def row_heights(self, area: Area) -> list[float]:
-        """In pixels, and 0 for a hidden one."""
+        """Return the height of each row in pixels, or 0 if it is hidden."""
         return [DEFAULT_ROW_PIXELS] * area.height
 
     def drawings(self) -> list[Area]:
-        """The cells under each chart, picture or shape, other than our own buttons."""
+        """Return the cells under each chart, picture or shape, other than our own buttons."""
         return []
 
     def conditional_formats(self) -> list[ConditionalFormat]:
-        """In order of priority."""
+        """Return the conditional formats in order of priority."""
         return []
 
     def validations(self) -> list[ConditionalFormat]:
-        """The user's own. Like a conditional format, each has its formulas and its cells."""
+        """Return the user's validations. Each has formulas and cells, so it is given as a ConditionalFormat."""
         return []
 
     def data_ranges(self) -> list[tuple[str, Area]]:
-        """Tables, filters and the sources of charts, each with what it is."""
+        """Return the tables, filters and sources of charts, each with a description for messages."""
         return []
 
     def chart_sources(self) -> list[Area]:
-        """The cells of this sheet that any of the workbook's charts plots."""
+        """Return the cells of this sheet that any chart in the workbook plots."""
         return []
 
     def attachments(self) -> list[tuple[str, Area]]:
-        """Tables and notes, each with what it is."""
+        """Return the tables and notes, each with a description for messages."""
         return []
 
     def styled_areas(self) -> list[Area]:
-        """Areas that between them hold every cell with a fill or a line of its own."""
+        """Return areas that together cover the cells with a fill or a line of their own."""
         return []
 
     def paint(self, area: Area) -> Paint:
@@ -105,16 +113,16 @@ class Layout:
         return Lines(np.zeros((height + 1, width), np.uint8), np.zeros((height, width + 1), np.uint8))
 
     def is_percentages(self, area: Area) -> bool:
-        """Whether every cell of `area` has a format such as 0%."""
+        """Return whether every cell of `area` has a number format such as 0%."""
         return False
 
     def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:
-        """Give the `changed` cells their fill from `paint`, and keep all else in their styles."""
+        """Give the `changed` cells their fill from `paint`, and keep the rest of their styles."""
         raise NotImplementedError
 
 
 class CellStyle(NamedTuple):
-    """`sides` are the weights of the lines at the top, left, bottom and right."""
+    """The parts of a style that lifexl reads. `sides` are the line weights at the top, left, bottom and right."""
 
     fill: Fill = NO_FILL
     sides: tuple[int, ...] = (NO_LINE,) * 4
@@ -127,18 +135,19 @@ class CellStyle(NamedTuple):
 
 
 def line_weight(style: str | None) -> int:
-    """From the name that a workbook gives a border's style."""
+    """Return NO_LINE, THIN or HEAVY for a border style as a workbook names it."""
     if style in (None, "none"):
         return NO_LINE
     return HEAVY if str(style).startswith(("medium", "thick", "double")) else THIN
 
 
 def is_percent_format(code: str) -> bool:
+    """Return whether a number format has a % that is neither quoted nor escaped."""
     return "%" in "".join(code.split('"')[::2]).replace("\\%", "")
 
 
 def column_pixels(digits: float) -> float:
-    """A workbook measures its columns in digits, which are 7 pixels wide in the usual font."""
+    """Convert a column's width to pixels. A workbook gives it in digits, which are 7 pixels wide in the usual font."""
     return digits * 7
 
 
@@ -147,22 +156,25 @@ def row_pixels(points: float) -> float:
 
 
 def under_drawing(corner: Area, width: int, height: int) -> Area:
-    """The cells under a drawing of that size in EMU, if the columns have the default width and the rows are low."""
+    """Estimate the cells under a drawing whose size is in EMU. It assumes default columns and rather low rows."""
     return Area.at(corner.top, corner.left, height // 171_450 + 1, width // 609_600 + 1)
 
 
 class StoredLayout(Layout, ABC):
-    """For a back end that has every cell's style at hand."""
+    """The layout for a back end that has every cell's style in memory."""
 
     has_paint = True
 
     @abstractmethod
     def styles(self, area: Area) -> tuple[Codes, list[CellStyle]]:
-        """Each cell's place in a list of styles. A cell that is not stored has its row's or its column's."""
+        """Return each cell's index into a list of styles, and that list.
+
+        A cell that is not stored has the style of its row or its column.
+        """
 
     @abstractmethod
     def styled_cells(self) -> tuple[Codes, Codes]:
-        """The rows and the columns of the stored cells whose style shows."""
+        """Return the rows and the columns of the stored cells that have a fill or a line."""
 
     def styled_areas(self) -> list[Area]:
         return [area for area, _ in groups(*self.styled_cells())]
@@ -174,7 +186,7 @@ class StoredLayout(Layout, ABC):
         return Paint(table[codes], list(numbers))
 
     def lines(self, area: Area) -> Lines:
-        """A line may be stored with the cell on either side of it."""
+        """Combine the borders of neighbouring cells, because a line may be stored with the cell on either side."""
         around = area.grown()
         codes, styles = self.styles(around)
         top, left, bottom, right = (np.array(side, np.uint8) for side in zip(*(s.sides for s in styles), strict=True))

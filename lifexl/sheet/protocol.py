@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Obstacle(NamedTuple):
-    """A reason not to write. One with an `if_forced` text may be overridden, and that text is then noted."""
+    """A reason not to write. If `if_forced` is set, `force` overrides the obstacle and that text becomes a note."""
 
     cause: str
     remedies: tuple[Remedy | str, ...]
@@ -24,7 +24,7 @@ class Obstacle(NamedTuple):
 
 
 def structure_obstacle(what: str, area: Area | None = None) -> Obstacle:
-    """For merged cells and the like, which a write would damage."""
+    """Return the obstacle for merged cells and the like, which a write would damage."""
     where = f" ({area})" if area else ""
     return Obstacle(
         f"overlaps {what}{where}", ("Move one of them", Remedy("choose other cells with ", Option("range")))
@@ -32,7 +32,7 @@ def structure_obstacle(what: str, area: Area | None = None) -> Obstacle:
 
 
 def table_parts(address: str, has_header: object, has_totals: object) -> Iterator[tuple[str, Area]]:
-    """The rows of the table at `address` that a board may not overlap, each with what it is."""
+    """Yield the rows of the table at `address` that a board may not overlap, each with a description."""
     for area in Area.parse_all(address):
         if has_header:
             yield "a table's header", area._replace(bottom=area.top)
@@ -56,16 +56,16 @@ class Name(NamedTuple):
 
 
 class Sheet(ABC):
-    """Cells are read and written in whole blocks only."""
+    """A worksheet. Its cells are read and written in whole blocks only."""
 
     name: str
     book: "Book"
-    # The cells that exist, for a sheet that is a bare grid and does not go on for ever.
+    # The cells that exist, if the sheet is a text grid and so has a fixed size. None for a workbook's sheet.
     extent: Area | None = None
 
     @abstractmethod
     def survey(self) -> Cells:
-        """Every cell that holds something, and perhaps some blank ones."""
+        """Return every cell that holds something. Some blank cells may be included."""
 
     def read(self, area: Area) -> Block:
         return self.survey().block(area)
@@ -75,6 +75,7 @@ class Sheet(ABC):
         """Replace the values and keep the styles. Text stays text."""
 
     def obstacles(self, area: Area) -> list[Obstacle]:
+        """Return the reasons not to write to `area`, such as merged or locked cells."""
         return []
 
     def set_result(self, cell: Area, result: Constant) -> None:
@@ -89,57 +90,60 @@ class Sheet(ABC):
         return Layout()
 
     def styler(self) -> "Styler":
-        raise self.book.only_cells()
+        raise _cells_only_error(self.book)
 
 
 class Book(ABC):
+    """A workbook, or a text grid or pattern presented as one. `title` is what messages call it."""
+
     title: str
-    # False for one made from a pattern, or from a file that lifexl only reads.
+    # False for a book made from a pattern, or from a file that lifexl only reads.
     is_writable = True
-    # False for a file that may have defined names which cannot be read.
+    # False for a kind of file whose defined names lifexl cannot read.
     has_names = True
 
     @abstractmethod
     def sheets(self) -> list[Sheet]:
-        """The worksheets, without chart sheets."""
+        """Return the worksheets, without chart sheets."""
 
     def active(self) -> Sheet:
         return self.sheets()[0]
 
     def sheet(self, name: str) -> Sheet | None:
-        """The worksheet of that name. Letter case does not count, as in Excel."""
+        """Return the worksheet with this name, or None. Letter case is ignored, as in Excel."""
         return next((sheet for sheet in self.sheets() if sheet.name.casefold() == name.casefold()), None)
 
     def has_tab(self, name: str) -> bool:
-        """Whether any sheet, even a chart sheet, has that name."""
+        """Return whether any sheet, even a chart sheet, has this name."""
         return self.sheet(name) is not None
 
     def may_have_macros(self) -> bool:
-        """False if the workbook is known to have none."""
+        """Return False only if the workbook is known to have no macros."""
         return False
 
     def names(self, prefix: str = "") -> list[Name]:
-        """The defined names. Where each is slow to get, those that lack `prefix` may be left out."""
+        """Return the defined names. A slow back end may leave out those that do not begin with `prefix`."""
         return []
 
     def table_names(self) -> list[str]:
-        """Excel keeps these and the defined names in one list."""
+        """Return the names of the tables, which in Excel share a namespace with the defined names."""
         return []
 
     def define(self, name: str, scope: str | None, text: str | None) -> None:
         """Set a defined name, or remove it if `text` is None."""
-        raise self.only_cells()
+        raise _cells_only_error(self)
 
     def check_takes_sheet(self) -> None:
-        """Refuse, before anything is changed, if `add_hidden_sheet` would fail."""
+        """Raise if `add_hidden_sheet` would fail, so that the caller can stop before it changes anything."""
         return
 
     def add_hidden_sheet(self, name: str) -> Sheet:
-        raise self.only_cells()
+        raise _cells_only_error(self)
 
-    def only_cells(self) -> FileError:
-        return FileError(
-            "holds only cells, not colours or settings.",
-            Remedy("Make a workbook of it with: ", Command("new", ("BOOK.xlsx",), (Option("pattern", "FILE"),))),
-            subject=self.title,
-        )
+
+def _cells_only_error(book: Book) -> FileError:
+    return FileError(
+        "holds only cells, not colours or settings.",
+        Remedy("Make a workbook of it with: ", Command("new", ("BOOK.xlsx",), (Option("pattern", "FILE"),))),
+        subject=book.title,
+    )

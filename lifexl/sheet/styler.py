@@ -1,4 +1,4 @@
-"""The few things that a back end does to change how a sheet looks. ops/styling/apply_style.py puts them together."""
+"""The operations that a back end supplies to change how a sheet looks. ops/styling/apply_style.py calls them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from lifexl.sheet.layout import ConditionalFormat
 
 
 class Feature(Enum):
-    """What some back ends cannot do."""
+    """A part of styling that some back ends lack."""
 
     LISTS = auto()
     CHECKBOXES = auto()
@@ -20,7 +20,7 @@ class Feature(Enum):
 
 
 class PageSetup(NamedTuple):
-    """What a sheet already says about printing. `margin_text` is all of its headers and footers."""
+    """A sheet's current print settings. `margin_text` is the text of all its headers and footers."""
 
     scale: int
     is_fitted: bool
@@ -30,6 +30,8 @@ class PageSetup(NamedTuple):
 
 
 class Styler(ABC):
+    """Changes the look of one sheet. `lacks` lists the features that this back end does not have."""
+
     lacks: frozenset[Feature] = frozenset()
 
     @abstractmethod
@@ -46,15 +48,15 @@ class Styler(ABC):
 
     @abstractmethod
     def rules(self, board: Area) -> list[ConditionalFormat]:
-        """In order of priority. Those that do not touch `board` may be left out."""
+        """Return the conditional formats in order of priority. Those that do not touch `board` may be left out."""
 
     @abstractmethod
     def replacing_rules(
         self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool
     ) -> AbstractContextManager[None]:
-        """Put the highlights in place of those of the `old` rules that are ours, unless the body fails.
+        """Replace our rules among `old` with the appearance's highlights, unless the `with` block raises.
 
-        Earlier highlights win. With `on_top` they must also win over the user's rules.
+        Earlier highlights have priority. With `on_top` they must also have priority over the user's rules.
         """
 
     @abstractmethod
@@ -62,7 +64,7 @@ class Styler(ABC):
 
     @abstractmethod
     def has_validation(self, area: Area) -> bool:
-        """Whether any of these cells has a validation of the user's."""
+        """Return whether any of these cells has a validation of the user's."""
 
     @abstractmethod
     def add_validations(self, validations: Sequence[Validation]) -> None: ...
@@ -72,22 +74,22 @@ class Styler(ABC):
         return
 
     def set_buttons(self, buttons: Sequence[Button]) -> None:
-        """Put our buttons in these places, and remove the rest of them. openpyxl keeps no shapes, so it has none."""
+        """Place these buttons, and remove any others of ours. Under openpyxl, which keeps no shapes, do nothing."""
         return
 
     def hide_gridlines(self) -> None:
-        """This and the next four are called only with Feature.PAGE_SETUP."""
+        """Hide the gridlines. This and the next four methods are called only with Feature.PAGE_SETUP."""
         raise NotImplementedError
 
     def zoom_out_to(self, percent: int) -> None:
-        """A smaller zoom stays."""
+        """Set the zoom to `percent`, unless it is already smaller."""
         raise NotImplementedError
 
     def page_setup(self) -> PageSetup:
         raise NotImplementedError
 
     def fit_to_page(self, landscape: bool) -> None:
-        """An orientation that the user has chosen stays."""
+        """Print the sheet on one page. Keep the orientation if the user has chosen one."""
         raise NotImplementedError
 
     def set_page(self, page: Page) -> None:
@@ -95,5 +97,5 @@ class Styler(ABC):
         raise NotImplementedError
 
     def finish(self) -> None:
-        """Called last."""
+        """Complete any pending changes. This is called last."""
         return
