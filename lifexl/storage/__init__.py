@@ -1,1 +1,1 @@
-"""What a file is, the way from a target to a board and back, and the atomic save."""
+"""Opening files and other targets as boards, saving them atomically, and keeping copies for undo."""

@@ -1,4 +1,4 @@
-"""A file that is being changed: what stands in the way, and where the change is saved."""
+"""Changing a file: locking it, checking that it may be changed, and saving it in place or as a copy."""
 
 import os
 from collections.abc import Iterator
@@ -18,15 +18,16 @@ from lifexl.storage.sources import Source, explaining_damage, open_source
 from lifexl.storage.targets import Request, board_in_source
 
 _TEXT, _DELIMITED = (".txt", ".dat"), (".csv", ".tsv")
-_NO_KIND = ("", ".bak", ".new", ".out", ".temp", ".tmp")  # endings that promise nothing
+_NEUTRAL = ("", ".bak", ".new", ".out", ".temp", ".tmp")  # suffixes that imply no file format
 _SIGNED = Obstacle("is digitally signed, and any change breaks the signature", (), "its signature is now invalid")
 
 
 @contextmanager
 def editing(path: Path, output: Path | None, force: bool, typed: Source | None = None) -> Iterator["FileEdit"]:
-    """Open `path` for a change, while no other run of lifexl may change the file that it is saved as.
+    """Open `path` for a change, and lock the file that will be saved against other runs of lifexl.
 
-    A `typed` source takes the place of the file, and `path` is then only what to call it.
+    `typed` is a source from standard input or from literal text. It takes the place of the file, and `path` is then
+    only its name in messages.
     """
     if typed and output is None:
         _check_can_change(typed, path)
@@ -36,15 +37,18 @@ def editing(path: Path, output: Path | None, force: bool, typed: Source | None =
 
 
 def is_in_place(path: Path, output: Path) -> bool:
-    """Whether both are one name for one file. A hard link is another name, and saving it leaves `path` alone."""
+    """Return whether saving as `output` replaces `path`.
+
+    A hard link to `path` does not count, because saving under that name leaves `path` as it was.
+    """
     if not files.same_file(path, output):
         return False
     first, second = (Path(os.path.realpath(name)) for name in (path, output))
     is_same_name = first.name.casefold() == second.name.casefold() and files.same_file(first.parent, second.parent)
-    return is_same_name or _links(path) == 1
+    return is_same_name or _link_count(path) == 1
 
 
-def _links(path: Path) -> int:
+def _link_count(path: Path) -> int:
     try:
         return path.stat().st_nlink
     except OSError:
@@ -52,7 +56,11 @@ def _links(path: Path) -> int:
 
 
 class FileEdit:
-    """If `out` cannot be made from the file itself, the caller moves the board to a `new_workbook`."""
+    """One change to the file at `path`, to be saved as `out`.
+
+    If `out` cannot be made from the file itself, `needs_new_workbook` is true. The caller must then copy the board to
+    a new workbook, and set `new_workbook` to it.
+    """
 
     def __init__(self, path: Path, out: Path, force: bool, typed: Source | None) -> None:
         self.path, self.out = path, out
@@ -77,12 +85,13 @@ class FileEdit:
         return _open_elsewhere(self.path)
 
     def board(self, request: Request) -> Board:
+        """Find and read the board, and remember where it is so that undo can find it again."""
         board = board_in_source(self._source, request, self._force)
         self._where = replace(request.where, sheet=board.sheet.name, range=str(board.area))
         return replace(board, is_copy=not self._in_place)
 
     def workbook(self) -> FileBook:
-        """For a change that needs no board."""
+        """Return the workbook, for a change that needs no board. Raise for any other kind of file."""
         if self.needs_new_workbook or not isinstance(self._source.content, FileBook):
             raise FileError(
                 f"is {self._source.kind}, and this needs an .xlsx or .xlsm workbook.",
@@ -92,14 +101,14 @@ class FileEdit:
         return self._source.content
 
     def is_needless(self) -> bool:
-        """Whether saving would only write the same file again."""
+        """Return whether saving would only write the same file again."""
         content, finish = self._source.content, self._source.finish
         if not (self._in_place and finish):
             return False
         return not content.is_changed() if isinstance(content, FileBook) else b"".join(finish()[0]) == self._source.data
 
     def save(self) -> list[str]:
-        """Return the notes on the file."""
+        """Save the change, and return the notes about the file."""
         finish = self.new_workbook.finish if self.new_workbook else self._source.finish
         assert finish
         chunks, notes = finish()
@@ -107,13 +116,14 @@ class FileEdit:
             notes.insert(0, f"only the board came along to {self.out}; all else in {self.path} stays there")
         if not self._in_place:
             return self._notes + notes + undo.save(self.out, chunks)
-        if _links(self.path) > 1:
+        if _link_count(self.path) > 1:
             notes.append(f"{self.path} had other names (hard links), which still have the old contents")
         notes += undo.save(self.out, chunks, self._source.data, vars(self._where), self._unchanged_since)
         return self._notes + notes
 
 
 def check_not_open(path: Path, force: bool) -> list[str]:
+    """Raise if a spreadsheet program seems to have `path` open. With `force`, return a note instead."""
     return check_obstacles(_open_elsewhere(path), str(path), force)
 
 
@@ -136,14 +146,18 @@ def _check_can_change(source: Source, path: Path) -> None:
 
 
 def _needs_new_workbook(source: Source, path: Path, out: Path) -> bool:
-    """Also refuses an `out` that cannot hold what its name says."""
+    """Return whether the board must be copied to a new workbook to be saved as `out`.
+
+    A workbook that can be saved as `out` is converted to that file type. Raise if the suffix of `out` names a format
+    that cannot be made from `source`.
+    """
     suffix = out.suffix.lower()
     if suffix in WORKBOOK_TYPES:
         if isinstance(source.content, FileBook) and source.finish:
             source.content.convert(suffix)
             return False
         return True
-    allowed = (path.suffix.lower(), *_NO_KIND, *(() if isinstance(source.content, FileBook) else _TEXT))
+    allowed = (path.suffix.lower(), *_NEUTRAL, *(() if isinstance(source.content, FileBook) else _TEXT))
     allowed += _DELIMITED if source.kind == "a text grid" else ()
     if source.finish is None or suffix not in allowed:
         raise UsageError(

@@ -1,4 +1,4 @@
-"""Reading and saving files, so that a file is always the old one or the new one, whole."""
+"""Reading, locking and saving files. A save is atomic: the file is always wholly old or wholly new."""
 
 import errno
 import os
@@ -15,19 +15,20 @@ from lifexl.errors import FileError
 from lifexl.messages import Command, Option, Remedy
 
 MAX_FILE_BYTES = 1 << 30
-LOCK_SECONDS = 120
-HELD_SECONDS = 4
+LOCK_SECONDS = 120  # how long to wait for another run of lifexl
+HELD_SECONDS = 4  # how long to wait for another program to release a file, on Windows
 
 _SAVE_ELSEWHERE = Remedy("save elsewhere with ", Option("output", "OUT"))
-_IN_USE = 32
-_FOLDER_NOT_EMPTY = 145  # while a file in it that has been deleted is still open
-_FULL = {errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)}
+# Windows error codes. A folder counts as not empty while a file that was deleted from it is still open.
+_SHARING_VIOLATION = 32
+_FOLDER_NOT_EMPTY = 145
+_DISK_FULL = {errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)}
 
 _T = TypeVar("_T")
 
 
 def patiently(action: Callable[[], _T]) -> _T:
-    """On Windows a virus scanner or a sync client holds a file for a moment, so try again for a few seconds."""
+    """Call `action`. On Windows, retry for a few seconds, because a virus scanner or sync client may hold the file."""
     deadline = time.monotonic() + HELD_SECONDS
     while sys.platform == "win32" and time.monotonic() < deadline:
         try:
@@ -40,6 +41,7 @@ def patiently(action: Callable[[], _T]) -> _T:
 
 
 def read(path: Path) -> bytes:
+    """Return the file's bytes. Raise a FileError if it is missing, unreadable, empty or too large."""
     try:
         if path.is_dir():
             raise FileError(f"{path} is a folder. Give the name of a file in it.")
@@ -72,7 +74,7 @@ def same_file(a: Path, b: Path) -> bool:
 
 
 def owner_file(path: Path) -> Path | None:
-    """The marker that Excel or LibreOffice keeps beside a workbook while it is open."""
+    """Return the lock file that Excel or LibreOffice keeps beside a workbook while it is open, or None."""
     for place in (path, _real(path)):
         for name in (f"~${place.name}", f".~lock.{place.name}#"):
             if os.path.lexists(place.parent / name):
@@ -81,7 +83,7 @@ def owner_file(path: Path) -> Path | None:
 
 
 def fingerprint(path: Path) -> tuple[int, int, int] | None:
-    """Something that differs once the file has been saved again."""
+    """Return a value that changes whenever the file is saved, or None if the file cannot be reached."""
     try:
         info = path.stat()
     except OSError:
@@ -104,35 +106,38 @@ def check_writable(path: Path) -> None:
 
 
 def _check_not_held(path: Path) -> None:
-    """Windows lets nothing replace a file that Excel has open, so no option gets round this."""
+    """Raise if another program has the file open on Windows.
+
+    No option overrides this, because Windows lets nothing replace a file that Excel has open.
+    """
     if sys.platform == "win32":
         import _winapi
 
-        def open_alone() -> None:
+        def open_exclusively() -> None:
             right_to_delete, no_sharing = 0x10000, 0
             _winapi.CloseHandle(
                 _winapi.CreateFile(str(path), right_to_delete, no_sharing, 0, _winapi.OPEN_EXISTING, 0, 0)
             )
 
         try:
-            patiently(open_alone)
+            patiently(open_exclusively)
         except OSError as error:
-            if error.winerror == _IN_USE:
+            if error.winerror == _SHARING_VIOLATION:
                 cause = "is open in Excel or another program."
                 raise FileError(cause, "Close it there", _SAVE_ELSEWHERE, subject=path) from None
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
-    """Wait until no other run of lifexl is changing `path`.
+    """Hold a lock on `path`, after waiting until no other run of lifexl is changing it.
 
-    The lock is kept in the user's cache, so that nothing is left beside the workbook. Whatever it
-    does not cover, such as another user's run, is caught by `save` before the rename.
+    The lock file is in the user's cache, so that nothing is left beside the workbook. A change that the lock does not
+    prevent, such as another user's run, is caught by `save` before the rename.
     """
     import filelock
     import platformdirs
 
-    slot = zlib.crc32(os.fsencode(_real(path)).lower()) % 4096  # so that lock files do not pile up
+    slot = zlib.crc32(os.fsencode(_real(path)).lower()) % 4096  # paths share slots, so that lock files do not pile up
     lock = filelock.FileLock(platformdirs.user_cache_path("lifexl", appauthor=False) / f"locks/{slot}.lock")
     try:
         lock.acquire(timeout=LOCK_SECONDS, poll_interval=0.02)
@@ -147,7 +152,10 @@ def locked(path: Path) -> Iterator[None]:
 
 
 def save(path: Path, chunks: Iterable[bytes], unchanged_since: tuple[int, int, int] | None = None) -> None:
-    """Write a temporary file beside `path`, flush it and rename it. A symlink is followed."""
+    """Write a temporary file beside `path`, flush it, and rename it over `path`. A symlink is followed.
+
+    `unchanged_since` is a `fingerprint`. If the file no longer has it, raise and leave the file alone.
+    """
     check_writable(path)
     real = _real(path)
     prefix = f".lifexl-{zlib.crc32(os.fsencode(real.name)):08x}-"
@@ -172,7 +180,7 @@ def save(path: Path, chunks: Iterable[bytes], unchanged_since: tuple[int, int, i
         with suppress(OSError):
             patiently(temporary.unlink)
     if unchanged_since:
-        with suppress(OSError):  # what a killed run left behind
+        with suppress(OSError):  # remove the temporary files of runs that were killed
             for leftover in real.parent.glob(f"{prefix}*.tmp"):
                 leftover.unlink()
 
@@ -191,7 +199,7 @@ def _copy_permissions(source: Path, target: Path) -> None:
 
 
 def _copy_attributes(source: Path, target: Path) -> None:
-    """Tags, access lists, and the mark of a download, which is what makes Excel block its macros."""
+    """Copy tags, access lists, and the mark on a downloaded file that makes Excel block its macros."""
     with suppress(OSError, AttributeError):
         if sys.platform == "win32":
             _copy_access_list(source, target)
@@ -208,7 +216,7 @@ def _copy_attributes(source: Path, target: Path) -> None:
 
 
 def _copy_access_list(source: Path, target: Path) -> None:
-    """On Windows a new file has its folder's, which may let in more people."""
+    """Copy a Windows access list, because a new file inherits its folder's, which may let in more people."""
     if sys.platform == "win32":
         import ctypes
 
@@ -223,7 +231,7 @@ def _reason(error: Exception) -> str:
 
 
 def _not_saved(path: Path, error: OSError) -> FileError:
-    if error.errno in _FULL:
+    if error.errno in _DISK_FULL:
         why, remedy = "the disk is full", "Free some space"
     elif isinstance(error, PermissionError):
         why, remedy = "it is open in Excel or another program, or its folder is read-only", "Close it"

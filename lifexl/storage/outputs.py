@@ -1,4 +1,4 @@
-"""Files that a command makes without changing what it reads: an export, a key, a chart or a class's marks."""
+"""Checking and saving the files that a command makes from its input: an export, a key, a chart or a class's marks."""
 
 import os
 from pathlib import Path
@@ -10,14 +10,17 @@ from lifexl.storage.targets import as_path, is_path
 
 
 def check(path: Path, target: object) -> None:
-    """Refuse a `path` that cannot be written, or that is the `target` which is being read."""
+    """Raise if `path` cannot be written, or is the `target` that is being read."""
     if is_path(target) and files.same_file(as_path(target), path):
         raise UsageError(f"{path} is the file being read. Give the output another name.")
     files.check_writable(path)
 
 
 def check_key(path: Path, worksheet: Path) -> None:
-    """Neither file need exist yet, so their names are compared too."""
+    """Raise unless `path` is an .xlsx name other than the worksheet's.
+
+    The names are compared as well as the files, because neither file need exist yet.
+    """
     if path.suffix.lower() != ".xlsx":
         raise UsageError(f"The key is a workbook, so end {path} in .xlsx.")
     if os.path.realpath(path).casefold() == os.path.realpath(worksheet).casefold() or files.same_file(path, worksheet):
@@ -25,5 +28,5 @@ def check_key(path: Path, worksheet: Path) -> None:
 
 
 def save(path: Path, chunks: list[bytes]) -> list[str]:
-    """Return notes. A file that is replaced is kept for undo."""
+    """Save the file and return notes. A file that it replaces is kept for undo."""
     return check_not_open(path, force=True) + undo.save(path, chunks)

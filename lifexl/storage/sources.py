@@ -1,4 +1,4 @@
-"""What a file is, going by its content, and the back end that opens it."""
+"""Recognising a file by its content, and opening it with the right back end."""
 
 import os
 import re
@@ -25,10 +25,13 @@ _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 @dataclass(frozen=True)
 class Source:
-    """An opened file. `finish` gives its bytes with all changes, and notes; without it, it is only read.
+    """An opened file, or the text that was given in place of one. `kind` describes it in messages.
 
-    `board` is set if the file itself says which cells are its grid, as a nested list does. A `doubt` is a reason why
-    they may still be no board.
+    `finish` returns the file's bytes with all changes, and notes. It is None if lifexl only reads this kind of file.
+    `data` is the bytes as they were read. `hides_errors` is true if an error such as #N/A is read as a blank.
+
+    `board` is set if the file itself says which cells are its grid, as a nested list does. `doubt` is then a reason
+    why those cells may still not be a board.
     """
 
     content: Book | Pattern
@@ -42,7 +45,10 @@ class Source:
 
 @contextmanager
 def explaining_damage(title: object) -> Iterator[None]:
-    """Workbook parts are read as they are needed, so damage can come to light at any time."""
+    """Turn the errors for a damaged or oversized workbook into a FileError.
+
+    This must wrap all use of a workbook, because its parts are read only when they are needed.
+    """
     try:
         yield
     except Damaged as error:
@@ -56,7 +62,10 @@ def explaining_damage(title: object) -> Iterator[None]:
 
 
 def typed_source(target: object) -> Source | None:
-    """Standard input for `-`, or the pattern or list that `target` spells out. None for a name."""
+    """Open standard input if `target` is `-`, or the pattern or list that `target` spells out.
+
+    Return None if `target` is the name of a file or of a built-in pattern.
+    """
     if not isinstance(target, str):
         return None
     if target == "-":
@@ -77,7 +86,7 @@ def typed_source(target: object) -> Source | None:
 
 
 def pattern_in(text: str, title: str = "The text") -> Pattern:
-    """The pattern that somebody typed or pasted."""
+    """Parse a pattern that was typed or pasted. `title` is what an error calls the text."""
     try:
         pattern = read_pattern(text, text.strip() if re.fullmatch(r"\s*x\w{1,28}\s*", text) else "pattern")
     except BadPattern as error:
@@ -88,7 +97,7 @@ def pattern_in(text: str, title: str = "The text") -> Pattern:
 
 
 def open_source(path: Path, as_grid: bool = False) -> Source:
-    """The file at `path` or, if there is none, the built-in pattern of that name."""
+    """Open the file at `path` or, if there is none, the built-in pattern of that name."""
     title = str(path)
     if files.fingerprint(path) is None and not re.search(r"[./\\]", title):
         from lifexl.life import library
@@ -99,14 +108,17 @@ def open_source(path: Path, as_grid: bool = False) -> Source:
 
 
 def source_of(data: bytes, path: Path, as_grid: bool) -> Source:
-    """A bare picture in dots and Os, or in 0s and 1s, is a pattern unless it is wanted `as_grid`."""
+    """Open `data` with the back end that its content calls for.
+
+    A bare picture in dots and Os, or in 0s and 1s, is read as a pattern unless `as_grid` is true.
+    """
     title = str(path)
     if data.startswith(b"PK"):
         package = Package(data, title)
         if "xl/workbook.bin" in package:
-            return _read_only(data, title, "an .xlsb (binary) workbook")
+            return _open_read_only(data, title, "an .xlsb (binary) workbook")
         if "content.xml" in package and "mimetype" in package:
-            return _read_only(data, title, "an .ods (OpenDocument) file")
+            return _open_read_only(data, title, "an .ods (OpenDocument) file")
         book = FileBook(package)
         return Source(book, "a workbook", book.finish)
     if data.startswith(_OLE):
@@ -115,27 +127,27 @@ def source_of(data: bytes, path: Path, as_grid: bool) -> Source:
                 f"{title} is encrypted with a password. In Excel, clear it under File > Info > "
                 "Protect Workbook and save a copy, or use the add-in while the workbook is open."
             )
-        return _read_only(data, title, "an old .xls workbook")
-    return _text(data, path, as_grid)
+        return _open_read_only(data, title, "an old .xls workbook")
+    return _open_text(data, path, as_grid)
 
 
-def _read_only(data: bytes, title: str, kind: str) -> Source:
+def _open_read_only(data: bytes, title: str, kind: str) -> Source:
     from lifexl.backends.grids.read_only import open_read_only
 
     return Source(open_read_only(data, title, kind), kind, hides_errors=True)
 
 
-def _text(data: bytes, path: Path, as_grid: bool) -> Source:
+def _open_text(data: bytes, path: Path, as_grid: bool) -> Source:
     from lifexl.backends.grids.decoding import decode, encode, gunzip
     from lifexl.storage.text_files import pattern_or_grid
 
     title, zipped = str(path), data.startswith(b"\x1f\x8b")
     decoded = decode(gunzip(data, title) if zipped else data, title)
     if decoded is None or path.suffix.lower() in _PICTURE_SUFFIXES:
-        return _picture(data, path)
+        return _open_picture(data, path)
     text, encoding = decoded
-    is_posing = path.suffix.lower() in (*WORKBOOK_TYPES, *READ_ONLY_SUFFIXES)
-    found = pattern_or_grid(text, path, as_grid, is_posing)
+    is_named_as_workbook = path.suffix.lower() in (*WORKBOOK_TYPES, *READ_ONLY_SUFFIXES)
+    found = pattern_or_grid(text, path, as_grid, is_named_as_workbook)
     if isinstance(found, Pattern):
         return Source(found, "a pattern file")
     source = Source(found.book, "a gzipped grid", board=found.board, doubt=found.doubt)
@@ -147,7 +159,7 @@ def _text(data: bytes, path: Path, as_grid: bool) -> Source:
     )
 
 
-def _picture(data: bytes, path: Path) -> Source:
+def _open_picture(data: bytes, path: Path) -> Source:
     from lifexl.life.formats import picture
     from lifexl.storage.text_files import not_understood
 

@@ -1,4 +1,4 @@
-"""From what the caller names (a path, a pattern, a worksheet, a live sheet) to a Board."""
+"""Opening a target (a path, a pattern, an array, a worksheet or a live sheet) as a Board or a Pattern."""
 
 import os
 import sys
@@ -42,7 +42,7 @@ class Request:
     where: Where
     world: PartialWorld = NO_OVERRIDES
     shape: tuple[int, int] | None = None
-    # Whether a range that overlaps a recorded board means that board, with other edges.
+    # If true, a range that overlaps the recorded board is taken as new edges for that board.
     may_move: bool = False
 
 
@@ -51,12 +51,12 @@ def is_path(target: object) -> bool:
 
 
 def _is_array(target: object) -> bool:
-    """numpy's, nested lists, or what else numpy can take, such as a DataFrame."""
+    """Return whether `target` is nested lists, or anything that numpy takes as an array, such as a DataFrame."""
     return isinstance(target, list | tuple) or hasattr(target, "__array__")
 
 
 def _cells_of(array: Any, rule: Rule | None) -> Grid:
-    """What a DataFrame lacks is dead, as a blank cell is."""
+    """Copy an array into a grid. A DataFrame's missing values are dead, as blank cells are."""
     if hasattr(array, "isna") and hasattr(array, "to_numpy") and array.isna().to_numpy().any():
         array = np.where(array.isna(), 0, array.to_numpy(object))
     return as_grid(array, (rule or CONWAY).states).copy()
@@ -71,6 +71,7 @@ def as_path(name: Any) -> Path:
 
 @contextmanager
 def reading(target: Any, request: Request) -> Iterator[Board]:
+    """Open the board of `target`, for a command that changes nothing."""
     if _is_array(target):
         if request.where != Where():
             raise UsageError(
@@ -88,34 +89,34 @@ def reading(target: Any, request: Request) -> Iterator[Board]:
 
 
 def load_pattern(target: Any, where: Where, rule: Rule | None = None, from_start: bool = False) -> Pattern:
-    """A built-in pattern, a pattern file, an array, or the whole board of a workbook or grid.
+    """Load a built-in pattern, a pattern file, an array, or the whole board of a workbook or grid.
 
-    It may have the dying cells of `rule`. With `from_start`, a workbook of formulas gives its start, and not the
-    generation on show.
+    The pattern may have the dying cells of `rule`. With `from_start`, a workbook of formulas gives its starting board
+    instead of the generation on show.
     """
     if _is_array(target):
-        return _noting_unused(Pattern(_cells_of(target, rule)), where)
+        return _with_note_on_unused_options(Pattern(_cells_of(target, rule)), where)
     if not is_path(target):
         return _as_pattern(partial(board_on_sheet, target, force=False), where, rule, from_start)
     with explaining_damage(target):
         source = typed_source(target) or open_source(as_path(target), as_grid=where != Where())
         if isinstance(source.content, Pattern):
-            return _noting_unused(source.content, where)
+            return _with_note_on_unused_options(source.content, where)
         return _as_pattern(partial(board_in_source, source, force=False), where, rule, from_start)
 
 
-def _noting_unused(pattern: Pattern, where: Where) -> Pattern:
+def _with_note_on_unused_options(pattern: Pattern, where: Where) -> Pattern:
     if where == Where():
         return pattern
     cause = f"a sheet, a range and marks say where to read a board in a workbook, so they do nothing for {pattern.name}"
     return replace(pattern, notes=(*pattern.notes, Note(cause, where.leave_out())))
 
 
-def _as_pattern(opened: Callable[[Request], Board], where: Where, rule: Rule | None, from_start: bool) -> Pattern:
-    """Only a board that stores no rule of its own is read under `rule`."""
-    board = opened(Request(where, PartialWorld(rule, "none"))) if rule and rule.has_dying_cells else None
+def _as_pattern(open_with: Callable[[Request], Board], where: Where, rule: Rule | None, from_start: bool) -> Pattern:
+    """Open a board and return it as a pattern. `rule` applies only if the board stores no rule of its own."""
+    board = open_with(Request(where, PartialWorld(rule, "none"))) if rule and rule.has_dying_cells else None
     if board is None or board.record:
-        board = opened(Request(where))
+        board = open_with(Request(where))
     world = PartialWorld(board.world.rule if board.record else None, board.world.wrap)
     outside = board.state.outside if board.world.is_open else None
     start = board.state.start if from_start and board.read_only else None
@@ -129,7 +130,7 @@ def _as_pattern(opened: Callable[[Request], Board], where: Where, rule: Rule | N
 
 
 def first_state(pattern: Pattern, world: World, shape: tuple[int, int] | None) -> State:
-    """`pattern` on a board of `shape`, or on one that suits it. On the open plane it need not fit."""
+    """Place `pattern` on a board of `shape`, or of a size that suits it. On the open plane it need not fit."""
     if not world.is_open:
         return State(pattern.on_board(shape))
     cells, outside = pattern.on_plane(shape)
@@ -137,7 +138,7 @@ def first_state(pattern: Pattern, world: World, shape: tuple[int, int] | None) -
 
 
 def board_in_book(book: Book, request: Request, force: bool) -> Board:
-    """The board, which behaves as its template says if it has one."""
+    """Open the board in `book`, and apply its template's behaviour if it has a template."""
     if request.shape:
         raise UsageError(
             "A size goes with a pattern.",
@@ -166,6 +167,7 @@ def board_in_source(source: Source, request: Request, force: bool) -> Board:
 
 
 def _board_of_pattern(pattern: Pattern, request: Request) -> Board:
+    """Put a pattern on a sheet in memory, and open that as a board."""
     if request.where != Where():
         raise UsageError("A pattern has no sheet, range or marks to choose.", request.where.leave_out())
     if request.shape:
@@ -178,14 +180,18 @@ def _board_of_pattern(pattern: Pattern, request: Request) -> Board:
     area = Area.at(2, 2, *cells.shape)
     sheet = MemorySheet(MemoryBook(pattern.name), pattern.name, DIGITS.block(cells).scattered(area))
     board = open_board(sheet.book, Where(range=str(area)), world=world)
-    is_bare = pattern.world.wrap is None
+    states_no_edges = pattern.world.wrap is None
     return replace(
-        board, state=state, notes=pattern.notes, stands_for_plane=is_bare, is_unsized=is_bare and not request.shape
+        board,
+        state=state,
+        notes=pattern.notes,
+        stands_for_plane=states_no_edges,
+        is_unsized=states_no_edges and not request.shape,
     )
 
 
 def book_of(sheet: Any) -> tuple[Book, str]:
-    """The workbook of an xlwings Sheet or an openpyxl Worksheet, and the sheet's name."""
+    """Return the workbook of an xlwings Sheet or an openpyxl Worksheet, and the sheet's name."""
     if "xlwings" in sys.modules and isinstance(sheet, sys.modules["xlwings"].Sheet):
         from lifexl.backends.live.book import LiveBook
 
@@ -201,6 +207,7 @@ def book_of(sheet: Any) -> tuple[Book, str]:
 
 
 def board_on_sheet(target: Any, request: Request, force: bool) -> Board:
+    """Open the board of an xlwings Sheet or an openpyxl Worksheet."""
     book, name = book_of(target)
     where = replace(request.where, sheet=request.where.sheet or name)
     return board_in_book(book, replace(request, where=where), force)

@@ -1,4 +1,4 @@
-"""What a text file holds: a pattern, a nested list, a picture under a heading, or some other grid."""
+"""Recognising what a text file holds: a pattern, a nested list, a picture under a heading, or some other grid."""
 
 import re
 from pathlib import Path
@@ -20,25 +20,29 @@ _PATTERN_START = r"\ufeff?\s*+(?:#\w|!|\[M2\]|x\s*=|\"?sep=)"
 
 
 def pattern_or_grid(text: str, path: Path, as_grid: bool, is_named_as_workbook: bool) -> Pattern | TextSheet:
-    """A bare picture in dots and Os, or in 0s and 1s, is a pattern unless it is wanted `as_grid`."""
+    """Read `text` as a pattern or as a grid, or raise if it is neither.
+
+    A bare picture in dots and Os, or in 0s and 1s, is read as a pattern unless `as_grid` is true.
+    """
     name, book = Path(path.name.removesuffix(".gz")).stem, MemoryBook(str(path), is_writable=True)
     is_long_pattern = len(text) > _LONG_TEXT and re.match(_PATTERN_START, text)
     if len(text) > _LONG_TEXT and not is_long_pattern:
-        check_limits(text, separator(text), book.title)  # before it is cut into lines, in case it is a pattern
+        # Check now, because trying the text as a pattern splits all of it into lines.
+        check_limits(text, separator(text), book.title)
     has_pattern_name, is_drawn = path.suffix.lower() in _PATTERN_SUFFIXES, is_picture(text)
     headed = None if is_drawn or is_long_pattern else headed_picture(text)
-    # To a pattern file, a row that begins with # is a comment.
+    # A picture with a row that begins with # must be a grid, because a pattern reader takes that row for a comment.
     is_grid = is_drawn and (re.search(r"(?m)^\ufeff?#", text) or (as_grid and not has_pattern_name and "!" not in text))
     try:
         if pattern := not (is_grid or (headed and headed.is_sized)) and read_pattern(text.lstrip("\ufeff"), name):
             return pattern
     except BadPattern as error:
-        if nested := open_nested_list(book, name, text):  # x = [[ begins as RLE does
+        if nested := open_nested_list(book, name, text):  # `x = [[` begins like an RLE header
             return nested
         raise FileError(f"{path} {error}.") from None
     is_markup = text.lstrip("\ufeff \r\n").startswith("<") and not is_drawn
-    is_posing = is_named_as_workbook or (has_pattern_name and not (is_drawn or headed))
-    if is_markup or "\0" in text or (is_posing and re.search(r'[^\s01,;"\ufeff]', text)):
+    has_misleading_suffix = is_named_as_workbook or (has_pattern_name and not (is_drawn or headed))
+    if is_markup or "\0" in text or (has_misleading_suffix and re.search(r'[^\s01,;"\ufeff]', text)):
         raise not_understood(path)
     if nested := open_nested_list(book, name, text):
         return nested

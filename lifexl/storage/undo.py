@@ -1,7 +1,8 @@
-"""The files that lifexl has replaced, kept in the user's own folder so that they can be put back.
+"""Copies of the files that lifexl has replaced, kept in the user's cache folder so that they can be put back.
 
-Each is one file, named by a digest of its path and the time. Its first line is JSON, and the rest is the old
-file. The line has the digest of that, to notice damage, and of the new file, to notice a change by someone else.
+Each copy is an *entry*: one file, named by a digest of the original's path and by the time. Its first line is a JSON
+header, and the rest is the old file. The header has the old file's digest, to detect a damaged entry, and the new
+file's digest, to detect a later change by someone else.
 """
 
 import errno
@@ -22,15 +23,18 @@ import platformdirs
 from lifexl.errors import FileError
 from lifexl.storage import files
 
-SETTING = "LIFEXL_UNDO"  # `off`, or a folder to use in place of the usual one
+SETTING = "LIFEXL_UNDO"  # an environment variable: `off`, or a folder to use in place of the usual one
 MOST_PER_FILE, MOST_FILES, MOST_BYTES, MOST_DAYS = 50, 500, 500_000_000, 30
-UNKNOWN = "unknown"  # in place of the digest of a file that replaced another
+UNKNOWN = "unknown"  # stands for the new file's digest when that was lost with a damaged entry
 
 _NAME = re.compile(r"([0-9a-f]{32})-([0-9]{20})\.undo")
 
 
 class Kept(NamedTuple):
-    """`options` are those with which the board was read."""
+    """A copy that can be put back.
+
+    `replaced_by` is the digest of the file that replaced it, and `options` are those with which the board was read.
+    """
 
     entry: Path
     data: bytes
@@ -39,6 +43,7 @@ class Kept(NamedTuple):
 
 
 def folder() -> Path | None:
+    """Return the folder that holds the entries, or None if undo is off."""
     setting = os.environ.get(SETTING, "").strip()
     if setting.lower() in ("off", "0", "no", "false"):
         return None
@@ -57,7 +62,7 @@ def _key(path: Path) -> str:
 
 
 def _entries(home: Path) -> list[re.Match[str]]:
-    """Newest first."""
+    """Return a match of `_NAME` for each entry, newest first. Group 1 is the path's digest, and group 2 the time."""
     return sorted(filter(None, map(_NAME.fullmatch, os.listdir(home))), key=lambda name: name[2], reverse=True)
 
 
@@ -68,7 +73,10 @@ def save(
     options: dict[str, Any] | None = None,
     unchanged_since: tuple[int, int, int] | None = None,
 ) -> list[str]:
-    """Save a file of the user's, keep the one that it replaces, and return notes. `old` spares reading that."""
+    """Save a file of the user's, keep a copy of the file that it replaces, and return notes.
+
+    `old` is the content of the replaced file, if the caller has already read it.
+    """
     files.check_writable(path)
     home, entry, notes = folder(), None, []
     if home and path.is_file():
@@ -80,7 +88,7 @@ def save(
     try:
         files.save(path, chunks, unchanged_since)
     except BaseException:
-        if files.fingerprint(path) == before:  # else it was saved after all, and Ctrl-C came just afterwards
+        if files.fingerprint(path) == before:  # if it differs, the file was saved just before a Ctrl-C
             _remove(entry)
         raise
     if home and entry:
@@ -90,13 +98,14 @@ def save(
 
 
 def _keep(home: Path, path: Path, old: bytes | None, new: str, options: dict[str, Any]) -> Path:
+    """Write an entry for `path`, and return the entry's path. `new` is the digest of the file that will replace it."""
     if path.stat().st_size > MOST_BYTES:
         raise OSError(errno.EFBIG, "the file is too large to keep")
     old = path.read_bytes() if old is None else old
-    # On Windows the user's own folder is private already, and this mode would lock out all but an administrator.
+    # On Windows the user's own folder is private already, and 0o700 would lock out all but an administrator.
     home.mkdir(0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
     entries = _entries(home)
-    now = max(time.time_ns(), int(entries[0][2]) + 1 if entries else 0)  # even if the clock was put back
+    now = max(time.time_ns(), int(entries[0][2]) + 1 if entries else 0)  # newest, even if the clock was put back
     entry = home / f"{_key(path)}-{now:020}.undo"
     try:
         _write(entry, "xb", {"old": digest([old]), "new": new, "options": options}, old)
@@ -112,7 +121,7 @@ def _write(entry: Path, mode: str, header: dict[str, Any], data: bytes) -> None:
 
 
 def _read(entry: Path) -> tuple[dict[str, Any], bytes]:
-    """Its header is empty if that is damaged."""
+    """Return an entry's header and the old file's bytes. The header is empty if it is damaged."""
     try:
         line, _, data = entry.read_bytes().partition(b"\n")
     except OSError as error:
@@ -130,6 +139,7 @@ def _remove(entry: Path | None) -> None:
 
 
 def _trim(home: Path) -> None:
+    """Remove the oldest entries that exceed the limits on number, size and age."""
     oldest = time.time_ns() - MOST_DAYS * 86_400 * 10**9
     per_file: dict[str, int] = {}
     count = size = 0
@@ -143,7 +153,11 @@ def _trim(home: Path) -> None:
 
 
 def last(path: Path, current: str) -> Kept:
-    """What `path` was before its last change that has not been undone. `current` is its digest now."""
+    """Return the copy of `path` from before its last change that has not been undone.
+
+    `current` is the file's digest now. Entries left by killed runs are removed and skipped. A damaged entry is
+    removed, and a FileError is raised.
+    """
     home, key, entries = folder(), _key(path), []
     if home is None:
         raise FileError(f"cannot be put back, as {SETTING} is off.", "Unset it to keep later changes", subject=path)
@@ -151,16 +165,16 @@ def last(path: Path, current: str) -> Kept:
         entries = [home / name[0] for name in _entries(home) if name[1] == key]
     for entry, earlier in zip_longest(entries, entries[1:]):
         header, data = _read(entry)
-        if header and header["old"] == current != header["new"]:  # a run was killed before it had saved
+        if header and header["old"] == current != header["new"]:  # the run was killed before it saved the file
             _remove(entry)
             continue
         if header and header["old"] == digest([data]):
             return Kept(entry, data, header["new"], header["options"])
         _remove(entry)
         earlier_header, earlier_data = _read(earlier) if earlier else ({}, b"")
-        if not header and earlier_header.get("new") == current:  # likewise, as it began to keep its copy
+        if not header and earlier_header.get("new") == current:  # the run was killed while writing this entry
             continue
-        if earlier_header:  # so that the next undo takes the lost change for lifexl's own
+        if earlier_header:  # so that the next undo does not take the lost change for someone else's
             with suppress(OSError):
                 _write(earlier, "wb", earlier_header | {"new": header.get("new", UNKNOWN)}, earlier_data)
         raise FileError(
@@ -176,4 +190,5 @@ def last(path: Path, current: str) -> Kept:
 
 
 def forget(kept: Kept) -> None:
+    """Remove an entry once it has been put back."""
     _remove(kept.entry)
