@@ -1,7 +1,9 @@
-"""The finder's whole policy. It looks at nothing but the facts of each candidate. docs/boards.md says it in words.
+"""The finder's whole policy, which looks only at the facts of each candidate. docs/boards.md describes it in words.
 
 `RULES` gives each candidate a verdict. `SET_ASIDE` drops those that are only another view of the same cells, and
 `PREFERENCES` picks among the rest. `choose_sheets` then picks among the sheets.
+
+A *drawing* is a candidate with enough signs that it is meant as a board, even if it has doubts.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -16,28 +18,38 @@ from lifexl.board.finding.propose.margins import SMALLEST_SIDE
 from lifexl.board.finding.survey import CLASSIC
 
 _SIGNS_NEEDED = 2
-_LITTLE_ELSE, _A_FEW, _FEWEST_FOR_ANY_MARKS = 10, 8, 25  # cells
-_IRREGULAR = 8  # different rows, and different columns
-_MANY_ALIKE = 5  # boards
-_DWARFS = 4  # times the cells
-_NEARLY_ALL = 0.8  # of the live cells
+_LITTLE_ELSE = 10  # a sheet with at most this many other values holds little besides its board
+_LARGEST_STRIP = 8  # cells
+_FEWEST_FOR_ANY_MARKS = 25  # a board with fewer cells is suspect unless it has the usual marks
+_IRREGULAR = 8  # paint is irregular if it has this many different rows, and as many different columns
+_MANY_ALIKE = 5  # this many drawings of one size are a set of sprites
+_DWARFS = 4  # a candidate dwarfs another if it has this many times the cells
+_NEARLY_ALL = 0.8  # a share of the live cells
 
 
 class Weight(Enum):
+    """How a sign counts towards the verdict."""
+
     FOR = auto()  # it takes two of these to make a drawing
-    AGAINST = auto()  # cancels one of those
-    DOUBT = auto()  # a drawing with one is never sure
-    DATA = auto()  # with one the cells are no drawing, and with two they are no board
+    AGAINST = auto()  # cancels one FOR
+    DOUBT = auto()  # a drawing with a doubt is never sure
+    DATA = auto()  # with one such sign the cells are not a drawing, and with two they are not a board
 
 
 class Rule(NamedTuple):
+    """A sign to look for in a candidate's facts. Its name is also its key in `explain.WORDS`."""
+
     name: str
     weight: Weight
     holds: Callable[[Facts], object]
 
 
 def _is_at_b2(f: Facts) -> bool:
-    """Marks that only lie about on the classic macro's board count if the sheet holds little else."""
+    """Return whether the candidate lies where the classic macro's board does.
+
+    Scattered 1s always count. Other scattered marks count if they fit in B2:AE31, and either the user gave the mark
+    or the sheet holds little else. Scattered paint never counts.
+    """
     if not f.is_scattered:
         return f.area.corner == CLASSIC.corner
     is_placed = f.area == CLASSIC and (f.other_values <= _LITTLE_ELSE or f.is_mark_given)
@@ -45,24 +57,32 @@ def _is_at_b2(f: Facts) -> bool:
 
 
 def _has_too_few_cells(f: Facts) -> bool:
-    """1s are let off if there are several, or if they are all that the classic macro's board and its sheet hold."""
+    """Return whether the live cells are too few and too far apart to be a drawing.
+
+    Loose 1s still count as a board if there are several, or if they lie in B2:AE31 and the sheet holds nothing else.
+    """
     if f.touching >= FEWEST_IN_A_DRAWING or not f.live or f.source is Source.WHOLE_GRID:
         return False
-    is_let_off = f.is_digits and (f.live >= 2 * FEWEST_IN_A_DRAWING or (f.area == CLASSIC and f.is_all_there_is))
-    return not (f.dead or is_let_off or f.live > f.area.size / 9)
+    are_enough_ones = f.is_digits and (f.live >= 2 * FEWEST_IN_A_DRAWING or (f.area == CLASSIC and f.is_all_there_is))
+    return not (f.dead or are_enough_ones or f.live > f.area.size / 9)
 
 
 def _is_drawn_in_a_grid(f: Facts) -> bool:
+    """Return whether the candidate is a whole text grid with a mark for live cells and none for dead ones."""
     return f.source is Source.WHOLE_GRID and f.live > 0 and not f.dead
 
 
-def _is_chance(f: Facts) -> bool:
-    """Any small range may happen to hold only two values."""
+def _is_small_and_unusual(f: Facts) -> bool:
+    """Return whether the marks may be a coincidence, because any small range can happen to hold only two values."""
     return f.area.size < _FEWEST_FOR_ANY_MARKS and not (f.has_usual_marks or _is_drawn_in_a_grid(f))
 
 
 def _is_cut_off(f: Facts) -> bool:
-    """A conditional format was put on its very cells, so it takes both signs to doubt that."""
+    """Return whether live cells seem to continue outside the candidate.
+
+    There are two signs: live cells touch one of its sides, or more lie outside it than inside. One sign is enough,
+    unless a conditional format was put on exactly these cells, which then takes both.
+    """
     signs = bool(f.live_beside), f.live_outside > f.live
     is_coloured = Frame.CONDITIONAL_FORMAT in f.frames
     return f.live > 0 and (f.source is Source.FRAME or f.is_scattered) and (all(signs) if is_coloured else any(signs))
@@ -76,7 +96,7 @@ def _is_one_or_two_checkboxes(f: Facts) -> bool:
     return f.is_loose_checkboxes and f.live + f.dead < FEWEST_IN_A_DRAWING
 
 
-# The user hears of the first two that speak against a board, from the last weight to the first.
+# The order matters, because a message gives only the first two signs against a board: DATA, then DOUBT, then AGAINST.
 RULES = (
     Rule("dead_cells_written_out", Weight.FOR, lambda f: 2 * f.dead > f.area.size - f.live),
     Rule("usual_marks", Weight.FOR, lambda f: f.has_usual_marks),
@@ -95,7 +115,7 @@ RULES = (
     Rule("irregular_paint", Weight.FOR, lambda f: f.source is Source.FRAME and f.kinds_of_line >= _IRREGULAR),
     Rule("percentages", Weight.AGAINST, lambda f: f.is_percentages),
     Rule("narrow", Weight.AGAINST, lambda f: f.narrowest < SMALLEST_SIDE),
-    Rule("small_and_unusual", Weight.AGAINST, _is_chance),
+    Rule("small_and_unusual", Weight.AGAINST, _is_small_and_unusual),
     Rule("too_few_cells", Weight.AGAINST, _has_too_few_cells),
     Rule("bands", Weight.AGAINST, lambda f: f.is_banded),
     Rule("solid_run", Weight.AGAINST, lambda f: f.solid_run),
@@ -117,7 +137,7 @@ RULES = (
     Rule(
         "strip",
         Weight.DOUBT,
-        lambda f: min(f.area.shape) < SMALLEST_SIDE and f.area.size <= min(_A_FEW, f.cells_outside),
+        lambda f: min(f.area.shape) < SMALLEST_SIDE and f.area.size <= min(_LARGEST_STRIP, f.cells_outside),
     ),
     Rule("headings_above", Weight.DATA, lambda f: f.headings and not f.has_ring),
     Rule("labels_beside", Weight.DATA, lambda f: f.labels and not f.has_ring),
@@ -127,7 +147,7 @@ RULES = (
     Rule("checkboxes", Weight.DATA, _is_one_or_two_checkboxes),
 )
 _NO_BOARD_BY_ITSELF = {"checkboxes"}
-_EXTRAS = {"legend", "one_of_many", "gallery", "strip"}  # what a workbook has besides its board
+_EXTRAS = {"legend", "one_of_many", "gallery", "strip"}  # doubts that suggest an accessory to the real board
 
 
 class Verdict(IntEnum):
@@ -138,17 +158,18 @@ class Verdict(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Judged:
-    """`held` are the rules that hold for it."""
+    """A candidate's facts, and the rules that hold for them."""
 
     facts: Facts
     held: tuple[Rule, ...]
 
     def names(self, *weights: Weight) -> list[str]:
+        """Return the names of the rules that hold and have one of `weights`, in the order of `weights`."""
         return [rule.name for weight in weights for rule in self.held if rule.weight is weight]
 
     @property
     def is_drawing(self) -> bool:
-        """Whether it seems to be meant as a board, whatever is wrong with it."""
+        """Whether the candidate seems to be meant as a board, even if there are doubts about it."""
         signs = len(self.names(Weight.FOR)) - len(self.names(Weight.AGAINST))
         return signs >= _SIGNS_NEEDED and not self.names(Weight.DATA)
 
@@ -173,7 +194,11 @@ def judge(facts: Facts) -> Judged:
 
 
 def _is_frame_over_a_block(one: Judged, other: Judged) -> bool:
-    """A block's own edges count for more than a frame's, unless the frame has the same and the block needs its help."""
+    """Return whether `one` is a frame that should give way to the block `other`, which it overlaps.
+
+    A block's own edges count for more than a frame's. The frame stays if it has the same edges, and the block has no
+    doubts but too few signs to be a drawing by itself.
+    """
     frame, block = one.facts, other.facts
     shared = frame.area.overlap(block.area) if (frame.source, block.source) == (Source.FRAME, Source.BLOCK) else None
     if not shared or not (other.is_drawing or 2 * shared.size > frame.area.size):
@@ -182,21 +207,27 @@ def _is_frame_over_a_block(one: Judged, other: Judged) -> bool:
 
 
 def _is_empty_frame(one: Judged, other: Judged) -> bool:
+    """Return whether `one` is a frame with no live cells and too few signs. It needs no rival to be dropped."""
     return one is other and one.facts.source is Source.FRAME and not (one.is_drawing or one.facts.live)
 
 
 def _is_block_in_its_frame(one: Judged, other: Judged) -> bool:
+    """Return whether `one` is a block with the same edges as the frame `other`, which has survived the rules above."""
     return (one.facts.source, other.facts.source) == (Source.BLOCK, Source.FRAME) and one.facts.area == other.facts.area
 
 
 def _is_twin(one: Judged, other: Judged) -> bool:
-    """Formulas in the shape of a typed drawing work out its next generation."""
-    twin, typed = one.facts, other.facts
-    return twin.is_all_formulas and not typed.is_all_formulas and typed.live > 0 and twin.area.shape == typed.area.shape
+    """Return whether `one` is formulas in the shape of the typed board `other`, which give its next generation."""
+    formulas, typed = one.facts, other.facts
+    is_same_shape = formulas.area.shape == typed.area.shape
+    return formulas.is_all_formulas and not typed.is_all_formulas and typed.live > 0 and is_same_shape
 
 
 def _is_second_chance(one: Judged, other: Judged) -> bool:
-    """Cells that were judged as a block, as data or as a painted ground are not judged again as scattered ones."""
+    """Return whether `one` is scattered cells that were already judged as `other`.
+
+    That applies if `other` is a block, is data, or is painted with a coloured border or background.
+    """
     loose, firm = one.facts, other.facts
     if not loose.is_scattered or firm.is_scattered or not firm.area.overlap(loose.area):
         return False
@@ -205,10 +236,11 @@ def _is_second_chance(one: Judged, other: Judged) -> bool:
     return (firm.is_block or bool(other.names(Weight.DATA))) and 2 * firm.live > loose.live
 
 
-# In this order. A candidate goes if one of these holds for it and any that is still there.
+# These are applied in order. Each drops a candidate `one` if it holds for any `other` that has not been dropped yet.
 SET_ASIDE = (_is_frame_over_a_block, _is_empty_frame, _is_block_in_its_frame, _is_twin, _is_second_chance)
 
-# In this order. Each keeps the rivals for which it holds, if there are any. `largest` is the size of the largest.
+# These are applied in order. Each keeps only the rivals for which it holds, unless that would leave none.
+# `largest` is the number of cells in the largest rival that is left.
 PREFERENCES: dict[str, Callable[[Judged, int], object]] = {
     "a drawing": lambda each, largest: each.is_drawing,
     "not an empty box": lambda each, largest: each.facts.live + each.facts.dead,
@@ -221,14 +253,18 @@ PREFERENCES: dict[str, Callable[[Judged, int], object]] = {
 
 
 def standing(facts: Iterable[Facts]) -> list[Judged]:
+    """Judge the candidates, and return those that `SET_ASIDE` does not drop."""
     judged = list(map(judge, facts))
-    for goes in SET_ASIDE:
-        judged = [one for one in judged if not any(goes(one, other) for other in judged)]
+    for is_dropped in SET_ASIDE:
+        judged = [one for one in judged if not any(is_dropped(one, other) for other in judged)]
     return judged
 
 
 def is_worth_looking_for(source: Source, facts: Sequence[Facts], is_slow: bool) -> bool:
-    """Candidates with weaker edges are looked for only while those found so far leave the matter open."""
+    """Return whether to look for candidates from `source`, given the `facts` of those found so far.
+
+    Sources with weaker edges are tried only while the firmer ones leave the answer open.
+    """
     if any(f.source in (Source.WHOLE_GRID, Source.SMALL_BLOCK) for f in facts):
         return False
     sure = [f for f in facts if f.source is Source.BLOCK and judge(f).verdict is Verdict.SURE]
@@ -238,18 +274,18 @@ def is_worth_looking_for(source: Source, facts: Sequence[Facts], is_slow: bool) 
 
 
 def choose(judged: Sequence[Judged]) -> list[Judged]:
-    """The one that is meant, or those that cannot be told apart, or nothing."""
+    """Return the candidate that is the board, or several drawings that cannot be told apart, or none."""
     top = max((each.verdict for each in judged), default=Verdict.NONE)
     # A drawing with a doubt is not passed over for a sure one that is much smaller, such as a sample.
-    rivals = _apart([each for each in judged if top and (each.verdict is top or each.is_drawing)])
+    rivals = _without_overlaps([each for each in judged if top and (each.verdict is top or each.is_drawing)])
     for is_preferred in PREFERENCES.values():
         largest = max((each.facts.area.size for each in rivals), default=0)
         rivals = [each for each in rivals if is_preferred(each, largest)] or rivals
     return rivals if len(rivals) == 1 or all(each.is_drawing for each in rivals) else []
 
 
-def _apart(judged: list[Judged]) -> list[Judged]:
-    """Of candidates that overlap, the one that holds the drawing and whose edges are best marked."""
+def _without_overlaps(judged: list[Judged]) -> list[Judged]:
+    """Among candidates that overlap, keep the one that holds the whole drawing and has the best-marked edges."""
 
     def rank(each: Judged) -> tuple[object, ...]:
         f = each.facts
@@ -265,10 +301,10 @@ def _apart(judged: list[Judged]) -> list[Judged]:
 
 
 class Holds(IntEnum):
-    """What a sheet holds."""
+    """What a sheet holds, from the least like a board to the most."""
 
-    NOTHING = auto()
-    EMPTY = auto()
+    NOTHING = auto()  # it has contents, but no board
+    EMPTY = auto()  # it is blank, so it can be used as an empty board
     DOUBTFUL = auto()
     EXTRAS = auto()  # such as a gallery
     FLAWED = auto()  # a drawing with a doubt or a typo
@@ -277,11 +313,14 @@ class Holds(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class OnSheet:
+    """The result for one sheet: what it holds, and the candidates that were chosen on it."""
+
     holds: Holds
     chosen: Sequence[Judged] = ()
 
 
 def on_sheet(judged: Sequence[Judged], is_empty: bool) -> OnSheet:
+    """Choose among one sheet's candidates, and grade the result."""
     chosen = choose(judged)
     if not chosen:
         return OnSheet(Holds.EMPTY if is_empty and not any(each.verdict for each in judged) else Holds.NOTHING)
@@ -294,7 +333,11 @@ def on_sheet(judged: Sequence[Judged], is_empty: bool) -> OnSheet:
 
 
 def choose_sheets(active: OnSheet, others: Iterable[OnSheet]) -> list[OnSheet]:
-    """The active sheet's drawing, whatever is wrong with it; else a sure board elsewhere; else the next best."""
+    """Return the sheet that has the board, or several that cannot be told apart.
+
+    A drawing on the active sheet wins, even a flawed one. Next comes a sure board on another sheet, and then the best
+    of the rest.
+    """
     if active.holds >= Holds.FLAWED:
         return [active]
     others = list(others)

@@ -20,7 +20,7 @@ from lifexl.sheet.values import Formula
 
 TAKE_THEM_IN = Remedy("give ", Option("range"), " to take them in")
 
-# For each of decide.py's rules. `f` is the facts.
+# The words for each of decide.py's rules. They are format strings, in which `f` is the candidate's facts.
 WORDS = {
     "dead_cells_written_out": "its dead cells are written out",
     "usual_marks": "its marks are the usual ones, or those that you gave",
@@ -65,7 +65,7 @@ WORDS = {
 
 
 def reason(each: Judged) -> str:
-    """Why it is not sure."""
+    """Return the reason why the candidate is not sure."""
     if against := each.names(Weight.DATA, Weight.DOUBT, Weight.AGAINST):
         return ", and ".join(WORDS[name].format(f=each.facts) for name in against[:2])
     support = each.names(Weight.FOR)
@@ -73,10 +73,11 @@ def reason(each: Judged) -> str:
 
 
 def doubt(survey: Survey, each: Judged) -> Doubt | None:
-    return None if each.verdict is Verdict.SURE else Doubt(reason(each), _confirming(survey, each))
+    return None if each.verdict is Verdict.SURE else Doubt(reason(each), _confirming_options(survey, each))
 
 
-def _confirming(survey: Survey, each: Judged) -> list[Option]:
+def _confirming_options(survey: Survey, each: Judged) -> list[Option]:
+    """Return the options with which the user can say that this candidate is the board."""
     options = [Option("range", str(each.facts.area))]
     if each.facts.is_painted and survey.values(each.facts.area):
         options.append(Option("painted", True))
@@ -85,13 +86,15 @@ def _confirming(survey: Survey, each: Judged) -> list[Option]:
     return options
 
 
-def lost_name(sheet: Sheet) -> tuple[str, ...]:
+def lost_name_notes(sheet: Sheet) -> tuple[str, ...]:
+    """Return a note if the sheet still has the name LifeBoard, which must have lost its cells for a search to run."""
     lost = f"the name {names.BOARD} no longer points at cells, so the board was looked for afresh"
     return (lost,) if names.is_defined(sheet, names.BOARD) else ()
 
 
 def notes(survey: Survey, found: Candidate, each: Judged, judged: Sequence[Judged]) -> tuple[str, ...]:
-    said, facts, area = list(lost_name(survey.sheet)), each.facts, found.area
+    """Return notes about a board that was found, such as live cells that were left outside it."""
+    said, facts, area = list(lost_name_notes(survey.sheet)), each.facts, found.area
     if isinstance(found.spelling, PaintSpelling):
         if facts.live_beside and not each.is_cut_off:
             said.append(Note(f"cells in {facts.live_beside} are painted as live ones, outside the board", TAKE_THEM_IN))
@@ -107,11 +110,11 @@ def notes(survey: Survey, found: Candidate, each: Judged, judged: Sequence[Judge
             loose = loose.where(~loose.inside(data))
         if typed := loose.where(~survey.is_formula[loose.codes]).bounds():
             said.append(Note(f"live cells in {typed} lie outside the board", TAKE_THEM_IN))
-    return (*said, *(_blank_lines(survey, area) if facts.is_block else ()))
+    return (*said, *(_blank_line_notes(survey, area) if facts.is_block else ()))
 
 
-def _blank_lines(survey: Survey, area: Area) -> list[str]:
-    """A blank line could also be the gap between two boards, so the user hears how it was read."""
+def _blank_line_notes(survey: Survey, area: Area) -> list[str]:
+    """Return a note on blank rows or columns inside the board, because each could be a gap between two boards."""
     cells = survey.cells.window(area)
     if len(cells.rows) > area.size - min(area.shape):
         return []
@@ -122,7 +125,11 @@ def _blank_lines(survey: Survey, area: Area) -> list[str]:
 
 
 def no_board(survey: Survey, judged: Sequence[Judged]) -> NoBoard:
-    """Says what is there, and which cells came nearest. Each of those and each reason is said once."""
+    """Return the error for a sheet with no board.
+
+    It names up to three ranges that came nearest, grouped by reason. If there are none, it lists what the sheet
+    holds.
+    """
     nearest = sorted(judged, key=lambda each: (-each.verdict, -each.facts.area.size))
     by_reason: dict[str, list[str]] = {}
     for area, each in list({each.facts.area: each for each in reversed(nearest)}.items())[::-1][:3]:
@@ -135,7 +142,7 @@ def no_board(survey: Survey, judged: Sequence[Judged]) -> NoBoard:
             for why, areas in by_reason.items()
         )
         remedies.append(
-            Remedy(f"If {nearest[0].facts.area} is your board, add ", *listed(_confirming(survey, nearest[0])))
+            Remedy(f"If {nearest[0].facts.area} is your board, add ", *listed(_confirming_options(survey, nearest[0])))
         )
     else:
         cells = survey.sorted_by(survey.spelling(CLASSIC))

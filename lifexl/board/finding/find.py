@@ -20,9 +20,10 @@ from lifexl.sheet.protocol import Book, Sheet
 
 
 def find(book: Book, where: Where, changed: Survey | None = None, states: int = 2) -> Place:
-    """`changed` stands in for one sheet, to see what would be found after a change.
+    """Return the place of the board in `book`, or raise if there is none or there are several.
 
-    With more `states` than two, the numbers of dying cells are taken for live ones.
+    `changed` stands in for one sheet, to see what would be found after a change. If `states` is more than two, the
+    numbers of dying cells count as live cells.
     """
 
     def survey_of(sheet: Sheet) -> Survey:
@@ -37,10 +38,11 @@ def find(book: Book, where: Where, changed: Survey | None = None, states: int = 
 
 
 def _search(book: Book, only: Sheet | None, survey_of: Callable[[Sheet], Survey]) -> Place:
+    """Find the board when no range was given. Other sheets are searched only if the first does not settle it."""
     searches: dict[OnSheet, Search] = {}
 
     def outcomes() -> Iterator[OnSheet]:
-        for sheet in [only] if only else _shown_sheets(book):
+        for sheet in [only] if only else _sheets_to_search(book):
             search = Search(sheet, survey_of)
             searches[search.outcome] = search
             yield search.outcome
@@ -53,8 +55,12 @@ def _search(book: Book, only: Sheet | None, survey_of: Callable[[Sheet], Survey]
     return places[0]
 
 
-def _shown_sheets(book: Book) -> list[Sheet]:
-    """The active one first. A lesson's pictures and answers are never taken for its board."""
+def _sheets_to_search(book: Book) -> list[Sheet]:
+    """Return the visible sheets, with the active one first.
+
+    In a lesson or a worksheet only sheets with a recorded board count, so that its pictures and answers are never
+    taken for the board.
+    """
     active, own = book.active(), names.data_sheets(book)
     shown = [sheet for sheet in book.sheets() if sheet not in own and not sheet.is_hidden()]
     if book.sheet(names.MARKING):
@@ -63,7 +69,7 @@ def _shown_sheets(book: Book) -> list[Sheet]:
 
 
 class Search:
-    """One sheet's. A recorded board needs none."""
+    """The search of one sheet, whose result is `outcome`. It is skipped if the sheet has a recorded board."""
 
     def __init__(self, sheet: Sheet, survey_of: Callable[[Sheet], Survey]) -> None:
         self._sheet, self._recorded = sheet, names.recorded_board(sheet)
@@ -78,18 +84,19 @@ class Search:
                 found = proposer.candidates(source)
                 self._candidates |= {measure(survey, candidate, found): candidate for candidate in found}
         self.judged = decide.standing(self._candidates)
-        # A board of marks that has died out leaves nothing to show that it was there.
+        # If a live mark was given, only B2:AE31 need be blank, because a board of marks that dies out leaves no trace.
         is_empty = not len((survey.cells.window(CLASSIC) if survey.hints.live else survey.cells).rows)
         live = survey.hints.live
         is_empty = is_empty and not (sheet.extent and live and any(live in text for text in survey.texts))
         self.outcome = decide.on_sheet(self.judged, is_empty)
 
     def places(self) -> list[Place]:
+        """Return the place of each board that was chosen, or raise if the sheet has none."""
         if self._recorded:
-            return [_recorded(self._sheet, self._recorded)]
+            return [_recorded_place(self._sheet, self._recorded)]
         if self.outcome.holds is Holds.NOTHING:
             raise explain.no_board(self._survey, self.judged)
-        empty = Place(self._sheet, CLASSIC, How.EMPTY, explain.lost_name(self._sheet))
+        empty = Place(self._sheet, CLASSIC, How.EMPTY, explain.lost_name_notes(self._sheet))
         return list(map(self._place, self.outcome.chosen)) or [empty]
 
     def _place(self, each: Judged) -> Place:
@@ -99,7 +106,8 @@ class Search:
         return Place(self._sheet, found.area, how, notes, found.spelling, explain.doubt(survey, each))
 
 
-def _recorded(sheet: Sheet, area: Area) -> Place:
+def _recorded_place(sheet: Sheet, area: Area) -> Place:
+    """Return the place of a recorded board, with a note if 0s or 1s lie just outside it."""
     check_fits(area, f"{sheet.book.title}: {label(sheet.name, area)}")
     around = sheet.read(area.grown())
     is_digit = np.zeros(len(around.values), bool)

@@ -1,4 +1,4 @@
-"""The sheet and the cells that the user named."""
+"""Looking up the sheet and the range that the user named."""
 
 import re
 import unicodedata
@@ -14,11 +14,13 @@ _GIVE_AN_ADDRESS = Remedy("Give ", Option("range"), " an address such as B2:AE31
 
 
 def named_sheet(book: Book, name: str) -> Sheet:
-    def loosely(text: str) -> str:
+    """Return the worksheet called `name`, ignoring case, outer spaces and Unicode form. Raise if there is none."""
+
+    def normalised(text: str) -> str:
         return unicodedata.normalize("NFC", text).strip().casefold()
 
     sheets = book.sheets()
-    found = book.sheet(name) or next((sheet for sheet in sheets if loosely(sheet.name) == loosely(name)), None)
+    found = book.sheet(name) or next((sheet for sheet in sheets if normalised(sheet.name) == normalised(name)), None)
     if found is None:
         known = [sheet.name for sheet in sheets]
         raise BoardError(
@@ -29,6 +31,7 @@ def named_sheet(book: Book, name: str) -> Sheet:
 
 
 def given_range(book: Book, sheet: Sheet | None, text: str) -> Place:
+    """Return the place that `text` stands for. It is an address or a defined name, with or without a sheet."""
     sheet_name, address = split_reference(text)
     named = None if sheet_name is None else named_sheet(book, sheet_name)
     home = named or sheet or book.active()
@@ -36,7 +39,7 @@ def given_range(book: Book, sheet: Sheet | None, text: str) -> Place:
     if area is None:
         if not re.fullmatch(r"[^\W\d][\w.\\]*", address):
             raise UsageError(f"{text!r} is not a range. Give an address such as B2:AE31, or a defined name.")
-        home, area = _defined(book, home, address)
+        home, area = _look_up_name(book, home, address)
     if sheet and sheet is not home:
         raise UsageError(
             f"The range {text} is on the sheet {home.name!r}, not {sheet.name!r}.",
@@ -46,7 +49,8 @@ def given_range(book: Book, sheet: Sheet | None, text: str) -> Place:
     return Place(home, area, How.GIVEN)
 
 
-def _defined(book: Book, sheet: Sheet, wanted: str) -> tuple[Sheet, Area]:
+def _look_up_name(book: Book, sheet: Sheet, wanted: str) -> tuple[Sheet, Area]:
+    """Return the cells of a defined name. Try the names of `sheet`, then the workbook's, then any other sheet's."""
     matches = [name for name in book.names() if name.name.casefold() == wanted.casefold()]
     visible = [n for n in matches if n.scope == sheet.name] or [n for n in matches if n.scope is None] or matches
     if len(visible) > 1:

@@ -1,4 +1,4 @@
-"""The plain facts about a candidate. Nothing here says what they mean: decide.py does."""
+"""Measuring the plain facts about a candidate. What they mean is left to decide.py."""
 
 import re
 from collections.abc import Sequence
@@ -22,18 +22,18 @@ from lifexl.sheet.groups import groups
 from lifexl.sheet.values import Formula, shown
 
 _NEIGHBOURS = tuple((down, across) for down, across in product((-1, 0, 1), repeat=2) if down or across)
-_MOST_COMPARED = 10_000  # among more live cells, some touch
+_MOST_COMPARED = 10_000  # with more live cells than this, all are assumed to touch
 
 
 @dataclass(frozen=True, eq=False)
 class Facts:
-    """A test need give only those that matter to it."""
+    """What was measured about one candidate. The fields have defaults so that a test can give only those it needs."""
 
     area: Area
     source: Source = Source.BLOCK
     frames: frozenset[Frame] = frozenset()
     spelling: str = "digits"
-    # Its cells. The dead are those that are written out, and strays hold neither mark.
+    # The candidate's cells. `dead` counts only those that are written out, and strays hold neither mark.
     live: int = 0
     dead: int = 0
     strays: int = 0
@@ -43,20 +43,20 @@ class Facts:
     is_digits: bool = True  # 1 and 0, or TRUE and FALSE
     has_usual_marks: bool = False  # such as 1 and 0, or `O` and `.`, or those that the user gave
     is_mark_given: bool = False
-    is_mark_coloured: bool = False  # a conditional format looks for it
+    is_mark_coloured: bool = False  # a conditional format looks for one of its marks
     has_guessed_dead_mark: bool = False
     is_all_formulas: bool = False
-    solid_run: Area | None = None  # its live cells, if they fill a range at the sheet's edge or lie along that edge
-    # Its look.
+    solid_run: Area | None = None  # the live cells, if they fill a range at the sheet's edge or lie along that edge
+    # Its appearance.
     has_square_cells: bool = False
     has_hidden_lines: bool = False
     is_percentages: bool = False
     kinds_of_line: int = 0  # how many different rows its paint has, or columns if those are fewer
-    is_banded: bool = False
+    is_banded: bool = False  # all its live paint is in whole rows or columns
     values_on_paint: Area | None = None
     # What touches it.
-    has_ring: bool = False  # of formulas, or of one value
-    left_out: str | None = None  # why a line or a cell that reads like it was not taken in
+    has_ring: bool = False  # it is surrounded by formulas, or by one repeated value
+    left_out: str | None = None  # why a line or a cell that looks like part of it was left out
     live_beside: Area | None = None
     formulas_beside: Area | None = None
     headings: Area | None = None
@@ -69,10 +69,10 @@ class Facts:
     has_life_title: bool = False
     has_twin: bool = False  # a block of formulas of the same shape
     live_outside: int = 0
-    cells_outside: int = 0  # with a value, and for a narrow candidate also those with a fill or a line
-    other_values: int = 0  # that are not its marks
-    is_all_there_is: bool = False  # its live cells are all there is, but for a typo or a title
-    alike: int = 1  # drawings of its shape and source, with itself
+    cells_outside: int = 0  # cells with a value and, if the candidate is narrow, those with a fill or a border
+    other_values: int = 0  # cells anywhere on the sheet that hold neither of its marks
+    is_all_there_is: bool = False  # the sheet holds only its live cells, apart from a few typos or a title
+    alike: int = 1  # candidates with live cells that have its shape and source, counting itself
     drawings_inside: int = 0
 
     @property
@@ -93,6 +93,7 @@ class Facts:
 
 
 def measure(survey: Survey, found: Candidate, all_found: Sequence[Candidate]) -> Facts:
+    """Return the facts about `found`. `all_found` is all the candidates from the same source."""
     area, layout, hints = found.area, survey.layout, survey.hints
     widths, heights = layout.column_widths(area), layout.row_heights(area)
     width, height = np.median(widths), np.median(heights)
@@ -123,7 +124,7 @@ def measure(survey: Survey, found: Candidate, all_found: Sequence[Candidate]) ->
         title_of_data=labels.title_of_data(survey, area),
         part_of=_part_of(survey, found),
         has_life_title=_has_life_title(survey),
-        has_twin=_has_twin(survey, area),
+        has_twin=_has_matching_formulas(survey, area),
         cells_outside=_cells_outside(survey, area),
         alike=1 + sum(other.source is found.source and other.area.shape == area.shape for other in others),
         drawings_inside=sum(area.covers(other.area) for other in others),
@@ -134,6 +135,7 @@ def measure(survey: Survey, found: Candidate, all_found: Sequence[Candidate]) ->
 
 
 def _with_values(facts: Facts, survey: Survey, found: Candidate, spelling: ValueSpelling) -> Facts:
+    """Add the facts that apply to a board of values."""
     area, cells, dead = found.area, survey.sorted_by(spelling), marks.token(spelling.dead)
     are_usual = (
         spelling.is_digits
@@ -153,7 +155,7 @@ def _with_values(facts: Facts, survey: Survey, found: Candidate, spelling: Value
         other_values=len(cells.others.rows),
         is_all_there_is=rest <= MOST_TYPOS and (rest == found.strays or has_title),
     )
-    if facts.is_block or found.source is Source.WHOLE_GRID:  # whose own cells show their edges
+    if facts.is_block or found.source is Source.WHOLE_GRID:  # their own cells show their edges
         return facts
     loose = cells.loose(area)
     touched = (side for side in area.sides() if loose.inside(side).any() and not cells.count(side)[OTHER])
@@ -167,6 +169,7 @@ def _with_values(facts: Facts, survey: Survey, found: Candidate, spelling: Value
 
 
 def _with_paint(facts: Facts, survey: Survey, spelling: PaintSpelling) -> Facts:
+    """Add the facts that apply to a painted board."""
     cells = spelling.cells
     in_bands = cells.all(axis=0, keepdims=True) | cells.all(axis=1, keepdims=True)
     return replace(
@@ -180,7 +183,11 @@ def _with_paint(facts: Facts, survey: Survey, spelling: PaintSpelling) -> Facts:
 
 
 def _side_with_live_paint(survey: Survey, facts: Facts, spelling: PaintSpelling) -> Area | None:
-    """One that has it here and there, unlike a title's band. Or all along, where a ground has no ring of it."""
+    """Return a line just outside the candidate where the live colour seems to continue.
+
+    The colour must be scattered along the line, because a solid band is usually a title. A solid band counts only if
+    the frame is just a background colour, and the bands do not surround it.
+    """
     sides = list(filter(WHOLE_SHEET.covers, facts.area.sides()))
     paints = map(survey.paint, sides)
     masks = [np.array([fill == spelling.live for fill in paint.fills])[paint.codes].ravel() for paint in paints]
@@ -196,6 +203,7 @@ def _cells_outside(survey: Survey, area: Area) -> int:
 
 
 def _touching(survey: Survey, found: Candidate) -> int:
+    """Count the live cells that have a live neighbour."""
     if found.live > _MOST_COMPARED:
         return found.live
     live = found.live_cells(survey)
@@ -203,6 +211,7 @@ def _touching(survey: Survey, found: Candidate) -> int:
 
 
 def _has_ring(survey: Survey, area: Area) -> bool:
+    """Return whether `area` is surrounded by formulas, or by one repeated value."""
     sides = [survey.values(side) for side in area.sides()]
     if any(len(values) < side.size for values, side in zip(sides, area.sides(), strict=True)):
         return False
@@ -211,7 +220,10 @@ def _has_ring(survey: Survey, area: Area) -> bool:
 
 
 def _formulas_beside(survey: Survey, found: Candidate) -> Area | None:
-    """A side of formulas that are not totals or numbering. Beside a frame, only those with no stored result count."""
+    """Return a line just outside the candidate that is mostly formulas, other than totals or numbering.
+
+    Beside a frame, only formulas with no cached result count.
+    """
     for line in () if found.source in (Source.SCATTERED, Source.WHOLE_GRID) else found.area.sides():
         formulas = [value for value in survey.values(line) if isinstance(value, Formula) and not is_sum(value)]
         if found.source is Source.FRAME:
@@ -222,6 +234,7 @@ def _formulas_beside(survey: Survey, found: Candidate) -> Area | None:
 
 
 def _part_of(survey: Survey, found: Candidate) -> tuple[str, Area] | None:
+    """Return the description and the cells of a table, filter, chart source or Solver model that overlaps `found`."""
     cells = (found.live_cells(survey).bounds() if found.source is Source.SCATTERED else None) or found.area
     solved = [] if survey.layout.is_slow else names.users_ranges(survey.sheet, "solver_adj")
     ranges = [*survey.layout.data_ranges(), *(("a Solver model", area) for area in solved)]
@@ -229,11 +242,13 @@ def _part_of(survey: Survey, found: Candidate) -> tuple[str, Area] | None:
 
 
 def _has_life_title(survey: Survey) -> bool:
+    """Return whether the sheet's name, the file's name or any cell mentions Life."""
     titles = [survey.sheet.name, re.split(r"[/\\]", survey.sheet.book.title)[-1], survey.all_text]
     return any(map(margins.SPEAKS_OF_LIFE.search, titles)) or bool(survey.tokens.equal("life").any())
 
 
-def _has_twin(survey: Survey, area: Area) -> bool:
+def _has_matching_formulas(survey: Survey, area: Area) -> bool:
+    """Return whether the sheet has another block of the same shape as `area` that is all formulas."""
     formulas = survey.cells.where(survey.is_formula[survey.cells.codes])
-    twins = (block for block, count in groups(formulas.rows, formulas.columns) if count == area.size)
-    return any(block.shape == area.shape and block != area for block in twins)
+    same_size = (block for block, count in groups(formulas.rows, formulas.columns) if count == area.size)
+    return any(block.shape == area.shape and block != area for block in same_size)

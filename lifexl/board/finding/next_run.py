@@ -1,4 +1,4 @@
-"""Whether the next run would read a changed board as the same board. Fifty single steps must equal one of fifty."""
+"""Checking that the next run will read a changed board as the same board. Fifty single steps must equal `--gens 50`."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from lifexl.sheet.protocol import Sheet
 
 
 def options_needed(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> list[Option]:
-    """What the user must add from now on, once `cells` are written. Nothing, as a rule."""
+    """Return the options that later runs need to read this board once `cells` are written. Usually there are none."""
     edges = [] if _keeps_edges(place, spelling, where, cells) else [Option("range", str(place.area))]
     if edges and len(place.sheet.book.sheets()) > 1 and where.sheet is None:
         edges.insert(0, Option("sheet", place.sheet.name))
@@ -32,6 +32,7 @@ def options_needed(place: Place, spelling: ValueSpelling | PaintSpelling, where:
 
 
 def _keeps_edges(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> bool:
+    """Return whether the finder would choose the same area once `cells` are written."""
     sheet, area = place.sheet, place.area
     if place.how in (How.GIVEN, How.RECORDED) or place.doubt:
         return True
@@ -40,7 +41,7 @@ def _keeps_edges(place: Place, spelling: ValueSpelling | PaintSpelling, where: W
     else:
         has_enough_dead = min(cells.shape) >= SMALLEST_SIDE and cells.size - np.count_nonzero(cells) >= ENOUGH_DEAD
         is_clear_block = spelling.is_digits and spelling.dead is not None and has_enough_dead
-        # With no live cell on its outer lines, a shaded border would be taken for a wall.
+        # Shaded outer lines with no live cell on them might be taken for a border that is not part of the board.
         is_clear_block = is_clear_block and (cells.sum() > cells[1:-1, 1:-1].sum() or _has_no_fill(sheet, area.corner))
         if is_clear_block and ((place.how is How.BLOCK and cells.any()) or sheet.survey().inside(area).all()):
             return True
@@ -51,7 +52,7 @@ def _keeps_edges(place: Place, spelling: ValueSpelling | PaintSpelling, where: W
         return not cells.any()
     if (found.sheet, found.area) == (sheet, area):
         return found.doubt is None or not cells.any()
-    # A board that has died out may leave no trace. That does no harm, unless other cells are taken for it.
+    # A board that has died out may leave no trace. That does no harm, unless other cells are taken for the board.
     return not cells.any() and (found.how is How.EMPTY or found.doubt is not None)
 
 
@@ -60,6 +61,7 @@ def _has_no_fill(sheet: Sheet, cell: Area) -> bool:
 
 
 def _keeps_meaning(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> bool:
+    """Return whether the same cells would be read as alive once `cells` are written."""
     if isinstance(spelling, PaintSpelling):
         return np.array_equal(read_paint(spelling.paint(cells), where.hints).cells, cells)
     if spelling.is_digits:

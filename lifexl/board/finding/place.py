@@ -17,6 +17,8 @@ from lifexl.sheet.protocol import Sheet
 
 @dataclass(frozen=True)
 class Where:
+    """The user's options for finding and reading the board. They are checked and normalised on creation."""
+
     sheet: str | None = None
     range: str | None = None
     live: str | None = None
@@ -44,23 +46,24 @@ class Where:
         return Hints(self.live, self.dead, self.painted)
 
     def leave_out(self) -> Remedy:
-        """The remedy where none of this applies."""
+        """Return a remedy that says to leave out the options that were given, for a target to which none applies."""
         given = [Option(name) for name, value in vars(self).items() if value not in (None, False)]
         return Remedy("Leave out ", *listed(given, " and "))
 
 
 def listed(options: list[Option], between: str = " ") -> list[Option | str]:
-    """The parts of a remedy that needs several options."""
+    """Return `options` with `between` between them, as the parts of a remedy."""
     return [part for option in options for part in (between, option)][1:]
 
 
 class How(Enum):
-    GIVEN = auto()
-    RECORDED = auto()
-    # Found by its dead cells, which are written out.
-    BLOCK = auto()
-    FOUND = auto()
-    EMPTY = auto()
+    """How a board's place was determined."""
+
+    GIVEN = auto()  # the user gave a range
+    RECORDED = auto()  # the name LifeBoard points at it
+    BLOCK = auto()  # guessed, and every cell holds the live or the dead mark
+    FOUND = auto()  # guessed in any other way
+    EMPTY = auto()  # the sheet is blank, so it has the classic macro's board
 
 
 class Doubt(NamedTuple):
@@ -71,7 +74,7 @@ class Doubt(NamedTuple):
 
 
 class Place(NamedTuple):
-    """`spelling` is None where it is still to be worked out."""
+    """Where a board is, and how that is known. `spelling` is None if it has not been worked out yet."""
 
     sheet: Sheet
     area: Area
@@ -93,6 +96,7 @@ class SeveralBoards(BoardError):
 
 
 def check_fits(area: Area, what: str, error: type[BoardError | UsageError] = BoardError) -> None:
+    """Raise `error` if `area` is over the size limit for a board. `what` is the subject of the message."""
     if area.size > MAX_CELLS or max(area.shape) > MAX_SIDE:
         raise error(
             f"is {area.width:,}x{area.height:,} cells. The limit in a workbook is 25 million cells, "

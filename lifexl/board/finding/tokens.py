@@ -1,4 +1,7 @@
-"""The token of each of a sheet's values. A table may hold a million numbers, so they are compared as numbers."""
+"""Comparing all of a sheet's values with a token at once.
+
+Numbers are compared in an array and never turned into tokens, because a table may hold a million of them.
+"""
 
 import math
 from collections import defaultdict
@@ -10,11 +13,15 @@ from numpy.typing import NDArray
 from lifexl.board.spelling.marks import token
 from lifexl.sheet.values import Value
 
-_EXACT = 10**15  # below this, a whole number and its float are written alike
+_EXACT = 10**15  # below this, a whole number and its float have the same token
 
 
 class Tokens:
-    """By code, `is_quantity` tells the numbers other than 0 and 1, and `not_numbers` has all other values."""
+    """The tokens of a list of values, indexed by each value's code.
+
+    `is_quantity[code]` is true for a number other than 0 and 1. `not_numbers` maps the code of each value that is not
+    an ordinary number to that value.
+    """
 
     def __init__(self, values: Sequence[Value]) -> None:
         self._numbers = np.array(
@@ -31,14 +38,14 @@ class Tokens:
         return len(self._numbers)
 
     def equal(self, mark: str | None) -> NDArray[np.bool_]:
-        """By code: whether the value has the token `mark`."""
+        """Return, for each code, whether its value has the token `mark`."""
         found: NDArray[np.bool_] = self._numbers == _number(mark)
         found[self._codes.get(mark, [])] = True
         return found
 
 
 def _number(mark: str | None) -> float:
-    """The number that has this token, or else NaN, which equals none."""
+    """Return the number whose token is `mark`, or else NaN, which equals nothing."""
     try:
         number = float(mark or "")
     except ValueError:

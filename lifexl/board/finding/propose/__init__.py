@@ -1,1 +1,1 @@
-"""Cells that may be the board. candidates.py starts here."""
+"""Proposing candidates: the areas that may be the board. Start reading at candidates.py."""

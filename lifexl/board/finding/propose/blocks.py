@@ -20,24 +20,24 @@ from lifexl.sheet.values import Cells, Formula
 
 ENOUGH_DEAD = 9  # fewer could be a few 0s typed over the 1s of a drawing
 _MOST_BLOCKS = 50
-_SPARSEST_GROUP = 1 / 20
+_SPARSEST_GROUP = 1 / 20  # a group is ignored if a smaller share of its cells is marked
 # An outer line belongs to a block if this share of it is marked...
 _MARKED = 1 / 2
 # ...or if it has only a few marks and nothing else, as on a ragged edge...
 _RAGGED, _FEWEST_ON_RAGGED_EDGE = 1 / 5, 4
-# ...or if it is this full, and its other values are strays. A heading's are all different.
+# ...or if it is this full, and its other values look like typos. A row of headings has many different values.
 _FULL, _MARKED_AMONG_STRAYS, _MOST_KINDS_OF_STRAY = 9 / 10, 1 / 4, 4
 
 
 class Blocks(NamedTuple):
-    """`small` ones are too small to trust, and are used only if nothing else is found."""
+    """The blocks that were found. `small` ones are too small to trust, and are used only if nothing else is found."""
 
     clear: list[Area]
     small: list[Area]
 
 
 def spellings_in_use(survey: Survey) -> list[ValueSpelling]:
-    """Digits, and the spelling of the largest patch of each of the sheet's commonest marks."""
+    """Return the spellings to try: digits, and that of the largest patch of each of the sheet's commonest marks."""
     hinted = survey.hints.live is not None or survey.hints.dead is not None
     found = {} if hinted else {(marks.ONE, marks.ZERO): DIGITS}
     counts = survey.tally(WHOLE_SHEET).counts
@@ -52,7 +52,10 @@ def spellings_in_use(survey: Survey) -> list[ValueSpelling]:
 
 
 def blocks(survey: Survey, spelling: ValueSpelling) -> Blocks:
-    """Typed cells are grouped first, so that formulas round a board or beside it do not join it."""
+    """Return the blocks that are written in `spelling`.
+
+    Typed cells are grouped first, so that formulas round a board or beside it do not become part of it.
+    """
     cells = survey.sorted_by(spelling)
     if not (cells.kinds == DEAD).any():
         return Blocks([], [])
@@ -60,12 +63,12 @@ def blocks(survey: Survey, spelling: ValueSpelling) -> Blocks:
     typed = marked.where(~survey.is_formula[marked.codes])
     found = _blocks(survey, cells, typed)
     if typed is not marked:
-        shapes = {area.shape for area in found.clear}  # formulas in the same shape work out the next generation
-        worked_out = _blocks(survey, cells, marked)
+        shapes = {area.shape for area in found.clear}  # formulas in the same shape calculate the next generation
+        with_formulas = _blocks(survey, cells, marked)
         found.clear.extend(
-            [a for a in worked_out.clear if a.shape not in shapes and not any(map(a.overlap, found.clear))]
+            [a for a in with_formulas.clear if a.shape not in shapes and not any(map(a.overlap, found.clear))]
         )
-        found.small.extend(area for area in worked_out.small if area not in found.small)
+        found.small.extend(area for area in with_formulas.small if area not in found.small)
     if found.clear:
         at_b2 = [area for area in found.small if area.corner == CLASSIC.corner and min(area.shape) >= SMALLEST_SIDE]
         return Blocks(found.clear + [area for area in at_b2 if not any(map(area.overlap, found.clear))], [])
@@ -73,6 +76,7 @@ def blocks(survey: Survey, spelling: ValueSpelling) -> Blocks:
 
 
 def _blocks(survey: Survey, cells: SortedCells, marked: Cells) -> Blocks:
+    """Group the `marked` cells, and keep the groups that have enough dead marks to be blocks."""
     areas = list(_trimmed_groups(survey, cells, marked))
     found = Blocks([], [])
     for area in _joined(survey, cells, areas) if 1 < len(areas) <= _MOST_BLOCKS else areas:
@@ -96,6 +100,7 @@ def _trimmed_groups(survey: Survey, cells: SortedCells, marked: Cells) -> Iterat
 
 
 def _trimmed(survey: Survey, cells: SortedCells, group: Area) -> Area | None:
+    """Return `group` without the outer lines that do not belong to a block, or None if no block is left."""
     kinds = cells.cells.grid(group, cells.table)
     if not (kinds == DEAD).any():
         return None
@@ -119,10 +124,10 @@ def _trimmed(survey: Survey, cells: SortedCells, group: Area) -> Area | None:
 
 
 def _joined(survey: Survey, cells: SortedCells, areas: list[Area]) -> list[Area]:
-    """Put together the pieces of a board that has a whole line cleared, or filled with strays."""
+    """Join the pieces of a board that was split by a line that is blank or full of strays."""
     for first in areas:
         for second in areas:
-            if _are_one(survey, cells, first, second):
+            if _are_one_board(survey, cells, first, second):
                 whole = first.joined(second)
                 return _joined(survey, cells, [whole, *(area for area in areas if not whole.covers(area))])
     inner = [area for area in areas if CLASSIC.covers(area)]
@@ -131,7 +136,8 @@ def _joined(survey: Survey, cells: SortedCells, areas: list[Area]) -> list[Area]
     return areas
 
 
-def _are_one(survey: Survey, cells: SortedCells, first: Area, second: Area) -> bool:
+def _are_one_board(survey: Survey, cells: SortedCells, first: Area, second: Area) -> bool:
+    """Return whether two areas, one line apart, are pieces of the same board."""
     if (first.left, first.right, first.bottom + 2) == (second.left, second.right, second.top):
         gap = first._replace(top=first.bottom + 1, bottom=first.bottom + 1)
     elif (first.top, first.bottom, first.right + 2) == (second.top, second.bottom, second.left):
@@ -140,14 +146,14 @@ def _are_one(survey: Survey, cells: SortedCells, first: Area, second: Area) -> b
         return False
     whole = first.joined(second)
     if first.shape == second.shape and whole.height != whole.width:
-        return False  # a before and an after
+        return False  # two generations side by side
     if any(isinstance(value, Formula) for value in survey.values(second.corner)) or cells.count(second)[OTHER]:
-        return False  # totals, or a second board worked out from the first
+        return False  # totals, or a second board calculated from the first
     above, beside = (Area.at(second.top - 1, second.left - 1, 1, 2), Area.at(second.top, second.left - 1))
     titles = survey.values(above) + survey.values(beside)
     values = survey.values(gap)
     if not values and any(isinstance(title, str) and marks.number(title) is None for title in titles):
         return False
     if values and all(isinstance(value, Formula) for value in values):
-        return first.shape != second.shape  # or else a ring of formulas between a board and its buffer
+        return first.shape != second.shape  # with equal shapes, the formulas separate a board from its buffer
     return not values or (2 * len(values) >= gap.size and not margins.is_numbering(values, gap))

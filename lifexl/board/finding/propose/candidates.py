@@ -1,4 +1,4 @@
-"""Cells that may be the board, and how they read if they are."""
+"""Building the candidates from each source, with their spellings and their counts of live, dead and stray cells."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,10 +21,11 @@ from lifexl.sheet.layout import NO_FILL
 from lifexl.sheet.values import Cells
 
 FEWEST_IN_A_DRAWING = MOST_TYPOS = 3
-_SMALLEST_EMPTY_BOARD = 100
-_CROWDED = 0.3  # more alive than on any published board
-_FEW_VALUES = 0.02
-_FAR, _MOST_FAR_STRAYS = 20, 10  # rows or columns, and cells
+_SMALLEST_EMPTY_BOARD = 100  # cells
+_CROWDED = 0.3  # a larger share of live cells than any published board has
+_FEW_VALUES = 0.02  # the largest share of a painted board's cells that may hold values
+_FAR = 20  # rows or columns
+_MOST_FAR_STRAYS = 10
 
 
 class Source(Enum):
@@ -34,32 +35,32 @@ class Source(Enum):
     BLOCK = auto()
     FRAME = auto()
     SMALL_BLOCK = auto()  # too few dead cells to show that they are a board's
-    # Nothing does: the classic macro's board, grown to take in the cells beyond it.
+    # Nothing marks the edges, so they are those of the classic macro's board, grown to take in the cells beyond it.
     SCATTERED = auto()
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """`left_out` says why each line or cell that reads like the board was not taken in."""
+    """An area that may be the board. `left_out` says why each line or cell that looks like part of it was left out."""
 
     area: Area
     source: Source
     spelling: ValueSpelling | PaintSpelling
     live: int
-    dead: int = 0  # those that are written out
+    dead: int = 0  # only the dead cells that are written out
     strays: int = 0
     frames: set[Frame] = field(default_factory=set)
     left_out: tuple[str, ...] = ()
 
     @property
     def marks(self) -> set[str | None]:
-        """The tokens of its own cells."""
+        """The tokens that its live and dead cells may hold."""
         if isinstance(self.spelling, PaintSpelling):
             return set()
         return {marks.token(self.spelling.live), marks.token(self.spelling.dead), marks.ZERO}
 
     def marked_cells(self, survey: Survey) -> Cells:
-        """Those that hold its live or its dead mark."""
+        """Return the cells that hold its live or its dead mark."""
         assert isinstance(self.spelling, ValueSpelling)
         cells = survey.sorted_by(self.spelling)
         return cells.cells.where(cells.kinds != OTHER).window(self.area)
@@ -73,6 +74,8 @@ class Candidate:
 
 
 class Proposer:
+    """Finds one sheet's candidates, one source at a time."""
+
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
 
@@ -95,18 +98,19 @@ class Proposer:
 
 
 def of_values(survey: Survey, area: Area, source: Source, frames: set[Frame] | None = None) -> Candidate:
+    """Return the candidate that reads `area` by its values, less any outer lines that are data or a dead border."""
     left_out: list[str] = []
     if source is not Source.SCATTERED:
         area, left_out = margins.without_data_lines(survey, area)
-    if source in (Source.BLOCK, Source.SMALL_BLOCK) and _has_wall(survey, area):
+    if source in (Source.BLOCK, Source.SMALL_BLOCK) and _has_dead_border(survey, area):
         area = area.inside()
     spelling = survey.spelling(area)
     _, dead, live, strays = survey.sorted_by(spelling).count(area)
     return Candidate(area, source, spelling, live, dead, strays, frames or set(), tuple(left_out))
 
 
-def _has_wall(survey: Survey, block: Area) -> bool:
-    """Whether the outer lines of a block are dead, and in a colour of their own: a border that is never stepped."""
+def _has_dead_border(survey: Survey, block: Area) -> bool:
+    """Return whether a block's outer lines are dead and have a colour of their own. Such a border is never stepped."""
     inner = block.inside()
     if min(inner.shape) < margins.SMALLEST_SIDE:
         return False
@@ -115,16 +119,18 @@ def _has_wall(survey: Survey, block: Area) -> bool:
         return False
     if NO_FILL in survey.paint(block.corner).used():
         return False
-    wall = {fill for side in inner.sides() for fill in survey.paint(side).used()}
-    return len(wall) == 1 and wall.isdisjoint(survey.paint(inner).used())
+    border_fills = {fill for side in inner.sides() for fill in survey.paint(side).used()}
+    return len(border_fills) == 1 and border_fills.isdisjoint(survey.paint(inner).used())
 
 
 def of_paint(survey: Survey, area: Area, source: Source, frames: set[Frame] | None = None) -> Candidate:
+    """Return the candidate that reads `area` by its fills."""
     spelling = read_paint(survey.paint(area), survey.hints)
     return Candidate(area, source, spelling, int(np.count_nonzero(spelling.cells)), frames=frames or set())
 
 
 def framed(survey: Survey, frames: dict[Area, set[Frame]]) -> Iterator[Candidate]:
+    """Yield a candidate for each frame that holds marks, holds paint, or could be an empty board."""
     painted: list[Candidate] = []
     for whole, kinds in frames.items():
         area = whole if survey.hints.painted else _without_margins(survey, whole)
@@ -153,11 +159,11 @@ def framed(survey: Survey, frames: dict[Area, set[Frame]]) -> Iterator[Candidate
 
 
 def _is_drawn_in_paint(survey: Survey, area: Area, held: int) -> bool:
-    """Whether the few values that `area` holds, such as a counter, lie on a drawing."""
+    """Return whether `area` is a painted board, although `held` of its cells hold values such as a counter."""
     if survey.hints != Hints() or held > _FEW_VALUES * area.size or not any(map(area.overlap, survey.styled_areas)):
         return False
     cells = read_paint(survey.paint(area), survey.hints).cells
-    return len({row.tobytes() for row in cells}) > 2  # which bands and a single patch are not
+    return len({row.tobytes() for row in cells}) > 2  # bands, or a single patch, give only two different rows
 
 
 def _could_be_empty_board(area: Area, frames: set[Frame]) -> bool:
@@ -165,13 +171,13 @@ def _could_be_empty_board(area: Area, frames: set[Frame]) -> bool:
 
 
 def _colours(found: Candidate) -> tuple[str, str]:
-    """Dead and live."""
+    """Return the dead colour and the live colour of a painted candidate."""
     assert isinstance(found.spelling, PaintSpelling)
     return found.spelling.dead.colour, found.spelling.live.colour
 
 
 def _is_patch_of(inner: Candidate, outer: Candidate) -> bool:
-    """Whether `inner` is only a crowd of the live cells of `outer`, which reads as a board in reverse."""
+    """Return whether `inner` is only a dense patch of the live cells of `outer`, which looks like an inverted board."""
     if inner is outer or inner.frames != {Frame.GROUND} or not outer.area.covers(inner.area):
         return False
     is_reversed = _colours(inner) == _colours(outer)[::-1] and inner.live > _CROWDED * inner.area.size
@@ -179,7 +185,10 @@ def _is_patch_of(inner: Candidate, outer: Candidate) -> bool:
 
 
 def _is_page_round(outer: Candidate, inner: Candidate) -> bool:
-    """Whether `outer` is the page or the ring round a board, whose paint would all be taken for live cells."""
+    """Return whether `outer` is only the page or the border round the board `inner`.
+
+    If `outer` were read as the board, all the paint of `inner` would be taken for live cells.
+    """
     if inner is outer or not inner.frames & {Frame.RING, Frame.GROUND} or not outer.area.covers(inner.area):
         return False
     has_own_colours = inner.live > 0 and _colours(outer)[0] not in _colours(inner)
@@ -187,7 +196,7 @@ def _is_page_round(outer: Candidate, inner: Candidate) -> bool:
 
 
 def _without_margins(survey: Survey, area: Area) -> Area | None:
-    """A frame may take in the board's title or its numbering."""
+    """Trim any title or numbering that a frame includes. Return None unless more than half of the frame is left."""
     if not len(survey.cells.window(area).rows):
         return area
     inner = area.inside()
@@ -208,7 +217,7 @@ def _without_margins(survey: Survey, area: Area) -> Area | None:
 
 
 def _is_line_of_drawing(survey: Survey, line: Area, inner: Area) -> bool:
-    """Whether it is painted here and there in the colours of `inner`, so that text on it does not make it a title."""
+    """Return whether `line` has scattered paint in the colours of `inner`. Text on such a line is not a title."""
     if not any(map(line.overlap, survey.styled_areas)):
         return False
     own, usual = survey.paint(line), survey.paint(inner)
@@ -216,7 +225,7 @@ def _is_line_of_drawing(survey: Survey, line: Area, inner: Area) -> bool:
 
 
 def whole_grid(survey: Survey) -> Candidate | None:
-    """All of a text grid, under any lines of title. A blank margin round a block is left out."""
+    """Return all of a text grid as a candidate, less any title lines at the top and any blank margin round a block."""
     extent, bounds = survey.sheet.extent, survey.cells.bounds()
     if extent is None:
         return None
@@ -233,7 +242,7 @@ def whole_grid(survey: Survey) -> Candidate | None:
 
 
 def scattered(survey: Survey) -> Iterator[Candidate]:
-    """Live cells with no edges to them: 1s, the mark that B2:AE31 holds, or paint."""
+    """Yield a candidate for live cells with no marked edges: 1s, the mark that B2:AE31 holds, or paint."""
     if not survey.hints.painted:
         spellings = [survey.spelling(CLASSIC), survey.spelling(WHOLE_SHEET)]
         for spelling in [*spellings, *([DIGITS] if survey.hints == Hints() else [])]:
@@ -252,19 +261,19 @@ def _scattered_values(survey: Survey, spelling: ValueSpelling) -> Candidate | No
     cells = survey.sorted_by(spelling)
     near, far = _without_far_strays(cells.loose(CLASSIC))
     beyond = near.bounds()
-    area = _worked_out(survey, cells) or (CLASSIC.joined(beyond) if beyond else CLASSIC)
+    area = _formula_block(survey, cells) or (CLASSIC.joined(beyond) if beyond else CLASSIC)
     if survey.sheet.extent:
         area = area.overlap(survey.sheet.extent) or survey.sheet.extent
     _, dead, live, strays = cells.count(area)
-    # Where every one has a label, they are somebody's data, such as a column of marks beside names.
+    # If every marked cell has a label, the cells are data, such as a column of marks beside names.
     if dead + live <= strays or not len(cells.unlabelled(cells.cells.where(cells.kinds != OTHER).window(area)).rows):
         return None
     left_out = tuple(f"{cell} lies far from all the rest" for cell in far)
     return Candidate(area, Source.SCATTERED, spelling, live, dead, strays, left_out=left_out)
 
 
-def _worked_out(survey: Survey, cells: SortedCells) -> Area | None:
-    """The block of formulas that gives every live cell. Its dead cells are formulas too, which show nothing."""
+def _formula_block(survey: Survey, cells: SortedCells) -> Area | None:
+    """Return the block of formulas that holds every live cell, if there is one. Its dead cells show nothing."""
     live = cells.cells.where(cells.kinds == LIVE)
     if len(live.rows) < FEWEST_IN_A_DRAWING or not survey.is_formula[live.codes].all():
         return None
@@ -272,7 +281,10 @@ def _worked_out(survey: Survey, cells: SortedCells) -> Area | None:
 
 
 def _without_far_strays(loose: Cells) -> tuple[Cells, list[Area]]:
-    """One or two cells, far from the macro's board and from all others, would stretch the board for nothing."""
+    """Split off the isolated cells that lie far from B2:AE31, because they would stretch the board for nothing.
+
+    Return the cells that are left, and those that were split off.
+    """
     far: list[Area] = []
     while len(loose.rows) and len(far) < _MOST_FAR_STRAYS:
         ends = (

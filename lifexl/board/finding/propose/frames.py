@@ -1,4 +1,4 @@
-"""Candidates whose edges are drawn or named: by a conditional format, lines, fills or a defined name."""
+"""Finding frames: areas whose edges are marked by a conditional format, borders, fills, formulas or a defined name."""
 
 import re
 from collections import defaultdict
@@ -19,39 +19,43 @@ from lifexl.sheet.groups import groups
 from lifexl.sheet.layout import HEAVY, NO_FILL, THIN, Lines, Paint
 from lifexl.sheet.values import Codes, Formula
 
-_CELL = re.compile(r"(?<![\w$])[A-Z]{1,3}[0-9]+(?![\w(])")  # a reference that moves with its formula
+_RELATIVE_CELL = re.compile(r"(?<![\w$])[A-Z]{1,3}[0-9]+(?![\w(])")  # a relative reference
 _SMALLEST_SIDE = 4  # of a frame of lines or fills
 _MOST_AREAS, _MOST_FILLS, _MOST_NAMES = 30, 6, 200
 _RULED = 0.9  # the share of its inner lines that a ruled board has
-_GROUND, _GROUND_ON_AN_EDGE = 1 / 2, 1 / 4  # the share of a board, and of its outer lines, that is dead
-_THICKEST_RING = 3  # of the colour that live cells have too
+_BACKGROUND, _BACKGROUND_ON_AN_EDGE = 1 / 2, 1 / 4  # the least share of a board, and of an outer line, that is dead
+_THICKEST_RING = 3  # in cells, for a border of the same colour as the live cells
 
 
 class Frame(IntEnum):
-    """What marks the edges. Where frames overlap, the higher ones are more likely to be the board's own."""
+    """What marks a frame's edges. Where frames overlap, a higher value is more likely to be the board's own."""
 
-    NAME = 1
-    RULED = 2
-    GROUND = 3
-    OUTLINE = 4
-    RING = 5
-    TWIN = 6  # a block of formulas reads these cells
+    NAME = 1  # a defined name of the user's
+    RULED = 2  # thin lines between the cells
+    GROUND = 3  # one fill under most of the cells
+    OUTLINE = 4  # a line round the cells
+    RING = 5  # a border of cells with one fill, or with one mark
+    READ_BY_FORMULAS = 6  # a block of formulas of the same size reads these cells
     CONDITIONAL_FORMAT = 9
 
 
 def frames(survey: Survey) -> dict[Area, set[Frame]]:
+    """Return each framed area on the sheet, with the kinds of frame that mark it."""
     found: dict[Area, set[Frame]] = defaultdict(set)
     for area in _conditional_ranges(survey):
         found[area].add(Frame.CONDITIONAL_FORMAT)
     for area in _read_by_formulas(survey):
-        found[area].add(Frame.TWIN)
-    for area in _inside_walls(survey):
+        found[area].add(Frame.READ_BY_FORMULAS)
+    for area in _inside_ring_of_marks(survey):
         found[area].add(Frame.RING)
     for area in _named_ranges(survey):
         found[area].add(Frame.NAME)
     styled = [area for area in survey.styled_areas if _could_hold_board(area, _SMALLEST_SIDE)]
     for area in sorted(styled, key=lambda area: -area.size)[:_MOST_AREAS]:
-        for inner, frame in (*_drawn(survey.layout.lines(area), area), *_filled(survey.paint(area), area)):
+        for inner, frame in (
+            *_frames_of_lines(survey.layout.lines(area), area),
+            *_frames_of_fills(survey.paint(area), area),
+        ):
             found[inner].add(frame)
     drawn = [area for area, kinds in found.items() if kinds & {Frame.RULED, Frame.OUTLINE}]
     for area in [area for area, kinds in found.items() if kinds == {Frame.CONDITIONAL_FORMAT}]:
@@ -61,7 +65,7 @@ def frames(survey: Survey) -> dict[Area, set[Frame]]:
 
 
 def _spills_over(survey: Survey, coloured: Area, box: Area) -> bool:
-    """Whether a conditional format only reaches a little past the lines that are drawn round all its cells."""
+    """Return whether a conditional format reaches only a little past a drawn `box` that holds all of its values."""
     is_close = coloured.covers(box) and 2 * box.size > coloured.size
     return is_close and bool(survey.cells.window(coloured).inside(box).all())
 
@@ -72,13 +76,14 @@ def _could_hold_board(area: Area, side: int) -> bool:
 
 
 def _conditional_ranges(survey: Survey) -> set[Area]:
+    """Return the areas that conditional formats cover, with the pieces of a split range put back together."""
     areas: set[Area] = set()
     for pieces in {tuple(rule.areas) for rule in survey.rules if rule.areas}:
         whole = pieces[0].joined(*pieces)  # cutting and pasting leaves a range in pieces
         areas.update([whole] if sum(piece.size for piece in pieces) >= 0.9 * whole.size else pieces)
-    copies: dict[str, set[Area]] = defaultdict(set)  # or leaves a copy of the rule on each piece
+    copies: dict[str, set[Area]] = defaultdict(set)  # it can also leave a copy of the rule on each piece
     for rule in survey.rules:
-        copies[_CELL.sub("", rule.formula)].update(rule.areas)
+        copies[_RELATIVE_CELL.sub("", rule.formula)].update(rule.areas)
     for tiles in filter(_are_one_range, copies.values()):
         whole = Area.joined(*tiles)
         areas = {whole, *(area for area in areas if not whole.covers(area))}
@@ -86,22 +91,25 @@ def _conditional_ranges(survey: Survey) -> set[Area]:
 
 
 def _are_one_range(tiles: set[Area]) -> bool:
-    """Whether they fill a rectangle. Two of one shape are a board and its buffer."""
+    """Return whether `tiles` fill a rectangle. Two of the same shape do not count: they are a board and its buffer."""
     is_pair = len(tiles) == 2 and len({tile.shape for tile in tiles}) == 1
     return len(tiles) > 1 and not is_pair and sum(tile.size for tile in tiles) == Area.joined(*tiles).size
 
 
 def _read_by_formulas(survey: Survey) -> Iterator[Area]:
-    """The typed cells of which a block of formulas works out the next generation, from the 3 by 3 round each."""
+    """Yield each area of typed cells whose next generation a block of formulas calculates.
+
+    Such a block is recognised by a formula that reads a 3 by 3 square of cells.
+    """
     formulas = survey.cells.where(survey.is_formula[survey.cells.codes])
     for block, count in islice(groups(formulas.rows, formulas.columns), _MOST_AREAS):
         inner = formulas.window(block.inside())
         if count < block.size or not len(inner.rows):
             continue
-        # Of formulas that share their text, only the first has it.
+        # The block's first cells are tried too, because only the first cell of a shared formula has its text.
         for row, column, value in (*first_cells(inner), *first_cells(formulas.window(block))):
             text = value.text if isinstance(value, Formula) and "!" not in value.text else ""
-            read = Area.parse_all(" ".join(_CELL.findall(text)))
+            read = Area.parse_all(" ".join(_RELATIVE_CELL.findall(text)))
             if read and (around := Area.joined(*read)).shape == (3, 3):
                 area = Area.at(block.top + around.top + 1 - row, block.left + around.left + 1 - column, *block.shape)
                 if WHOLE_SHEET.covers(area) and not formulas.inside(area).any():
@@ -109,8 +117,8 @@ def _read_by_formulas(survey: Survey) -> Iterator[Area]:
                 break
 
 
-def _inside_walls(survey: Survey) -> Iterator[Area]:
-    """The cells inside a ring of one mark."""
+def _inside_ring_of_marks(survey: Survey) -> Iterator[Area]:
+    """Yield each area that is surrounded by one repeated mark."""
     for mark, count in survey.tally(WHOLE_SHEET).counts.most_common(3):
         if count > 4 * _SMALLEST_SIDE and mark not in (ZERO, ONE):
             cells = survey.cells.where(survey.tokens.equal(mark)[survey.cells.codes])
@@ -125,14 +133,17 @@ def _named_ranges(survey: Survey) -> list[Area]:
 
 
 def _groups(mask: NDArray[np.bool_], area: Area) -> list[Area]:
-    """The largest groups among the cells of `area` that `mask` picks."""
+    """Return the largest groups among the cells of `area` that `mask` selects."""
     rows, columns = np.nonzero(mask)
     found = [group for group, _ in groups(rows + area.top, columns + area.left) if min(group.shape) >= _SMALLEST_SIDE]
     return sorted(found, key=lambda group: -group.size)[:_MOST_AREAS]
 
 
-def _drawn(lines: Lines, area: Area) -> Iterator[tuple[Area, Frame]]:
-    """Boxes with a line all round. A heavy one is looked for by itself, since it may stand among thin ones."""
+def _frames_of_lines(lines: Lines, area: Area) -> Iterator[tuple[Area, Frame]]:
+    """Yield the boxes that have a line all round.
+
+    Heavy lines are also searched by themselves, because a heavy box may stand among thin lines.
+    """
     for weight in (THIN, HEAVY):
         above, left = lines.above >= weight, lines.left >= weight
         for box, is_ruled in _boxes(above, left, area, area):
@@ -140,7 +151,7 @@ def _drawn(lines: Lines, area: Area) -> Iterator[tuple[Area, Frame]]:
 
 
 def _boxes(above: NDArray[np.bool_], left: NDArray[np.bool_], area: Area, part: Area) -> Iterator[tuple[Area, bool]]:
-    """The boxes in `part` of the `area` that has these lines, and whether each is ruled inside."""
+    """Yield each box in `part`, and whether it is ruled inside. `above` and `left` are the lines of all of `area`."""
     sides = above[:-1], left[:, :-1], above[1:], left[:, 1:]
 
     def misfit(line: Area, box: Area) -> float:
@@ -159,23 +170,26 @@ def _boxes(above: NDArray[np.bool_], left: NDArray[np.bool_], area: Area, part: 
             yield from _boxes(above, left, area, inner)
 
 
-def _filled(paint: Paint, area: Area) -> Iterator[tuple[Area, Frame]]:
-    """A ring of one fill round a board, or one fill under most of it."""
+def _frames_of_fills(paint: Paint, area: Area) -> Iterator[tuple[Area, Frame]]:
+    """Yield the areas that have a border of one fill, or one fill as their background."""
     counts = paint.counts()
     commonest = sorted(range(len(counts)), key=lambda code: -counts[code])
     for code in [code for code in commonest if counts[code] and paint.fills[code] != NO_FILL][:_MOST_FILLS]:
-        yield from _of_one_fill(paint.codes, code, area)
+        yield from _frames_of_one_fill(paint.codes, code, area)
 
 
-def _of_one_fill(codes: Codes, code: int, area: Area) -> Iterator[tuple[Area, Frame]]:
+def _frames_of_one_fill(codes: Codes, code: int, area: Area) -> Iterator[tuple[Area, Frame]]:
     mask = codes == code
 
     def share(part: Area) -> float:
         return float(mask[part.within(area)].mean())
 
     def misfit(line: Area, box: Area) -> float:
-        """An edge may be crowded with live cells, which have the fills that are found in the middle too."""
-        if share(line) >= _GROUND_ON_AN_EDGE:
+        """Accept an outer line that has enough of the fill, or whose other fills also occur in the middle.
+
+        The second test is for an edge that is crowded with live cells.
+        """
+        if share(line) >= _BACKGROUND_ON_AN_EDGE:
             return 0
         middle = codes[box.within(area)][box.height // 4 : -1 - box.height // 4, box.width // 4 : -1 - box.width // 4]
         return (
@@ -188,13 +202,14 @@ def _of_one_fill(codes: Codes, code: int, area: Area) -> Iterator[tuple[Area, Fr
         box = margins.trimmed(group, misfit)
         if box is None or min(box.shape) < _SMALLEST_SIDE:
             continue
-        if inside := _inside_ring(mask[box.within(area)], box):
+        if inside := _inside_ring_of_fill(mask[box.within(area)], box):
             yield inside, Frame.RING
-        elif share(box) > _GROUND:
+        elif share(box) > _BACKGROUND:
             yield box, Frame.GROUND
 
 
-def _inside_ring(mask: NDArray[np.bool_], box: Area) -> Area | None:
+def _inside_ring_of_fill(mask: NDArray[np.bool_], box: Area) -> Area | None:
+    """Return the area inside the border that `mask` forms round `box`, or None if it forms no border."""
     rows, columns = np.flatnonzero(~mask.all(axis=1)), np.flatnonzero(~mask.all(axis=0))
     if not len(rows):
         return None
@@ -203,5 +218,5 @@ def _inside_ring(mask: NDArray[np.bool_], box: Area) -> Area | None:
     )
     widths = [abs(inner - outer) for inner, outer in zip(inside, box, strict=True)]
     share = mask[inside.within(box)].mean()
-    is_ring = not share or (share < _GROUND and max(widths) <= _THICKEST_RING)
+    is_ring = not share or (share < _BACKGROUND and max(widths) <= _THICKEST_RING)
     return inside if is_ring and min(widths) and min(inside.shape) > _SMALLEST_SIDE else None

@@ -1,4 +1,4 @@
-"""The lines along a board's edge that are no part of it: numbering, totals, and somebody's data."""
+"""Recognising the rows and columns along a board's edge that are not part of it: numbering, totals and other data."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ _MOST_CUTS = 200
 
 
 def outer_lines(area: Area) -> list[tuple[Area, Area]]:
-    """Each outer row and column, with what is left of `area` without it."""
+    """Return each outer row and column, paired with what is left of `area` without it."""
     top, left, bottom, right = area
     return [
         (area._replace(bottom=top), area._replace(top=top + 1)),
@@ -37,7 +37,10 @@ def outer_lines(area: Area) -> list[tuple[Area, Area]]:
 
 
 def trimmed(area: Area, misfit: Callable[[Area, Area], float]) -> Area | None:
-    """Cut off the outer line that fits worst until all fit. `misfit(line, area)` is 0 for a line that fits."""
+    """Cut off the outer line that fits worst, until all fit. `misfit(line, area)` is 0 for a line that fits.
+
+    Return None if nothing is left, or if it takes too many cuts.
+    """
     for _ in range(_MOST_CUTS):
         if min(area.shape) < 1:
             break
@@ -53,9 +56,10 @@ def line_name(line: Area) -> str:
 
 
 def is_numbering(values: list[Value], line: Area) -> bool:
-    if len(values) > 2 and all(map(_counts_on, values[1:])):
+    """Return whether the `values` in `line` count up or down by one, as row or column numbers do."""
+    if len(values) > 2 and all(map(_is_counting_formula, values[1:])):
         return True
-    if len(values) > 3 and number(values[2]) == number(values[3]):  # which settles most lines at once
+    if len(values) > 3 and number(values[2]) == number(values[3]):  # a quick test that rejects most lines
         return False
     numbers = [number(value) for value in values]
     if numbers and (numbers[0] is None or (len(numbers) > 3 and numbers[0] == 0 == numbers[1])):
@@ -66,27 +70,29 @@ def is_numbering(values: list[Value], line: Area) -> bool:
     return len(numbers) > 2 and steps in ({1}, {-1})
 
 
-def _counts_on(value: Value) -> bool:
-    """Whether it is a formula that numbers lines, and has no stored result to go by."""
+def _is_counting_formula(value: Value) -> bool:
+    """Return whether `value` is a formula such as `ROW()` or `A1+1` that has no cached result to go by."""
     return isinstance(value, Formula) and value.result is None and bool(_COUNTING.fullmatch(value.text))
 
 
 def is_plain_numbering(values: list[Value], line: Area) -> bool:
+    """Return whether `values` are numbering that starts too low to be years or dates."""
     return is_numbering(values, line) and abs(number(values[1]) or 0) < _LARGEST_FIRST_NUMBER
 
 
 def is_lettering(values: list[Value]) -> bool:
-    """A, B, C and so on, as on a chessboard."""
+    """Return whether `values` are A, B, C and so on, as on a chessboard."""
     return len(values) > 2 and all(token(v) == column_letters(i).lower() for i, v in enumerate(values, 1))
 
 
 def is_totals(survey: Survey, line: Area, block: Area) -> bool:
+    """Return whether `line` holds the totals of `block`: formulas that sum, a line labelled so, or typed counts."""
     values = survey.values(line)
     if any(map(is_sum, values)) and all(isinstance(value, Formula) for value in values):
         return not any(isinstance(value, Formula) for value in survey.values(_middle(block)))
     if line.corner == block.corner:
         return False
-    if any(_TOTAL.fullmatch(str(value)) for value in survey.values(_before(line))):
+    if any(_TOTAL.fullmatch(str(value)) for value in survey.values(_label_cell(line))):
         return True
     # Totals that are all 0 or 1 could be cells of the board, unless the other side has its totals too.
     if _has_larger_numbers(survey, line):
@@ -101,7 +107,7 @@ def _has_larger_numbers(survey: Survey, line: Area) -> bool:
 
 
 def _adds_up(survey: Survey, line: Area, block: Area) -> bool:
-    """Whether `line` holds typed numbers that count the 1s of each of the block's rows, or columns."""
+    """Return whether `line` holds numbers that count the 1s in each of the block's rows, or columns."""
     held, cells = survey.cells.window(line), survey.cells.window(block)
     ones = cells.where(survey.tokens.equal(ONE)[cells.codes] & ~cells.inside(line))
     places, counted = (held.columns, ones.columns) if line.height == 1 else (held.rows, ones.rows)
@@ -111,13 +117,21 @@ def _adds_up(survey: Survey, line: Area, block: Area) -> bool:
 
 
 def without_data_lines(survey: Survey, area: Area) -> tuple[Area, list[str]]:
-    """`area` less the outer lines that read like the board but seem to be data, and what is odd about each."""
+    """Cut off the outer lines that hold the board's marks but seem to be data.
+
+    Return what is left of `area`, and the reason for each cut.
+    """
     reasons: list[str] = []
     whole = area
     while len(reasons) < _MOST_CUTS:
         lines = [(line, rest) for line, rest in outer_lines(area) if min(rest.shape) >= SMALLEST_SIDE]
         odd = next(
-            ((line, rest, why) for line, rest in lines if (why := _oddity(survey, line, rest, bool(reasons)))), None
+            (
+                (line, rest, why)
+                for line, rest in lines
+                if (why := _why_line_is_data(survey, line, rest, bool(reasons)))
+            ),
+            None,
         )
         if odd is None:
             break
@@ -126,7 +140,8 @@ def without_data_lines(survey: Survey, area: Area) -> tuple[Area, list[str]]:
     return area, reasons
 
 
-def _oddity(survey: Survey, line: Area, rest: Area, is_suspect: bool) -> str | None:
+def _why_line_is_data(survey: Survey, line: Area, rest: Area, has_cut_a_line: bool) -> str | None:
+    """Return how an outer `line` differs from the `rest` of the board, in words, or None if it does not."""
     layout, middle = survey.layout, _middle(rest)
     inner = line._replace(top=middle.top, bottom=middle.top)
     if line.width == 1:
@@ -136,15 +151,15 @@ def _oddity(survey: Survey, line: Area, rest: Area, is_suspect: bool) -> str | N
         return "is hidden"
     if layout.is_percentages(line) and not layout.is_percentages(inner):
         return "is formatted as percentages"
-    own, usual = (set(map(_type, survey.distinct_values(cells))) for cells in (line, inner))
+    own, usual = (set(map(_type_name, survey.distinct_values(cells))) for cells in (line, inner))
     if len(own) == len(usual) == 1 and own != usual and len(survey.values(line)) == line.size:
         return f"holds {own.pop()}, where the rest holds {usual.pop()}"
     is_ragged = len(survey.values(inner)) == inner.size and len(survey.values(line)) < _NEARLY_FULL * line.size
     if is_ragged and _has_cells_near(survey, line, line.joined(rest)):
         return "is only partly filled, beside other cells"
-    if _starts_earlier(survey, line) and not survey.values(_before(inner)):
+    if _starts_earlier(survey, line) and not survey.values(_label_cell(inner)):
         return "starts before it, under a label of its own"
-    if _has_own_label(survey, line, rest, is_suspect) and not _label(survey, _before(inner)):
+    if _has_own_label(survey, line, rest, has_cut_a_line) and not _label(survey, _label_cell(inner)):
         return "has a label of its own" if line.height == 1 else "has a heading of its own"
     return None
 
@@ -155,9 +170,9 @@ def _has_cells_near(survey: Survey, line: Area, board: Area) -> bool:
 
 
 def _starts_earlier(survey: Survey, line: Area) -> bool:
-    """Whether `line` runs on to the left of the board, or above it, as far as a label."""
+    """Return whether `line` runs on to the left of the board, or above it, as far as a label."""
     down, across = (0, 1) if line.height == 1 else (1, 0)
-    cell = _before(line)
+    cell = _label_cell(line)
     for walked in range(_MOST_CUTS):
         if label := _label(survey, cell):
             return walked > 0 and not TITLE.search(label)
@@ -167,17 +182,27 @@ def _starts_earlier(survey: Survey, line: Area) -> bool:
     return False
 
 
-def _has_own_label(survey: Survey, line: Area, rest: Area, is_suspect: bool) -> bool:
-    """Text at the board's top left corner is its title, unless something else sets that line apart."""
-    label = _label(survey, _before(line))
+def _has_own_label(survey: Survey, line: Area, rest: Area, has_cut_a_line: bool) -> bool:
+    """Return whether the text before `line` labels that line alone.
+
+    Text at the board's top left corner is taken for its title, unless something else sets the line apart.
+    """
+    label = _label(survey, _label_cell(line))
     if not label or TITLE.search(label):
         return False
-    is_first_of_a_grid = survey.sheet.extent and line.width == 1 and line.left < rest.left  # whose data is all headed
+    # Data in a text grid has a heading over every column, so text over the first column alone is a title.
+    is_first_of_a_grid = survey.sheet.extent and line.width == 1 and line.left < rest.left
     if is_first_of_a_grid or is_lettering(survey.values(line.joined(rest).sides()[0])):
         return False
     following = rest._replace(bottom=rest.top) if line.height == 1 else rest._replace(right=rest.left)
     is_short = len(survey.values(line)) < len(survey.values(following)) == following.size
-    if line.top > rest.top or line.left > rest.left or is_suspect or is_short or _label(survey, _before(following)):
+    if (
+        line.top > rest.top
+        or line.left > rest.left
+        or has_cut_a_line
+        or is_short
+        or _label(survey, _label_cell(following))
+    ):
         return True
     return line.corner != CLASSIC.corner and (
         line.height == 1 or (rest.height == rest.width and " " not in label.strip())
@@ -185,17 +210,18 @@ def _has_own_label(survey: Survey, line: Area, rest: Area, is_suspect: bool) -> 
 
 
 def _label(survey: Survey, cell: Area) -> str | None:
+    """Return the text in `cell`, unless it is a number or a single character that could be a mark."""
     texts = [text for text in map(shown, survey.values(cell)) if isinstance(text, str) and number(text) is None]
     return texts[0] if texts and not (len(texts[0]) == 1 and could_be_mark(texts[0])) else None
 
 
-def _type(value: Value) -> str:
+def _type_name(value: Value) -> str:
     value = shown(value)
     return "TRUE and FALSE" if isinstance(value, bool) else "text" if isinstance(value, str) else "numbers"
 
 
-def _before(line: Area) -> Area:
-    """Where a row has its label, or a column its heading."""
+def _label_cell(line: Area) -> Area:
+    """Return the cell where a row has its label, or a column its heading."""
     return Area.at(line.top, line.left - 1) if line.height == 1 else Area.at(line.top - 1, line.left)
 
 
