@@ -1,1 +1,1 @@
-"""Where the board is, what counts as alive, and the board's settings."""
+"""Finding a board on a sheet, reading which cells are alive, and loading and saving the board's settings."""

@@ -29,9 +29,9 @@ from lifexl.sheet.values import Block, Formula
 def open_board(
     book: Book, where: Where, *, force: bool = False, world: PartialWorld = NO_OVERRIDES, may_move: bool = False
 ) -> Board:
-    """`world` takes the place of what the workbook stores.
+    """Find the board in `book` and read it. `world` overrides the rule and edges that the workbook stores.
 
-    With `may_move`, a range that overlaps the recorded board gives that board, and the range as `wanted`.
+    With `may_move`, a range that overlaps the recorded board returns the recorded board, with that range as `wanted`.
     """
     if where.painted and not book.active().layout.has_paint:
         raise UsageError(
@@ -40,10 +40,10 @@ def open_board(
             "save it as .xlsx",
             subject=book.title,
         )
-    place = _place(book, where, world.rule.states if world.rule else 2)
+    place = _find_place(book, where, world.rule.states if world.rule else 2)
     recorded = names.recorded_board(place.sheet) if may_move and has_record(place.sheet) else None
     if recorded and recorded != place.area and recorded.overlap(place.area):
-        with suppress(BoardError):  # such as cells that have left their names behind
+        with suppress(BoardError):  # for example, the cells were moved and their names were not
             board = read_board(
                 find(book, replace(where, sheet=place.sheet.name, range=None)), where, force=force, world=world
             )
@@ -51,8 +51,12 @@ def open_board(
     return read_board(place, where, force=force, world=world)
 
 
-def _place(book: Book, where: Where, states: int) -> Place:
-    """Under a Generations rule, the numbers of dying cells count as live ones. They may also be the user's figures."""
+def _find_place(book: Book, where: Where, states: int) -> Place:
+    """Find the board for a rule with this many `states`.
+
+    Under a Generations rule the numbers of dying cells count as live cells. They could also be the user's numbering
+    or totals, so a guessed board is doubtful if an outer row or column looks like either.
+    """
     place = find(book, where, states=states)
     if states == 2 or place.how in (How.GIVEN, How.RECORDED) or place.doubt:
         return place
@@ -68,6 +72,7 @@ def _place(book: Book, where: Where, states: int) -> Place:
 
 
 def read_board(place: Place, where: Where, *, force: bool = False, world: PartialWorld = NO_OVERRIDES) -> Board:
+    """Read the board at `place`: its cells, its spelling, and what the workbook records about it."""
     sheet, area, notes = place.sheet, place.area, place.notes
     record = Record(sheet) if has_record(sheet) else None
     if record and place.how is How.RECORDED:
@@ -79,7 +84,7 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
     spelling = place.spelling or work_out_spelling(sheet, area, plain, where.hints, may_be_painted)
     if isinstance(spelling, PaintSpelling):
         cells = spelling.cells
-    elif _is_unworked(place, found):
+    elif _lacks_cached_results(place, found):
         cells = np.zeros(area.shape, np.uint8)
     else:
         cells = read_values(plain, area, spelling, f"{sheet.book.title}: {label(sheet.name, area)}")
@@ -91,7 +96,7 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
         if area == recorded or (record.panel.shift and area.size >= recorded.size):
             state = record.load(cells)
             notes += tuple(record.notes(rule))
-        else:  # other cells than the recorded board's take its settings, and leave its generation and ages alone
+        else:  # another range uses the recorded board's settings, but must not change its generation or ages
             record = None
     return Board(
         sheet,
@@ -110,8 +115,8 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
     )
 
 
-def _is_unworked(place: Place, found: Block) -> bool:
-    """Whether the board is made of formulas and has lost its results, as it does when openpyxl saves it."""
+def _lacks_cached_results(place: Place, found: Block) -> bool:
+    """Return whether this is a board of formulas that has lost its results, as happens when openpyxl saves it."""
     values = (found.values[code] for code in found.used_codes())
-    is_running = names.target(place.sheet, names.FRAMES) and names.recorded_board(place.sheet) == place.area
-    return bool(is_running) and all(isinstance(value, Formula) and value.result is None for value in values)
+    is_formulas_workbook = names.target(place.sheet, names.FRAMES) and names.recorded_board(place.sheet) == place.area
+    return bool(is_formulas_workbook) and all(isinstance(value, Formula) and value.result is None for value in values)

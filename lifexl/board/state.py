@@ -15,9 +15,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """`ages` is None unless they are kept. `start` is generation 0, if that is known.
+    """A board's cells, generation, ages and start.
 
-    On the open plane `cells` are a window. `outside` is the rest, and `start_outside` was that at generation 0.
+    `ages` is None unless the board keeps them. `start` is the cells at generation 0, if they are known.
+
+    On the open plane `cells` is a window. `outside` is the rest of the plane, and `start_outside` is the rest at
+    generation 0.
     """
 
     cells: Grid
@@ -29,10 +32,12 @@ class State:
 
     @property
     def visible(self) -> int:
+        """The number of cells on the board that are not dead."""
         return int(np.count_nonzero(self.cells))
 
     @property
     def out_of_sight(self) -> int:
+        """The population outside the window."""
         return self.outside.population if self.outside else 0
 
     @property
@@ -40,13 +45,13 @@ class State:
         return self.visible + self.out_of_sight
 
     def origin(self, world: World) -> tuple[int, int] | None:
-        """Where the window is, as columns right and rows down. None if there is no plane."""
+        """Return the window's place on the open plane, as columns right and rows down, or None if there is no plane."""
         if self.outside:
             return self.outside.left, self.outside.top
         return (0, 0) if world.is_open else None
 
     def advanced(self, gens: int, world: World, progress: Progress | None = None) -> Self:
-        """A world with edges has no outside, so it drops any that there was."""
+        """Return the state `gens` generations later. In a world with edges, any cells outside are dropped."""
         if world.is_open:
             from lifexl.life.plane import window
 
@@ -57,17 +62,19 @@ class State:
         return replace(self.with_start(), cells=cells, generation=self.generation + gens, ages=ages, outside=outside)
 
     def edited(self, cells: Grid, outside: "Outside | None" = None) -> Self:
-        """The same generation with other cells, and perhaps another outside. Cells switched on have age 0."""
+        """Return the same generation with other cells, and perhaps another outside. New live cells have age 0."""
         ages = None if self.ages is None else self.ages * ((cells == 1) & (self.cells == 1))
         return replace(self, cells=cells, ages=ages, outside=outside or self.outside).with_start()
 
     def restarted(self, cells: Grid, outside: "Outside | None" = None) -> Self:
+        """Return generation 0 with these cells as the start."""
         ages = None if self.ages is None else np.zeros(cells.shape, np.int64)
         return type(self)(cells, 0, ages, cells, outside, outside)
 
     def with_start(self) -> Self:
-        """At generation 0, the board is its own start."""
+        """Return this state with its cells as the start if it is at generation 0, and otherwise unchanged."""
         return self if self.generation else replace(self, start=self.cells, start_outside=self.outside)
 
     def with_ages(self) -> Self:
+        """Return this state with every age 0 if it keeps no ages, and otherwise unchanged."""
         return replace(self, ages=np.zeros(self.cells.shape, np.int64)) if self.ages is None else self

@@ -1,6 +1,7 @@
-"""Dying cells, which hold their state as a number from 2 up.
+"""Reading dying cells, which hold their state as a number from 2 up.
 
-They are set aside before a board is looked for or read, so that the rest of board/ sees only dead and live cells.
+They are replaced by 0s or 1s before a board is looked for or read, so that the rest of board/ sees only dead and live
+cells.
 """
 
 from collections.abc import Sequence
@@ -14,13 +15,16 @@ from lifexl.sheet.values import Block, Cells, Value
 
 
 def _states_of(values: Sequence[Value], states: int) -> list[int]:
-    """The state that each value stands for if it is a dying cell's, and else 0."""
+    """Return the dying state that each value stands for, or 0 if it stands for none."""
     numbers = (number(value) or 0 for value in values)
     return [int(found) if 2 <= found < states and found == int(found) else 0 for found in numbers]
 
 
 def set_aside(block: Block, states: int) -> tuple[Block, Grid | None]:
-    """`block` with 0 for each dying cell of a board of so many `states`, and the states of those cells."""
+    """Return `block` with 0 in each dying cell, and a grid of those cells' states.
+
+    `states` is the rule's number of states. With only two there are no dying cells, and the grid is None.
+    """
     if states <= 2:
         return block, None
     block = block.compacted()
@@ -30,7 +34,10 @@ def set_aside(block: Block, states: int) -> tuple[Block, Grid | None]:
 
 
 def as_alive(cells: Cells, states: int) -> Cells:
-    """With 1 for each dying cell, since a board reaches as far as those do. Numbering above or beside it is left."""
+    """Return `cells` with 1 in each dying cell, so that the finder includes those cells in the board.
+
+    The first row and the first column that hold numbers are left alone if they are numbering.
+    """
     numbers = np.array([np.nan if (found := number(value)) is None else found for value in cells.values], float)
     held, is_dying = numbers[cells.codes], np.array(_states_of(cells.values, states), bool)[cells.codes]
     is_number = ~np.isnan(held)
@@ -42,6 +49,6 @@ def as_alive(cells: Cells, states: int) -> Cells:
 
 
 def is_numbering(numbers: ArrayLike) -> bool:
-    """Whether they count up by one from 0 or 1. The first may be a corner, and not count."""
+    """Return whether the numbers count up by one from 0 or 1. The first is ignored, because it may be a corner."""
     rest = np.asarray(numbers)[1:]
     return len(rest) > 2 and rest[0] <= 2 and bool((np.diff(rest) == 1).all())

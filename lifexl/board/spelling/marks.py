@@ -10,13 +10,13 @@ from functools import cache
 from lifexl.sheet.values import Value, shown
 
 ZERO, ONE, SPACE = "0", "1", " "
-UNUSABLE = "\0"  # an error, or a formula with no result
+UNUSABLE = "\0"  # the token of an error, or of a formula with no result
 
-# Alive and dead. The first pair that has a mark gives its partner, for a board that shows only one of them.
+# Customary (alive, dead) marks. If a board shows only one mark, the first pair that has it supplies the other.
 _PAIRS = [*zip("O*#X@+■█●◼⬛▓•◉✓", "......□░○◻⬜░·○.", strict=True), ("alive", "dead"), ("live", "dead")]
 _PAIRS += [("O", mark) for mark in "-_·"]
 # TRUE and FALSE as Excel saves them in other languages, with the code page of such a text file.
-_TRUTHS = {
+_BOOLEAN_WORDS = {
     "cp1252": "WAHR FALSCH, VRAI FAUX, VERDADERO FALSO, VERO FALSO, VERDADEIRO FALSO, WAAR ONWAAR, SANT FALSKT, "
     "SAND FALSK, SANN USANN, TOSI EPÄTOSI, CERT FALS, TRUE FALSE",
     "cp1250": "PRAWDA FAŁSZ, PRAVDA NEPRAVDA, IGAZ HAMIS",
@@ -24,16 +24,16 @@ _TRUTHS = {
     "cp1253": "ΑΛΗΘΕΣ ΨΕΥΔΕΣ",
     "cp1254": "DOĞRU YANLIŞ",
 }
-_LONGEST_MARK = 2  # characters, unless it is a known word or a rule names it
+_LONGEST_MARK = 2  # characters, unless the mark is a known word or a conditional format looks for it
 
 
 def plain(text: str) -> str:
-    """`text` without spaces round it, full-width forms or letter case."""
+    """Normalise `text`: strip it, replace full-width forms, and fold its case."""
     return unicodedata.normalize("NFKC", text).strip().strip("\u200b\ufeff").casefold()
 
 
 def token(value: Value) -> str | None:
-    """None for a blank."""
+    """Return the value's token, or None for a blank."""
     if value is None:
         return None
     value = shown(value)
@@ -45,7 +45,7 @@ def token(value: Value) -> str | None:
 
 
 def number(value: Value) -> float | None:
-    """The number in a cell, even if it is stored as text."""
+    """Return the number in a cell, even a whole number that is stored as text, or None if there is none."""
     value = shown(value)
     if isinstance(value, str) and plain(value).isdecimal() and len(value) < 30:
         return int(plain(value))
@@ -53,7 +53,7 @@ def number(value: Value) -> float | None:
 
 
 def as_typed(text: str) -> int | float | str:
-    """What a cell would hold if `text` were typed into it, but never a formula or a date."""
+    """Return what a cell would hold if `text` were typed into it, but never a formula or a date."""
     for kind in (int, float):
         with suppress(ValueError):
             if str(kind(text)) == text and text[-1].isdigit():
@@ -62,16 +62,19 @@ def as_typed(text: str) -> int | float | str:
 
 
 @cache
-def _truths() -> list[tuple[str, str]]:
-    """A text file that is not UTF-8 is read as Latin-1, so each pair is also listed as it then looks."""
-    texts = [text for page, words in _TRUTHS.items() for text in (words, words.encode(page).decode("latin-1"))]
+def _boolean_pairs() -> list[tuple[str, str]]:
+    """Return the words for (TRUE, FALSE) in each language.
+
+    Each pair is also listed as it looks in Latin-1, because a text file that is not UTF-8 is read as Latin-1.
+    """
+    texts = [text for page, words in _BOOLEAN_WORDS.items() for text in (words, words.encode(page).decode("latin-1"))]
     return [(live, dead) for text in texts for live, dead in (pair.split(" ") for pair in text.split(", "))]
 
 
 @cache
 def _partners(side: int) -> dict[str, str]:
-    """The token of each customary mark for alive (side 0) or dead (side 1), and the mark that goes with it."""
-    return {plain(pair[side]): pair[1 - side] for pair in reversed([*_PAIRS, *_truths()])}
+    """Map the token of each customary mark for alive (side 0) or dead (side 1) to the opposite mark."""
+    return {plain(pair[side]): pair[1 - side] for pair in reversed([*_PAIRS, *_boolean_pairs()])}
 
 
 def means_alive(mark: str) -> bool:
@@ -82,18 +85,21 @@ def means_dead(mark: str) -> bool:
     return mark == ZERO or mark in _partners(1)
 
 
-def is_truth_word(mark: str | None) -> bool:
-    return any(mark == plain(word) for pair in _truths() for word in pair)
+def is_boolean_word(mark: str | None) -> bool:
+    """Return whether `mark` is TRUE or FALSE as text, in any of the known languages."""
+    return any(mark == plain(word) for pair in _boolean_pairs() for word in pair)
 
 
 def alive_for(dead: str | None) -> int | str:
-    """The customary partner of a dead mark, or else 1."""
+    """Return the live mark that customarily goes with `dead`, or else 1."""
     return _partners(1).get(dead or "", 1)
 
 
 def dead_for(live: str) -> str:
+    """Return the dead mark that customarily goes with `live`, or else a dot."""
     return _partners(0).get(live, ".")
 
 
 def could_be_mark(mark: str) -> bool:
+    """Return whether a token is short enough, or well enough known, to be a mark."""
     return mark != UNUSABLE and (len(mark) <= _LONGEST_MARK or means_alive(mark) or means_dead(mark))

@@ -17,14 +17,14 @@ from lifexl.sheet.layout import ConditionalFormat
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block, CellError, Formula, Value, shown
 
-FEW = 4  # cells named in a message
+FEW = 4  # the most cells that a message lists
 
-# The value of a rule such as "equal to", or the one that its formula compares or searches for.
+# The constant in a conditional format: the value for "equal to", or what its formula compares with or searches for.
 _CONSTANT = re.compile(r'(?:^=?|(?<![<>])=|SEARCH\(|FIND\()\s*(?:"((?:[^"]|"")*)"|(-?\d+(?:\.\d+)?))\s*(?=$|[,;)])')
 
 
 def named_marks(rules: list[ConditionalFormat], area: Area) -> set[str]:
-    """The tokens that the conditional formats on `area` look for."""
+    """Return the tokens that the conditional formats on `area` look for."""
     formulas = (rule.formula for rule in rules if any(map(area.overlap, rule.areas)))
     found = (text.replace('""', '"') or digits for formula in formulas for text, digits in _CONSTANT.findall(formula))
     return set(filter(None, map(marks.token, found)))
@@ -33,7 +33,10 @@ def named_marks(rules: list[ConditionalFormat], area: Area) -> set[str]:
 def work_out_spelling(
     sheet: Sheet, area: Area, block: Block, hints: Hints, may_be_painted: bool
 ) -> ValueSpelling | PaintSpelling:
-    """For cells that were given, and not found. Values win over paint, unless the user says otherwise."""
+    """Return the spelling of a board for which the finder gave none, such as a range that the user named.
+
+    Values win over paint, unless the hints say that the board is painted.
+    """
     if hints.painted:
         return read_paint(sheet.layout.paint(area), hints)
     tally = Tally.of(block.codes, block.values, area.size)
@@ -46,6 +49,7 @@ def work_out_spelling(
 
 
 def read_values(block: Block, area: Area, spelling: ValueSpelling, subject: str) -> Grid:
+    """Return the live cells of `block`. If any cell holds neither mark, raise an error that lists the first few."""
     table, used = np.zeros(len(block.values), np.uint8), block.used_codes()
     table[used] = spelling.kinds([marks.token(block.values[code]) for code in used])
     kinds = table[block.codes]
@@ -55,10 +59,9 @@ def read_values(block: Block, area: Area, spelling: ValueSpelling, subject: str)
     strays = np.flatnonzero(kinds == OTHER)
     places = [divmod(int(index), area.width) for index in strays[:FEW]]
     first = [(area.top + row, area.left + column, block.at(row, column)) for row, column in places]
-    dead = "0" if spelling.is_digits else None if spelling.dead is None else _words(spelling.dead)
-    wanted = (
-        f"{'1' if spelling.is_digits else _words(spelling.live)} (alive), {f'{dead} or ' if dead else 'or '}nothing"
-    )
+    dead = "0" if spelling.is_digits else None if spelling.dead is None else _describe_value(spelling.dead)
+    live = "1" if spelling.is_digits else _describe_value(spelling.live)
+    wanted = f"{live} (alive), {f'{dead} or ' if dead else 'or '}nothing"
     raise BoardError(
         f"{describe(first, len(strays))}. A board's cells hold {wanted} (dead).",
         *advice([value for _, _, value in first], has_live_cells=LIVE in table),
@@ -69,12 +72,17 @@ def read_values(block: Block, area: Area, spelling: ValueSpelling, subject: str)
 
 
 def describe(cells: list[tuple[int, int, Value]], total: int) -> str:
-    """`C3 holds 'x', D4 holds 2 and 5 more`."""
-    return first_few((f"{cell_name(row, column)} holds {_words(value)}" for row, column, value in cells), total)
+    """List the first of `total` cells for a message: `C3 holds 'x', D4 holds 2 and 5 more`."""
+    return first_few(
+        (f"{cell_name(row, column)} holds {_describe_value(value)}" for row, column, value in cells), total
+    )
 
 
 def advice(strays: list[Value], has_live_cells: bool) -> list[Remedy | str]:
-    """The way out, for strays of a kind that has its own."""
+    """Return a remedy for values that do not fit the spelling, if they suggest one.
+
+    They may be formulas with no results, the numbers of dying cells, or a mark that the user has not declared.
+    """
     if any(isinstance(value, Formula) and value.result is None for value in strays):
         return ["Open the workbook in Excel and save it, so that its formulas have results"]
     mark, *others = found = {marks.token(value) or "" for value in strays}
@@ -89,12 +97,12 @@ def advice(strays: list[Value], has_live_cells: bool) -> list[Remedy | str]:
 
 
 def as_option(value: Value) -> str:
-    """A mark as the user would give it."""
+    """Return a mark as the user would type it for `--live` or `--dead`."""
     value = shown(value)
     return "" if value is None else value if isinstance(value, str) else marks.token(value) or ""
 
 
-def _words(value: Value) -> str:
+def _describe_value(value: Value) -> str:
     if isinstance(value, Formula) and value.result is None:
         return "a formula with no stored (cached) result"
     value = shown(value)

@@ -1,4 +1,4 @@
-"""Boards of values: digits, booleans, one mark or two."""
+"""Working out the spelling of a board of values: digits, booleans, one mark or two."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -16,31 +16,31 @@ from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block, Codes, Constant, Value, shown
 
-BLANK, DEAD, LIVE, OTHER = range(4)
-_WRITTEN_OUT = 0.9  # the share of cells that hold something, in a board whose dead cells have a mark
-_COMMONEST = 1000  # values
+BLANK, DEAD, LIVE, OTHER = range(4)  # the kinds of cell
+_WRITTEN_OUT = 0.9  # if this share of a board's cells hold something, its dead cells have a mark
+_COMMONEST = 1000  # numbers are tallied one by one only if they are among this many commonest values
 
 
 @dataclass(frozen=True, eq=False)
 class ValueSpelling:
-    """What is written in dead and in live cells. A blank and a 0 are always read as dead."""
+    """The values that are written in dead and in live cells. A blank and a 0 are always read as dead."""
 
     dead: Constant
     live: Constant
 
     @property
     def name(self) -> str:
-        if isinstance(self.live, bool) or marks.is_truth_word(token(self.live)):
+        if isinstance(self.live, bool) or marks.is_boolean_word(token(self.live)):
             return "booleans"
         return "digits" if self.is_digits else "marks"
 
     @property
     def is_digits(self) -> bool:
-        """TRUE and FALSE count as digits here, since they are read alike."""
+        """Whether the marks are 1 and 0. TRUE and FALSE count too, because they have the same tokens."""
         return token(self.live) == ONE and token(self.dead) in (None, ZERO)
 
     def known(self) -> dict[str | None, int]:
-        """The kind of each token that is not OTHER."""
+        """Map tokens to BLANK, DEAD or LIVE. Any token that is missing is OTHER."""
         return {ZERO: DEAD, token(self.dead): DEAD, None: BLANK, SPACE: BLANK, token(self.live): LIVE}
 
     def kinds(self, tokens: Sequence[str | None]) -> NDArray[np.uint8]:
@@ -48,7 +48,7 @@ class ValueSpelling:
         return np.array([known.get(mark, OTHER) for mark in tokens], np.uint8)
 
     def block(self, cells: Grid) -> Block:
-        """A dying cell holds the number of its state."""
+        """Return the values that show `cells`. A dying cell holds the number of its state."""
         return Block(cells, (self.dead, self.live, *range(2, int(cells.max()) + 1)))
 
     def values(self, cells: Grid, found: Block) -> Block:
@@ -62,9 +62,10 @@ DIGITS, BOOLEANS = ValueSpelling(0, 1), ValueSpelling(False, True)
 
 
 class Tally(NamedTuple):
-    """How often each token occurs among `size` cells, and the commonest value that has it.
+    """How often each token occurs among `size` cells.
 
-    A quantity that is not among the commonest values is no mark, and is only counted as one of the `rare`.
+    `examples` has the commonest value for each token, and `booleans` counts the cells that hold TRUE or FALSE. A
+    number that is not among the commonest values cannot be a mark, so it is only counted in `rare`.
     """
 
     size: int
@@ -75,7 +76,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, codes: Codes, values: Sequence[Value], size: int, is_quantity: NDArray[np.bool_] | None = None) -> Self:
-        """`is_quantity` tells by code which values are numbers other than 0 and 1."""
+        """Tally the cells. `is_quantity[code]` says whether that value is a number other than 0 and 1."""
         counts: Counter[str] = Counter()
         examples: dict[str, Constant] = {}
         booleans = 0
@@ -97,14 +98,14 @@ class Tally(NamedTuple):
         return self.counts.total() + self.rare - self.counts[SPACE]
 
     def ranked(self, *but: str | None) -> list[str]:
-        """The tokens, commonest first."""
+        """Return the four commonest tokens in order, less the space and any in `but`."""
         return [mark for mark, _ in self.counts.most_common(4) if mark not in (SPACE, *but)]
 
 
 def spelling_of(tally: Tally, hints: Hints, named: Collection[str] = ()) -> ValueSpelling:
-    """The spelling that fits these cells best. `named` are the tokens that conditional formats look for.
+    """Return the spelling that fits these cells best. `named` are the tokens that conditional formats look for.
 
-    Cells that fit no spelling are given digits, and reading them then names the strays.
+    If no spelling fits, return digits, so that `read_values` goes on to report the cells that are wrong.
     """
     if hints.live is not None or hints.dead is not None:
         return _as_hinted(tally, hints)
@@ -115,7 +116,7 @@ def spelling_of(tally: Tally, hints: Hints, named: Collection[str] = ()) -> Valu
         return _digits(tally)
 
     def is_mark(mark: str) -> bool:
-        """A lone 7 or `?` is more likely a stray."""
+        """Accept a known mark, or a short one that is repeated. A lone 7 or `?` is more likely a typo."""
         is_known = mark in named or marks.means_alive(mark) or marks.means_dead(mark)
         return is_known or (marks.could_be_mark(mark) and counts[mark] > 1)
 
@@ -124,13 +125,13 @@ def spelling_of(tally: Tally, hints: Hints, named: Collection[str] = ()) -> Valu
     if not is_mark(first):
         return _digits(tally)
     if second and is_mark(second):
-        dead, live = sorted((first, second), key=lambda mark: (_customary(mark), mark in named, -counts[mark]))
-        if is_written_out or (_customary(dead), _customary(live), dead == ZERO) == (-1, 1, False):
+        dead, live = sorted((first, second), key=lambda mark: (_usual_meaning(mark), mark in named, -counts[mark]))
+        if is_written_out or (_usual_meaning(dead), _usual_meaning(live), dead == ZERO) == (-1, 1, False):
             return ValueSpelling(tally.examples[dead], tally.examples[live])
         first = second if first == ZERO else first
     if first in (ZERO, ONE):
         return _digits(tally)
-    if not is_written_out and not marks.is_truth_word(first):
+    if not is_written_out and not marks.is_boolean_word(first):
         return ValueSpelling(None, tally.examples[first])
     # The board shows only one of its two marks, so it is all alive or all dead.
     if marks.means_alive(first) or first in named:
@@ -138,17 +139,21 @@ def spelling_of(tally: Tally, hints: Hints, named: Collection[str] = ()) -> Valu
     return ValueSpelling(tally.examples[first], marks.alive_for(first))
 
 
-def _customary(mark: str) -> int:
+def _usual_meaning(mark: str) -> int:
+    """Return 1 if `mark` customarily means alive, -1 if it means dead, and otherwise 0."""
     return marks.means_alive(mark) - marks.means_dead(mark)
 
 
 def _digits(tally: Tally) -> ValueSpelling:
+    """Return BOOLEANS if most of the filled cells hold TRUE or FALSE, and otherwise DIGITS."""
     return BOOLEANS if 2 * tally.booleans > tally.filled else DIGITS
 
 
 def _as_hinted(tally: Tally, hints: Hints) -> ValueSpelling:
+    """Return the spelling with the marks that the user gave. A mark that was not given is guessed from the cells."""
+
     def value(text: str) -> Constant:
-        """A mark keeps the type that it has in the cells."""
+        """Convert a mark that was given as text to the type that it has in the cells."""
         found = tally.examples.get(token(text) or "")
         return marks.as_typed(text) if found is None or text == ONE else text if isinstance(found, str) else found
 

@@ -1,4 +1,7 @@
-"""A board's hidden sheet, with its format version, template, starting board, ages, open plane and spare words."""
+"""A board's hidden sheet, which stores its format version, template, starting board, ages and open plane.
+
+It also keeps the user's own text for lines that have been dropped from the panel.
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -19,11 +22,11 @@ from lifexl.sheet.area import Area, reference
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block
 
-# Version 2 adds the open plane. Only a workbook that needs it gets it, so that older lifexls can read the others.
+# Version 2 adds the open plane. Workbooks that do not use it stay at version 1, so that an older lifexl can read them.
 FORMAT_VERSION = 2
 HEADER = Area(1, 1, 1, 5)
 
-# What the user has typed over a line of the panel: its label, and the text beside that.
+# What the user has typed over lines of the panel. For each line's key: the label, and the text beside the label.
 Words = Mapping[str, tuple[str | None, str | None]]
 
 _SIGNATURE = "lifexl"
@@ -31,11 +34,15 @@ _SPARE_WORDS = Area.at(MAX_SIDE + 3, 1, 100, 3)  # below the tallest board
 
 
 def header(template: str | None, start_rows: int = 0, ages: Area | None = None, version: int = 1) -> Block:
+    """Return the values for the HEADER cells."""
     return Block.of([[_SIGNATURE, version, template, start_rows, ages and str(ages)]])
 
 
 class HiddenSheet:
-    """If it has been deleted, or a copy of the board's sheet shares it, saving makes a new one."""
+    """Reads and writes the hidden sheet of the board on `owner`.
+
+    Saving makes a new hidden sheet if the old one has been deleted, or is shared with a copy of the board's sheet.
+    """
 
     def __init__(self, owner: Sheet) -> None:
         self._owner = owner
@@ -52,18 +59,21 @@ class HiddenSheet:
         return self._sheet is None
 
     def loses_ages(self, shape: tuple[int, ...]) -> bool:
+        """Return whether ages are stored that do not fit a board of this shape."""
         return self._ages is not None and self._ages.shape != shape
 
     def _candidates(self) -> list[Sheet]:
+        """Return the sheets that may be this board's hidden sheet."""
         book, title = self._owner.book, names.data_title(self._owner)
         if title is None:
             return []
         if sheet := book.sheet(title):
             return [] if sheet is self._owner else [sheet]
-        claimed = names.data_sheets(book)  # it has been renamed, or deleted
+        claimed = names.data_sheets(book)  # the hidden sheet has been renamed or deleted
         return [sheet for sheet in book.sheets() if sheet not in claimed and sheet.is_hidden()]
 
     def _read_header(self, sheet: Sheet) -> bool:
+        """Load the header of `sheet`, and return whether it is lifexl's. Raise if its format is too new."""
         signature, version, template, start_rows, ages = sheet.read(HEADER).rows()[0]
         if signature != _SIGNATURE:
             return False
@@ -86,7 +96,7 @@ class HiddenSheet:
         return self._start
 
     def read_ages(self, cells: Grid) -> Ages | None:
-        """None if this board keeps none. They start again from 0 if it has been resized."""
+        """Return the ages, or None if this board keeps none. They start again from 0 if the board has been resized."""
         if self._ages is None and (self._sheet or not names.is_visible(self._owner, names.AGES)):
             return None
         if not self._sheet or not self._ages or self._ages.shape != cells.shape:
@@ -98,7 +108,7 @@ class HiddenSheet:
 
     @cached_property
     def spare_words(self) -> Words:
-        """The user's words for lines that the panel once had, and has no longer."""
+        """The user's text for lines that the panel no longer has."""
         rows = self._sheet.read(_SPARE_WORDS).rows() if self._sheet else []
         texts = ([None if cell is None else str(cell) for cell in row] for row in rows)
         return {key: (label, text) for key, label, text in texts if key}
@@ -110,7 +120,7 @@ class HiddenSheet:
             self.spare_words = words
 
     def plane_for(self, state: State, is_open: bool) -> StoredPlane:
-        """What `save` is to store of the plane, or a refusal. `is_open` is what the panel says."""
+        """Return the plane for `save` to store, or raise if it is too large. `is_open` is the panel's setting."""
         plane = plane_of(state, self.plane, self._owner.book.title)
         return StoredPlane() if plane.is_trivial and not is_open else plane
 
@@ -135,6 +145,7 @@ class HiddenSheet:
             sheet.book.define(names.OUTSIDE, self._owner.name, str(count))
 
     def _own_sheet(self) -> Sheet:
+        """Return a hidden sheet that belongs to this board alone, and add one if there is none."""
         book = self._owner.book
         if self._sheet is None or names.data_sheets(book).count(self._sheet) > 1:
             titles = (f"{names.DATA}{n if n > 1 else ''}" for n in count(1))
@@ -154,8 +165,8 @@ class HiddenSheet:
             sheet.write(area, Block(distinct.searchsorted(ages), [age or None for age in distinct.tolist()]))
         self._ages = area
 
-        # The colours reach the ages through a name. LibreOffice garbles a sheet's own names for other sheets
-        # when it copies that sheet, so the first board with ages uses a name of the whole workbook.
+        # The conditional formats read the ages through a defined name. The first board with ages gives that name
+        # workbook scope, because when LibreOffice copies a sheet it garbles the sheet's names for other sheets.
         seen, shared = names.target(self._owner, names.AGES), names.target(self._owner, names.AGES, shared=True)
         if seen != (sheet, area) and (area or (seen and seen[0] is sheet)):
             is_free = not names.is_defined(self._owner, names.AGES) and (shared is None or shared[0] is sheet)

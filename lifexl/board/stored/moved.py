@@ -1,4 +1,4 @@
-"""Noticing that a recorded board's cells were moved by a program that left its names behind, and where to."""
+"""Detecting that a program moved a recorded board's cells without updating its names, and finding where they went."""
 
 import numpy as np
 
@@ -12,7 +12,10 @@ from lifexl.sheet.values import Cells
 
 
 def check_not_moved(panel: PanelCells, sheet: Sheet, board: Area, has_cells_beside: bool) -> None:
-    """Either the panel has moved, or blank lines were put into the board and have pushed some of it out."""
+    """Raise if the board is no longer where its name says, and suggest the range that it now has.
+
+    There are two signs: the panel has moved, or blank rows or columns inside the board have pushed part of it out.
+    """
     if panel.shift is None and not has_cells_beside:
         return
     cells = sheet.survey()
@@ -32,7 +35,10 @@ def check_not_moved(panel: PanelCells, sheet: Sheet, board: Area, has_cells_besi
 
 
 def _shifted(digits: Cells, board: Area, down: int, across: int) -> Area:
-    """The board has moved as the panel has, unless the new lines are between the two, or inside the board."""
+    """Return the board's likely place, given that the panel has moved `down` and `across`.
+
+    The board has moved as far as the panel, unless the new rows or columns lie between the two, or inside the board.
+    """
     moves = ((down, across), (down, 0), (0, across), (0, 0))
     places = [Area.at(max(1, board.top + r), max(1, board.left + c), *board.shape) for r, c in moves]
     best = max(places, key=lambda place: len(digits.window(place).rows))
@@ -45,7 +51,10 @@ def _shifted(digits: Cells, board: Area, down: int, across: int) -> Area:
 
 
 def _stretched(digits: Cells, board: Area) -> Area:
-    """`board`, with as many more rows and columns as it has blank ones, if that makes it whole again."""
+    """Extend `board` by as many rows and columns as it has blank ones.
+
+    Return `board` unchanged unless the larger area holds exactly a full board's number of digits.
+    """
     inside = digits.window(board)
     rows, columns = (size - len(np.unique(axis)) for size, axis in zip(board.shape, inside[:2], strict=True))
     stretched = Area.at(board.top, board.left, board.height + rows, board.width + columns)

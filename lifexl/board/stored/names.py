@@ -1,6 +1,7 @@
 """The defined names through which a workbook records its board and settings.
 
-They belong to the board's sheet, so they follow the sheet through a rename, a copy and inserted rows.
+They are scoped to the board's sheet, so they follow it through a rename, a copy and inserted rows. A name with
+workbook scope is called *shared* here, and a sheet's own name hides a shared one.
 """
 
 from collections import defaultdict
@@ -19,11 +20,11 @@ YELLOW, RED = "LifeYellowAge", "LifeRedAge"
 CODE, MESSAGE = "LifeRuleCode", "LifeMessage"
 # Only in a macro workbook: the speed of Start, and the list of patterns to place.
 SPEED, PLACE = "LifeSpeed", "LifePlace"
-# A name of the whole workbook, which says that its macros are lifexl's.
+# A shared name, which says that the workbook's macros are lifexl's.
 MACROS = "LifeMacros"
-# Another, which says that they are late enough to run Generations rules.
+# A shared name, which says that the macros are new enough to run Generations rules.
 MACROS_VERSION = "LifeMacrosVersion"
-# Only in a workbook of formulas: the starting pattern that is picked, and the cells of those on offer.
+# Only in a workbook of formulas: the chosen starting pattern, and the cells of all the patterns on offer.
 PATTERN, PATTERNS = "LifePattern", "LifePatterns"
 PANEL_CELLS = (GENERATION, RULE, WRAP, POPULATION, SHARE, BORN, SURVIVES, YELLOW, RED, CODE, MESSAGE, SPEED, PLACE)
 # The panel's cells that hold a formula of lifexl's.
@@ -32,18 +33,19 @@ FIGURES = (POPULATION, SHARE, BORN, SURVIVES, CODE)
 OPTIONAL = (POPULATION, SHARE, BORN, SURVIVES, CODE, MESSAGE, SPEED, PLACE)
 # The hidden sheet's name, as text, and the ages on it.
 DATA, AGES = "LifeData", "LifeAges"
-# How many live cells lie outside the window, for the panel to add to those that it counts.
+# How many live cells lie outside the window. The panel's population formula adds this to its count.
 OUTSIDE = "LifeOutside"
 # The most states that the board has had, if that is more than two. It keeps dying cells readable under any rule.
 STATES = "LifeStates"
-# Only in a workbook of formulas, whose names belong to the whole workbook.
+# Only in a workbook of formulas, where all names are shared: the starting board, and the calculated generations.
 START, FRAMES = "LifeStart", "LifeFrames"
 
 # The hidden sheet of a worksheet or a lesson.
 MARKING = "LifeMarking"
 
 _MACROS_MARK = '"lifexl"'
-_ALL = {
+# All of lifexl's names, keyed in lower case because Excel ignores the case of a name.
+_RESERVED = {
     name.lower(): name
     for name in (
         BOARD,
@@ -64,13 +66,13 @@ _ALL = {
 
 
 def resolve(book: Book, name: Name) -> tuple[Sheet, Area] | None:
-    """The cells that `name` stands for, if it stands for one block in this workbook."""
+    """Return the sheet and cells that `name` stands for, or None unless that is one block in this workbook."""
     sheet_name, address = split_reference(name.text)
     area = Area.parse(address)
     if area is None or (sheet_name and ("[" in sheet_name or "#REF" in sheet_name or "!$" in sheet_name)):
         return None
     sheet = book.sheet(sheet_name) if sheet_name else None
-    # openpyxl renames a sheet without changing the text of its names.
+    # The name's scope is trusted over its text, because openpyxl renames a sheet without changing the text.
     on_own_sheet = name.name in (BOARD, PANEL, *PANEL_CELLS)
     if name.scope and (on_own_sheet or (sheet is None and name.name != AGES)):
         sheet = book.sheet(name.scope)
@@ -78,7 +80,7 @@ def resolve(book: Book, name: Name) -> tuple[Sheet, Area] | None:
 
 
 class _Index:
-    """A workbook's names, sorted once, so that looking at each of its sheets does not go through them all."""
+    """A workbook's names, split into lifexl's and the user's, so that each sheet's can be looked up quickly."""
 
     def __init__(self, names: list[Name]) -> None:
         self.names = names
@@ -86,7 +88,7 @@ class _Index:
         self.own_by_scope: dict[str | None, dict[str, Name]] = defaultdict(dict)
         self.users_by_sheet: dict[str, list[Name]] = defaultdict(list)
         for name in names:
-            if spelling := _ALL.get(name.name.lower()):
+            if spelling := _RESERVED.get(name.name.lower()):
                 self.own.append(name._replace(name=spelling))
                 self.own_by_scope[name.scope][spelling] = self.own[-1]
             elif not name.name.startswith("_") and "print_" not in name.name.lower():
@@ -97,36 +99,38 @@ _indexes: WeakKeyDictionary[Book, dict[str, _Index]] = WeakKeyDictionary()
 
 
 def _index(book: Book, prefix: str = "life") -> _Index:
+    """Return the book's cached index, which is rebuilt if the names have changed."""
     names, known = book.names(prefix), _indexes.setdefault(book, {})
     if prefix not in known or not (known[prefix].names is names or known[prefix].names == names):
         known[prefix] = _Index(names)
     return known[prefix]
 
 
-def _seen_from(sheet: Sheet, shared: bool = False) -> dict[str, Name]:
+def _names_in_scope(sheet: Sheet, shared: bool = False) -> dict[str, Name]:
+    """Return lifexl's names as `sheet` sees them or, with `shared`, only those with workbook scope."""
     by_scope = _index(sheet.book).own_by_scope
     return by_scope[None] | ({} if shared else by_scope[sheet.name])
 
 
 def is_defined(sheet: Sheet, name: str) -> bool:
-    """Whether the sheet has this name of its own, even one that has lost its cells."""
+    """Return whether `name` is scoped to this sheet, even if it has lost its cells."""
     return name in _index(sheet.book).own_by_scope[sheet.name]
 
 
 def is_visible(sheet: Sheet, name: str) -> bool:
-    """Whether the sheet or its workbook has this name, even one that has lost its cells."""
-    return name in _seen_from(sheet)
+    """Return whether the sheet or its workbook has `name`, even if it has lost its cells."""
+    return name in _names_in_scope(sheet)
 
 
 def target(sheet: Sheet, name: str, shared: bool = False) -> tuple[Sheet, Area] | None:
-    """What `name` means on `sheet` or, if `shared`, on a sheet that has no such name of its own."""
-    found = _seen_from(sheet, shared).get(name)
+    """Return the sheet and cells that `name` stands for on `sheet`. With `shared`, ignore the sheet's own names."""
+    found = _names_in_scope(sheet, shared).get(name)
     return resolve(sheet.book, found) if found else None
 
 
 def places(sheet: Sheet) -> dict[str, Area]:
-    """The named cells that lie on `sheet`."""
-    targets = {name: resolve(sheet.book, found) for name, found in _seen_from(sheet).items()}
+    """Return the cells of each of lifexl's names that points into `sheet`."""
+    targets = {name: resolve(sheet.book, found) for name, found in _names_in_scope(sheet).items()}
     return {name: found[1] for name, found in targets.items() if found and found[0] is sheet}
 
 
@@ -135,20 +139,20 @@ def recorded_board(sheet: Sheet) -> Area | None:
 
 
 def users_ranges(sheet: Sheet, prefix: str = "") -> list[Area]:
-    """The cells on `sheet` that the user has named, with a name that begins with `prefix`."""
+    """Return the ranges on `sheet` that the user has given a name that begins with `prefix`."""
     named = _index(sheet.book, prefix).users_by_sheet[sheet.name]
     targets = (resolve(sheet.book, name) for name in named if name.name.lower().startswith(prefix))
     return [target[1] for target in targets if target and target[0] is sheet]
 
 
 def is_reserved(name: str) -> bool:
-    """Whether lifexl gives this name to something."""
-    return name.lower() in _ALL
+    """Return whether `name` is one that lifexl uses."""
+    return name.lower() in _RESERVED
 
 
 def users_names(sheet: Sheet) -> set[str]:
-    """Those of our names that the user has given to something else, so that ours would replace or hide them."""
-    seen, shared, here = _seen_from(sheet), _seen_from(sheet, shared=True), places(sheet)
+    """Return the reserved names that the user has given to something else. Defining ours would replace or hide them."""
+    seen, shared, here = _names_in_scope(sheet), _names_in_scope(sheet, shared=True), places(sheet)
     is_formatted = data_title(sheet) is not None or (is_defined(sheet, PANEL) and is_defined(sheet, BOARD))
     shared_are_ours = FRAMES in shared and DATA in shared
 
@@ -167,12 +171,12 @@ def users_names(sheet: Sheet) -> set[str]:
         is_in_panel = name.name not in OPTIONAL or (PANEL in here and cells and here[PANEL].covers(cells[1]))
         return bool(name.scope and is_formatted and is_in_panel)
 
-    tables = {_ALL[table.lower()] for table in sheet.book.table_names() if is_reserved(table)}
+    tables = {_RESERVED[table.lower()] for table in sheet.book.table_names() if is_reserved(table)}
     return {name.name for name in seen.values() if not is_ours(name)} | tables
 
 
 def clash(taken: list[str], book: Book) -> BoardError:
-    """The refusal for names of the user's that lifexl cannot do without."""
+    """Return the error for names that lifexl needs and the user has already taken."""
     return BoardError(
         f"has its own name {' and '.join(taken)}, which lifexl needs to record the board.",
         "Rename yours (Formulas > Name Manager), and try again",
@@ -181,34 +185,38 @@ def clash(taken: list[str], book: Book) -> BoardError:
 
 
 def marks_macros(sheet: Sheet) -> bool:
-    """Whether lifexl has put its macros into this sheet's workbook."""
-    found = _seen_from(sheet, shared=True).get(MACROS)
+    """Return whether the workbook is marked as holding lifexl's macros."""
+    found = _names_in_scope(sheet, shared=True).get(MACROS)
     return found is not None and found.text.strip().removeprefix("=") == _MACROS_MARK
 
 
 def mark_macros(book: Book) -> None:
+    """Mark the workbook as holding the current version of lifexl's macros."""
     book.define(MACROS, None, _MACROS_MARK)
     book.define(MACROS_VERSION, None, "2")
 
 
 def _title(name: Name) -> str | None:
+    """Return the sheet name that a LifeData name holds, or None for any other name."""
     text = name.text.strip().removeprefix("=")
     return text[1:-1].replace('""', '"') if name.name == DATA and text.startswith('"') else None
 
 
 def data_title(sheet: Sheet) -> str | None:
-    """The name of this board's hidden sheet, if `new` or `format` has made it one."""
-    found = _seen_from(sheet).get(DATA)
+    """Return the name of this board's hidden sheet, or None unless `new` or `format` has made one."""
+    found = _names_in_scope(sheet).get(DATA)
     title = _title(found) if found and (found.scope or BOARD in places(sheet)) else None
-    return title if title and (title.startswith(DATA) or is_visible(sheet, PANEL)) else None  # or it is the user's
+    # With neither of these signs, LifeData is a name that the user happens to have.
+    return title if title and (title.startswith(DATA) or is_visible(sheet, PANEL)) else None
 
 
 def data_titles(book: Book, but: Sheet | None = None) -> list[str]:
+    """Return the name of each board's hidden sheet, except for the board on the sheet `but`."""
     return [title for name in _index(book).own if (title := _title(name)) and not (but and name.scope == but.name)]
 
 
 def data_sheets(book: Book) -> list[Sheet]:
-    """The hidden sheet of each board. One is listed twice if a copy of a board still shares it."""
+    """Return each board's hidden sheet. A sheet is listed twice if a copy of its board still shares it."""
     return [sheet for title in data_titles(book) if (sheet := book.sheet(title))]
 
 
@@ -217,21 +225,27 @@ def set_data_title(book: Book, scope: str | None, title: str) -> None:
 
 
 def outside_count(sheet: Sheet) -> str | None:
-    found = _seen_from(sheet).get(OUTSIDE)
+    """Return the recorded number of live cells outside the window, as text, or None if there is no record."""
+    found = _names_in_scope(sheet).get(OUTSIDE)
     return found.text.strip().removeprefix("=") if found else None
 
 
 def most_states(sheet: Sheet) -> int:
+    """Return the most states that the board has had, or 2 if none is recorded."""
     found = _index(sheet.book).own_by_scope[sheet.name].get(STATES)
     text = found.text.strip().removeprefix("=") if found else ""
     return min(int(text), MOST_STATES) if text.isdecimal() and len(text) < 9 else 2
 
 
 def remember_states(sheet: Sheet, states: int) -> None:
-    """A text grid holds no names, and the user may have this one for something else."""
+    """Record `states` if the board has never had so many.
+
+    Nothing is recorded in a text grid, which holds no names, or if the user has the name for something else.
+    """
     if states > most_states(sheet) and not sheet.extent and STATES not in users_names(sheet):
         sheet.book.define(STATES, sheet.name, str(states))
 
 
 def define(sheet: Sheet, name: str, area: Area | None) -> None:
+    """Point the sheet's own `name` at `area`, or remove the name if `area` is None."""
     sheet.book.define(name, sheet.name, area and reference(sheet.name, area))

@@ -1,7 +1,8 @@
-"""Which cells hold the panel's settings. Its names say where they are, and what the cells hold confirms it.
+"""Finding the cells that hold the panel's settings. Defined names say where they are, and their contents confirm it.
 
-The labels may be retyped in any language, so nothing depends on them. A name can outlive its cell, when the panel is
-cleared and the cells are put to other use. It can also be left behind by openpyxl: see stray_panel.py.
+The labels are never required, because the user may retype them in any language. The names alone cannot be trusted
+either. A name outlives its cell when the panel is cleared and the cells are reused, and openpyxl can move cells
+without their names: see stray_panel.py.
 """
 
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Formula, Value
 
-# As lifexl first writes them, and as its messages call the cells.
+# The labels that lifexl writes in a new panel. Messages call the cells by these too.
 LABELS = {
     names.GENERATION: "Generation",
     names.POPULATION: "Population",
@@ -32,7 +33,7 @@ _MOST_READ_AT_ONCE = 1000
 
 
 class PanelCells(NamedTuple):
-    """The cells that can be trusted, and their values. `shift` is how far they have moved from their names."""
+    """The panel's cells that can be trusted, and their values. `shift` is how far they have moved from their names."""
 
     places: dict[str, Area]
     values: dict[str, Value]
@@ -41,6 +42,7 @@ class PanelCells(NamedTuple):
 
 
 def panel_cells(sheet: Sheet, named: dict[str, Area]) -> PanelCells:
+    """Read the panel, given where its names point. Leave out any cell that no longer belongs to it."""
     places = {name: named[name].corner for name in names.PANEL_CELLS if name in named}
     if area := named.get(names.PANEL):  # the user may have one of these names for something else
         places = {name: cell for name, cell in places.items() if name not in names.OPTIONAL or area.covers(cell)}
@@ -48,23 +50,27 @@ def panel_cells(sheet: Sheet, named: dict[str, Area]) -> PanelCells:
     fitting = {name for name, value in values.items() if stray_panel.fits(name, value)}
     is_in_order = all(isinstance(value, Formula) or name in fitting for name, value in values.items())
     found = None if is_in_order else stray_panel.find(sheet, places, area)
-    if found and len(found.places) > len(fitting - {names.PLACE}):  # or else a cell was only typed over
+    if found and len(found.places) > len(fitting - {names.PLACE}):  # otherwise a cell was only typed over
         return PanelCells(found.places, _read(sheet, found.places)[0], found.area, found.shift)
-    is_alive = not fitting.isdisjoint(stray_panel.TELLING)
+    has_panel_contents = not fitting.isdisjoint(stray_panel.DISTINCTIVE)
 
     def is_trusted(name: str) -> bool:
-        """Each step writes the generation, so the counter next to it must still be there too."""
+        """Return whether this cell still belongs to the panel.
+
+        The test is stricter for the generation, because each step writes to it: the population next to it must still
+        be there too.
+        """
         if name == names.MESSAGE:
             return is_own_formula(name, values[name])
         is_cleared = name == names.GENERATION and values.get(names.POPULATION, "") is None
-        return (is_alive and not is_cleared) or labels[name] == LABELS[name]
+        return (has_panel_contents and not is_cleared) or labels[name] == LABELS[name]
 
     trusted = {name: cell for name, cell in places.items() if is_trusted(name)}
     return PanelCells(trusted, {name: values[name] for name in trusted}, area)
 
 
 def _read(sheet: Sheet, places: dict[str, Area]) -> tuple[dict[str, Value], dict[str, Value]]:
-    """What is in each cell, and what is to its left."""
+    """Return the value of each cell, and the value to its left, which is its label."""
     if not places:
         return {}, {}
     pairs = {name: cell._replace(left=max(1, cell.left - 1)) for name, cell in places.items()}

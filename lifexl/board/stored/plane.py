@@ -1,7 +1,7 @@
-"""The open plane in a workbook: what lies outside the window now, and what lay there at the start.
+"""Storing the open plane in a workbook: what lies outside the window now, and what lay there at the start.
 
-Each is a text, cut into cells along the first row of the hidden sheet. F1 and G1 count the cells of the start's text
-and of the present one, which follow from H1.
+Each of the two is a text, split over cells in the first row of the hidden sheet. F1 holds the number of cells for the
+start, and G1 the number for the present. The pieces follow from H1 in that order.
 """
 
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ _PREFIX = ":"  # so that no program takes a piece for a number or a formula
 
 
 class StoredPlane(NamedTuple):
-    """`row` is the cells from F1 on. An outside that is damaged is read as None."""
+    """The plane as it is stored. `row` is the values from F1 on. `start` or `now` is None if it is empty or damaged."""
 
     row: tuple[Value, ...] = ()
     start: "Outside | None" = None
@@ -34,6 +34,7 @@ class StoredPlane(NamedTuple):
 
     @property
     def is_trivial(self) -> bool:
+        """Whether no text is stored, either for the start or for the present."""
         return len(self.row) <= _COUNTS.width
 
 
@@ -42,18 +43,23 @@ def read_plane(sheet: Sheet) -> StoredPlane:
     at_start, now = (int(count) if count and 0 < count <= _MOST_CELLS else 0 for count in counts)
     row = sheet.read(Area.at(1, _COUNTS.left, 1, _COUNTS.width + at_start + now)).rows()[0]
     pieces = row[_COUNTS.width :]
-    start, outside = _joined(pieces[:at_start]), _joined(pieces[at_start:])
+    start, outside = _decode(pieces[:at_start]), _decode(pieces[at_start:])
     is_whole = counts == [at_start, now] and bool(start) == bool(at_start) and bool(outside) == bool(now)
     return StoredPlane(tuple(row), start, outside, not is_whole)
 
 
 def plane_of(state: State, before: StoredPlane, title: str) -> StoredPlane:
-    """What to store for `state`. The start seldom changes, so its text is taken from `before` where it can be."""
+    """Encode the plane of `state`, or raise if it needs too many cells.
+
+    The start seldom changes, so its text is reused from `before` where possible.
+    """
     is_same_start = before.start and not before.is_damaged and state.start_outside is before.start
     start = (
-        before.row[_COUNTS.width :][: int(number(before.row[0]) or 0)] if is_same_start else _cut(state.start_outside)
+        before.row[_COUNTS.width :][: int(number(before.row[0]) or 0)]
+        if is_same_start
+        else _encode(state.start_outside)
     )
-    now = start if state.outside is state.start_outside else _cut(state.outside)
+    now = start if state.outside is state.start_outside else _encode(state.outside)
     if len(start) + len(now) > _MOST_CELLS:
         raise BoardError(
             f"cannot hold the {state.out_of_sight:,} live cells outside its window, which are too irregular.",
@@ -65,12 +71,13 @@ def plane_of(state: State, before: StoredPlane, title: str) -> StoredPlane:
 
 
 def write_plane(sheet: Sheet, plane: StoredPlane, before: StoredPlane) -> None:
+    """Write the plane if it differs from `before`, and clear any cells that it no longer needs."""
     if plane.row != before.row:
         row = plane.row + (None,) * (len(before.row) - len(plane.row))
         sheet.write(Area.at(1, _COUNTS.left, 1, len(row)), Block.of([row]))
 
 
-def _joined(pieces: Sequence[Value]) -> "Outside | None":
+def _decode(pieces: Sequence[Value]) -> "Outside | None":
     if not pieces:
         return None
     from lifexl.life.formats import outside_text
@@ -78,7 +85,7 @@ def _joined(pieces: Sequence[Value]) -> "Outside | None":
     return outside_text.read("".join(str(piece).removeprefix(_PREFIX) for piece in pieces))
 
 
-def _cut(outside: "Outside | None") -> Sequence[Value]:
+def _encode(outside: "Outside | None") -> Sequence[Value]:
     if outside is None or outside.is_trivial:
         return []
     from lifexl.life.formats import outside_text

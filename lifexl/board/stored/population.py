@@ -1,4 +1,7 @@
-"""The panel's formulas for the population and the share alive. On the open plane the first adds what is outside."""
+"""The panel's formulas for the population and the share alive.
+
+On the open plane, the population formula adds the cells outside the window.
+"""
 
 import re
 from collections.abc import Mapping
@@ -15,11 +18,15 @@ _COUNTING = {
     names.POPULATION: rf"{_VISIBLE}(\+(.+!)?{names.OUTSIDE})?",
     names.SHARE: rf"({_VISIBLE}|{_CELLS})/{_SIZE}",
 }
-_LONGER_THAN_TYPED = 150  # characters. The formulas that read the rule differ between versions, and all are long
+# The formulas that read the rule differ between versions of lifexl, so they are recognised by their length alone.
+_LONGEST_USER_FORMULA = 150
 
 
 def counting_formulas(board: str, live: str, population: str | None) -> dict[str, str]:
-    """`population` is the cell of that name on a board with edges, and None on the open plane."""
+    """Return the formulas for the population and the share alive.
+
+    `population` is the address of the population's cell on a board with edges, and None on the open plane.
+    """
     visible, size = f"COUNTIF({board},{live})", f"(ROWS({board})*COLUMNS({board}))"
     if population is None:
         return {names.POPULATION: f"{visible}+{names.OUTSIDE}", names.SHARE: f"{visible}/{size}"}
@@ -27,16 +34,19 @@ def counting_formulas(board: str, live: str, population: str | None) -> dict[str
 
 
 def is_own_formula(name: str, value: Value) -> bool:
-    """Whether the panel's cell of that name holds the formula that this lifexl or an earlier one put there."""
+    """Return whether `value` is the formula that some version of lifexl puts in the panel's cell called `name`."""
     if not isinstance(value, Formula) or name not in (*names.FIGURES, names.MESSAGE):
         return False
     if name not in _COUNTING:
-        return len(value.text) > _LONGER_THAN_TYPED
+        return len(value.text) > _LONGEST_USER_FORMULA
     return bool(re.fullmatch(_COUNTING[name], value.text.replace(" ", "").replace(";", ","), re.I))
 
 
-def count_outside(sheet: Sheet, places: Mapping[str, Area], values: Mapping[str, Value]) -> bool:
-    """Whether the panel counts the whole plane. One made for edges is changed to, unless it is locked or edited."""
+def ensure_counts_outside(sheet: Sheet, places: Mapping[str, Area], values: Mapping[str, Value]) -> bool:
+    """Rewrite the panel's formulas, if need be, so that the population includes the cells outside the window.
+
+    Return False if that cannot be done, because their cells are locked or the user has edited them.
+    """
     population, share = values.get(names.POPULATION), values.get(names.SHARE)
     if not isinstance(population, Formula) or names.OUTSIDE.upper() in population.text.upper():
         return True

@@ -10,7 +10,7 @@ from lifexl.board.stored import names
 from lifexl.board.stored.hidden_sheet import HiddenSheet
 from lifexl.board.stored.panel_cells import LABELS, panel_cells
 from lifexl.board.stored.plane import StoredPlane
-from lifexl.board.stored.population import count_outside, is_own_formula
+from lifexl.board.stored.population import ensure_counts_outside, is_own_formula
 from lifexl.board.stored.words import coloured_states, rule_in_digits, rule_in_words
 from lifexl.errors import BoardError, UsageError
 from lifexl.life.grid import Grid
@@ -29,11 +29,12 @@ _T = TypeVar("_T")
 
 
 def exact(count: int) -> Constant:
+    """Return `count` in a form that a cell keeps exactly: as a number, or as text if Excel would round it."""
     return count if count < _EXACT_DIGITS else str(count)
 
 
 def results(state: State, rule: Rule, in_words: bool = True, coloured: int | None = None) -> dict[str, Constant]:
-    """What the panel's formulas give. `coloured` is the panel's `coloured_states`."""
+    """Return the results of the panel's formulas, by name. `coloured` is the panel's `coloured_states`."""
     return {
         names.POPULATION: state.population,
         names.SHARE: state.visible / state.cells.size,
@@ -56,8 +57,8 @@ class Record:
         self.hidden = HiddenSheet(sheet)
         self._panel = self.panel.values
         self._notes: list[str] = []
-        # The settings that were wanted, and whose cells hold formulas that have never been worked out.
-        self._unknown: set[str] = set()
+        # The settings read so far whose cells hold a formula with no cached result.
+        self._without_results: set[str] = set()
 
     @property
     def template(self) -> str | None:
@@ -65,15 +66,17 @@ class Record:
 
     @property
     def coloured_states(self) -> int | None:
+        """The number of states that the board has colours for, or None if its panel reads no Generations rule."""
         return coloured_states(self._panel.get(names.MESSAGE))
 
     def results(self, state: State, rule: Rule) -> dict[str, Constant]:
         return results(state, rule, names.CODE in self.places, self.coloured_states)
 
     def _setting(self, name: str, parse: Callable[[str], _T], default: _T) -> _T:
+        """Parse a setting from the panel, or return `default` if its cell is blank or gone."""
         value = shown(self._panel.get(name))
         if value is None and isinstance(self._panel.get(name), Formula):
-            self._unknown.add(name)
+            self._without_results.add(name)
         text = "" if value is None else str(getattr(value, "text", value)).strip()
         try:
             return parse(text) if text else default
@@ -87,31 +90,32 @@ class Record:
         return self._setting(names.RULE, parse_rule, CONWAY)
 
     def world(self, chosen: PartialWorld) -> PartialWorld:
-        """`chosen`, with what it leaves open read from the panel."""
+        """Return `chosen`, with the panel's rule and edges wherever it has none."""
         return PartialWorld(chosen.rule or self.rule(), chosen.wrap or self._setting(names.WRAP, parse_wrap, "none"))
 
     @property
     def is_open(self) -> bool:
-        """Whether the panel says so."""
+        """Whether the panel's setting for the edges is the open plane."""
         with suppress(BoardError):
             return self._setting(names.WRAP, parse_wrap, "none") == OPEN
         return False
 
     def thresholds(self) -> dict[str, int]:
+        """Return the ages from which cells are yellow and red, where the panel has them."""
         present = [name for name in (names.YELLOW, names.RED) if self._panel.get(name) is not None]
         return {name: self._setting(name, _whole_number, 0) for name in present}
 
     def speed(self) -> Value:
-        """Whatever is in that cell, since only the macros read it."""
+        """Return the value in the speed cell. It is not checked, because only the macros use it."""
         return self._panel.get(names.SPEED)
 
     def lost(self) -> list[str]:
-        """The labels of the settings whose cells are gone, or are now used for something else."""
+        """Return the labels of the settings whose cells are gone, or are now used for something else."""
         return [LABELS[name] for name in (names.GENERATION, names.RULE, names.WRAP) if name not in self.places]
 
     def notes(self, rule: Rule) -> list[str]:
-        """For a run under `rule`."""
-        notes = [*self._notes, *map(self._no_result, sorted(self._unknown))]
+        """Return the notes about the panel and the hidden sheet, for a run under `rule`."""
+        notes = [*self._notes, *map(self._no_result_note, sorted(self._without_results))]
         if rule.has_dying_cells and rule.states != self.coloured_states:
             colour_them = Remedy("colour them with ", Command("format", (), (Option("rule", str(rule)),)))
             notes.append(Note("the board has no colours for this rule's dying cells", colour_them))
@@ -128,7 +132,7 @@ class Record:
         return notes
 
     def typed_over(self, figures: Mapping[str, Constant]) -> list[str]:
-        """In words, each of these figures whose formula has given way to another value."""
+        """Describe each of `figures` whose formula the user has replaced with a different value."""
         held = {name: self._panel.get(name) for name in figures}
         return [
             f"{str(value).removesuffix('.0')[:_LONGEST_QUOTE]!r} was typed over {LABELS[name]} in {self.places[name]}"
@@ -136,11 +140,14 @@ class Record:
             if not isinstance(value, Formula | None) and str(value).removesuffix(".0") != str(figures[name])
         ]
 
-    def _no_result(self, name: str) -> str:
+    def _no_result_note(self, name: str) -> str:
         return f"the formula for {LABELS[name]} in {self.places[name]} has no stored result, so the default was taken"
 
     def load(self, cells: Grid, above: int = 0, before: int = 0) -> State:
-        """`cells` begin so many rows `above` the recorded board, and columns `before` it."""
+        """Return the state made of `cells` and the stored generation, ages, start and open plane.
+
+        `cells` begins `above` rows above the recorded board, and `before` columns to its left.
+        """
         generation = self._setting(names.GENERATION, _whole_number, 0)
         start = self.hidden.read_start()
         if self.hidden.is_lost and generation:
@@ -157,20 +164,20 @@ class Record:
         return state.with_start() if is_first else state
 
     def obstacles(self) -> list[Obstacle]:
-        """What stands in the way of `save`, or of trusting the settings."""
+        """Return the reasons not to `save`, or not to trust the settings."""
         found = self.formula_obstacles([names.GENERATION])
         if cell := self.places.get(names.GENERATION):
             found += [
                 obstacle._replace(cause=f"counts its generations in {cell}, which {obstacle.cause}")
                 for obstacle in self.sheet.obstacles(cell)
             ]
-        for name in sorted(self._unknown):
+        for name in sorted(self._without_results):
             cause = f"has its {LABELS[name]} in {self.places[name]}, a formula with no stored result"
-            found.append(Obstacle(cause, ("Open the workbook in Excel and save it",), self._no_result(name)))
+            found.append(Obstacle(cause, ("Open the workbook in Excel and save it",), self._no_result_note(name)))
         return found
 
     def formula_obstacles(self, settings: Iterable[str]) -> list[Obstacle]:
-        """For those of `settings` that the user works out by a formula, which writing them would replace."""
+        """Return an obstacle for each of `settings` that holds a user's formula, which a write would replace."""
         return [
             Obstacle(
                 f"has a formula for its {LABELS[name]} in {self.places[name]}, which would be replaced",
@@ -182,23 +189,24 @@ class Record:
         ]
 
     def plane_for(self, state: State) -> StoredPlane:
-        """What `save` will store of the open plane. Refuses one that the workbook cannot hold."""
+        """Return the plane for `save` to store, or raise if the workbook cannot hold it."""
         if names.GENERATION not in self.places and self.hidden.read_start() is not None:
             state = replace(state, start_outside=self.hidden.plane.start)
         return self.hidden.plane_for(state, self.is_open)
 
     def save(self, state: State, plane: StoredPlane | None = None) -> None:
+        """Write the generation and the hidden sheet, and update the cached results of the panel's formulas."""
         plane = plane or self.plane_for(state)
         if cell := self.places.get(names.GENERATION):
             self.hidden.save(state, plane)
             self.sheet.write(cell, Block.of([[exact(state.generation)]]))
-        else:  # with no count, each run takes its own first board for the start, and the stored one is kept
+        else:  # without a generation cell every run begins at 0, so its start must not replace the stored one
             self.hidden.save(replace(state, start=None) if self.hidden.read_start() is not None else state, plane)
         try:
             known = self.results(state, self.rule())
-        except BoardError:  # a run with a rule of its own, over a rule cell that makes no sense
+        except BoardError:  # the rule cell is not valid, and this run was given a rule of its own
             known = {n: v for n, v in results(state, CONWAY).items() if n in (names.POPULATION, names.SHARE)}
-        if state.out_of_sight and not count_outside(self.sheet, self.places, self._panel):
+        if state.out_of_sight and not ensure_counts_outside(self.sheet, self.places, self._panel):
             known[names.POPULATION] = state.visible
         for name, result in known.items():
             if is_own_formula(name, self._panel.get(name)):

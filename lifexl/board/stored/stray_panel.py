@@ -1,7 +1,7 @@
 """Finding a panel whose cells were moved by a program that left their names behind, as openpyxl's insert_rows does.
 
-The search starts at one of the formulas that count the board. The names still give the order of the other cells, and
-each is known by the kind of thing that it holds.
+The search starts at an *anchor*, which is one of the formulas that count the board. The names still give the order of
+the other cells, and each cell is recognised by the kind of value that it holds.
 """
 
 from typing import NamedTuple
@@ -16,13 +16,14 @@ from lifexl.sheet.values import Cells, Value
 
 _FORMULAS = (*names.FIGURES, names.MESSAGE)
 # What these cells hold is seldom found outside a panel.
-TELLING = (*_FORMULAS, names.WRAP)
+DISTINCTIVE = (*_FORMULAS, names.WRAP)
 
-_LONGEST_PANEL, _MOST_TRIED = 200, 20  # rows, and formulas
+_LONGEST_PANEL = 200  # rows
+_MOST_ANCHORS = 20
 
 
-class Stray(NamedTuple):
-    """`shift` is how far the panel has moved, down and across."""
+class StrayPanel(NamedTuple):
+    """Where a moved panel is now. `shift` is how far it has moved, down and across."""
 
     places: dict[str, Area]
     area: Area | None
@@ -30,7 +31,7 @@ class Stray(NamedTuple):
 
 
 def fits(name: str, value: Value) -> bool:
-    """Whether `value` is the kind of thing that lifexl puts in the panel's cell of that name."""
+    """Return whether `value` is the kind of value that lifexl puts in the panel's cell called `name`."""
     if name in _FORMULAS:
         return is_own_formula(name, value)
     if name in (names.RULE, names.WRAP, names.PLACE):
@@ -38,18 +39,18 @@ def fits(name: str, value: Value) -> bool:
     return number(value) is not None
 
 
-def find(sheet: Sheet, named: dict[str, Area], area: Area | None) -> Stray | None:
-    """The panel, if it is found and some cell of it is no longer where its name says."""
+def find(sheet: Sheet, named: dict[str, Area], area: Area | None) -> StrayPanel | None:
+    """Return where the panel has moved to, or None if it cannot be found or every cell is still at its name."""
     anchor = next((name for name in (names.SHARE, names.POPULATION) if name in named), None)
     if anchor is None:
         return None
     cells, old = sheet.survey().holding(lambda value: value is not None), named[anchor]
     counting = cells.holding(lambda value: fits(anchor, value))
     distances = abs(counting.rows.astype(int) - old.top) + abs(counting.columns.astype(int) - old.left)
-    for index in distances.argsort(kind="stable")[:_MOST_TRIED]:
+    for index in distances.argsort(kind="stable")[:_MOST_ANCHORS]:
         start = Area.at(int(counting.rows[index]), int(counting.columns[index]))
         places = _from_anchor(cells, named, anchor, start)
-        if len(places.keys() & TELLING) < 2:
+        if len(places.keys() & DISTINCTIVE) < 2:
             continue
         if all(cell == named[name] for name, cell in places.items()):
             return None
@@ -59,15 +60,15 @@ def find(sheet: Sheet, named: dict[str, Area], area: Area | None) -> Stray | Non
         first, last = (pick(places, key=places.__getitem__) for pick in (min, max))
         down, down_at_end = (places[name].top - named[name].top for name in (first, last))
         now = area and Area(max(1, area.top + down), left, area.bottom + down_at_end, start.left)
-        return Stray(places, now, (down, left + 1 - old.left))
+        return StrayPanel(places, now, (down, left + 1 - old.left))
     return None
 
 
 def _from_anchor(cells: Cells, named: dict[str, Area], anchor: str, start: Area) -> dict[str, Area]:
-    """Walk up and down the column from `start`, which is where the cell named `anchor` now is."""
+    """Locate the panel's cells by walking up and down the column from `start`, where `anchor` now is."""
     column = cells.window(Area(max(1, start.top - _LONGEST_PANEL), start.left, start.top + _LONGEST_PANEL, start.left))
     held = {row: column.values[code] for row, code in zip(column.rows.tolist(), column.codes.tolist(), strict=True)}
-    # The list of patterns holds plain text, like the lines above it, and so cannot be told from them.
+    # The cell for placing a pattern is skipped, because it holds plain text just as the lines above it do.
     in_order = sorted(named.keys() - {names.PLACE}, key=named.__getitem__)
     at, rows = in_order.index(anchor), {anchor: start.top}
     for step, others in ((1, in_order[at + 1 :]), (-1, in_order[:at][::-1])):

@@ -1,4 +1,4 @@
-"""The panel's words for a rule, as its formulas give them. templates/rule_formulas.py has the formulas."""
+"""The text that the panel's formulas show for a rule. templates/rule_formulas.py has the formulas themselves."""
 
 import re
 
@@ -16,20 +16,21 @@ NOT_EDGES = "Pick the edges from their list."
 
 
 def in_words(counts: frozenset[int]) -> str:
-    """As in `1, 2 or 5`."""
+    """List numbers of neighbours in words, such as `1, 2 or 5`."""
     return " or ".join(", ".join(digits(counts)).rsplit(", ", 1)) or NEVER
 
 
 def coloured_states(message: Value) -> int | None:
-    """The states that the board has colours for, as the formula of its panel's `message` has them written in.
+    """Return the number of states that the board has colours for, which is written into the `message` formula.
 
-    None if the panel's formulas read no Generations rule.
+    Return None if the panel's formulas cannot read a Generations rule.
     """
     found = re.search(r'<>"/C(\d{1,3})"', message.text) if isinstance(message, Formula) else None
     return int(found[1]) if found else None
 
 
 def rule_in_words(rule: Rule, coloured: int | None = None) -> dict[str, str]:
+    """Return what the panel's formulas show for `rule`, by name. `coloured` is the panel's `coloured_states`."""
     if not rule.counts_all_eight or (rule.has_dying_cells and coloured is None):
         message = HAS_DYING if rule.counts_all_eight else HAS_SHAPES
         return {names.CODE: UNREAD, names.BORN: UNREAD, names.SURVIVES: UNREAD, names.MESSAGE: message}
@@ -42,5 +43,5 @@ def rule_in_words(rule: Rule, coloured: int | None = None) -> dict[str, str]:
 
 
 def rule_in_digits(rule: Rule) -> dict[str, str]:
-    """What a panel gives that has no cell for the rule's code."""
+    """Return what the formulas show for `rule` in a panel that has no cell for the rule's code."""
     return {names.BORN: digits(rule.born), names.SURVIVES: digits(rule.survives)}
