@@ -66,7 +66,6 @@ def _class_pictures(office: Office, folder: Path, images: Path) -> None:
 def main() -> None:
     images = ROOT / "docs/images"
     images.mkdir(exist_ok=True)
-    lifexl.export("gosper-glider-gun", images / "gun.gif", 149, template="age", size="76x21", cell=9)
     lifexl.export("o!", images / "hexagons.png", 11, template="numbers", rule="B1/S123456H", size="27x27", cell=14)
     for name, make in READY_MADE.items():
         make(ROOT / f"workbooks/{name}")
