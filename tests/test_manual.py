@@ -7,6 +7,7 @@ import shutil
 
 import click
 import pytest
+from PIL import Image
 
 import lifexl
 from lifexl.addin.commands import COMMANDS
@@ -16,13 +17,19 @@ from lifexl.templates.shortcuts import DEFAULT_KEYS
 from tests.support import books
 from tests.support.needs import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+README, TUTORIAL, INDEX = ROOT / "README.md", ROOT / "docs/tutorial.md", ROOT / "workbooks/README.md"
+PAGES = [README, INDEX, *sorted(ROOT.glob("docs/*.md"))]
 # These need a terminal or Excel, and have tests of their own. Here their options are only parsed.
 NOT_RUN = re.compile(r"play|addin (install|uninstall|check|serve)")
 
 
 def blocks(page, language):
     return re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
+
+
+def commands_in(text):
+    """The arguments of each call of lifexl, as they are typed."""
+    return re.findall(r"(?m)(?:^|/)lifexl (.*)", text)
 
 
 def parse(arguments):
@@ -32,26 +39,66 @@ def parse(arguments):
     return command.make_context(command.name, arguments).params
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if re.search("lifexl ", "".join(blocks(page, "sh")))], ids=lambda page: page.name
-)
-def test_the_commands_shown(page, run, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def hand_in_a_worksheet(folder):
+    (folder / "class").mkdir()
+    shutil.copyfile(folder / "worksheet.xlsx", folder / "class/pupil.xlsx")
+
+
+def follow(page, run, folder):
+    """Run a page's commands in order. Each block of output must come from the command just before it."""
+    shutil.copytree(ROOT / "examples", folder / "examples")
     printed = ""
-    for line in re.findall(r"(?m)(?:^|/)lifexl (.*)", "".join(blocks(page, "sh"))):
-        if NOT_RUN.match(line):
-            chosen_keys(parse(shlex.split(line)).get("keys", ()), dict(DEFAULT_KEYS))
-        else:
+    for language, block in re.findall(r"(?s)```(sh|text)\n(.*?)```", page.read_text("utf-8")):
+        if language == "text":
+            assert block in printed
+            continue
+        for line in commands_in(block):
+            if NOT_RUN.match(line):
+                chosen_keys(parse(shlex.split(line)).get("keys", ()), dict(DEFAULT_KEYS))
+                continue
+            if line.startswith("mark class "):
+                hand_in_a_worksheet(folder)
             outcome = run(*shlex.split(line))
             assert outcome.status == 0, f"{line}: {outcome.err}"
-            printed += outcome.out
+            printed = outcome.out
     assert printed
-    assert all(text in printed for text in blocks(page, "text"))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page not in (README, TUTORIAL) and commands_in("".join(blocks(page, "sh")))],
+    ids=lambda page: page.name,
+)
+def test_the_commands_shown(page, run, tmp_path):
+    follow(page, run, tmp_path)
+
+
+def test_the_readmes_jobs(run, tmp_path):
+    follow(README, run, tmp_path)
+    assert "xl/vbaProject.bin" in books.parts(tmp_path / "life.xlsm")
+    assert (tmp_path / "marks.xlsx").exists()
+    assert [(tmp_path / "next.json").read_text("utf-8")] == blocks(README, "json")
+
+
+def test_the_tutorial_ends_with_a_gun_that_has_buttons(run, tmp_path):
+    follow(TUTORIAL, run, tmp_path)
+    assert "xl/vbaProject.bin" in books.parts(tmp_path / "gun.xlsm")
+    assert lifexl.analyze("gun.xlsm", wrap="open").source == "gun"
+    assert lifexl.reset("gun.xlsm").population == 36
+    with Image.open(tmp_path / "gun.gif") as made, Image.open(ROOT / "docs/images/tutorial-gun.gif") as shown:
+        assert made.n_frames == shown.n_frames == 30
 
 
 def test_the_windows_commands_are_the_same():
-    posix, windows = (blocks(PAGES[0], language)[0] for language in ("sh", "bat"))
-    assert windows == posix.replace("python3 ", "py ").replace("/bin/", "/Scripts/").replace("/", "\\")
+    posix = [block for block in blocks(README, "sh") if block.startswith("python3 ")]
+    windows = [block.replace("python3 ", "py ").replace("/bin/", "/Scripts/").replace("/", "\\") for block in posix]
+    assert blocks(README, "bat") == windows
+    assert ["pytest" in block for block in windows] == [False, True], ".ci/windows runs them in this order"
+
+
+def test_the_index_has_a_row_for_each_workbook():
+    listed = re.findall(r"(?m)^\| \[(.*?)\]\(\1\) \|", INDEX.read_text("utf-8"))
+    assert sorted(listed) == sorted(path.name for path in INDEX.parent.glob("*.xl*"))
 
 
 def test_the_python_shown(run, capsys):
@@ -59,10 +106,18 @@ def test_the_python_shown(run, capsys):
     assert "needs 36x9" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def anchors(page):
+    """The name by which GitHub links to each heading."""
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_add_ins_page_lists_each_command_and_key():
