@@ -189,8 +189,8 @@ class _Array:
         low, high, low3, high3 = row_sums(*(state[first + side : last + side] for side in (-1, 0, 1)))
         return self.logic(
             state[start:stop],
-            (low3[: -2 * stride], low[stride:-stride], low3[2 * stride :]),
-            (high3[: -2 * stride], high[stride:-stride], high3[2 * stride :]),
+            *(low3[: -2 * stride], low[stride:-stride], low3[2 * stride :]),
+            *(high3[: -2 * stride], high[stride:-stride], high3[2 * stride :]),
             board,
         )
 
