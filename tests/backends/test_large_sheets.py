@@ -10,7 +10,7 @@ import pytest
 
 import lifexl
 from lifexl.backends.xlsx import package, shared_strings
-from lifexl.backends.xlsx.cells import cell_store, scan_general, shapes
+from lifexl.backends.xlsx.cells import cell_store, pool, scan_general
 from lifexl.backends.xlsx.package import Damaged, Package
 from lifexl.backends.xlsx.shared_strings import SharedStrings
 from lifexl.backends.xlsx.workbook import FileBook
@@ -38,7 +38,7 @@ def numbers(count):
 def read(path):
     store = FileBook(Package(path.read_bytes(), "")).active().store
     codes = store.cells().codes.tolist()
-    return [(repr(store.shapes.values[code]), store.shapes.styles[code], store.shapes.texts[code]) for code in codes]
+    return [(repr(store.pool.values[code]), store.pool.styles[code], store.pool.xml(code)) for code in codes]
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_table_is_read_as_the_parser_reads_it(path, odd, monkeypatch):
         forbid(patch, scan_general)
         quick = read(path)
     forbid(monkeypatch, cell_store.scan_fast)
-    monkeypatch.setattr(shapes, "_MANY", 10**9)
+    monkeypatch.setattr(pool, "_MANY", 10**9)
     assert quick == read(path)
 
 
@@ -72,10 +72,10 @@ def test_a_broken_cell_in_a_table_is_refused(path, broken):
         lifexl.step(books.with_sheet_xml(path, BOARD + table([*numbers(400), broken])))
 
 
-@pytest.mark.parametrize("is_kept", [True, False])
+@pytest.mark.parametrize("rows_at_once", [1000, 25_013, 25_014])  # the sheet has 25,013
 @pytest.mark.parametrize("has_isal", [True, False])
-def test_rows_round_the_board_keep_their_bytes(path, monkeypatch, is_kept, has_isal):
-    monkeypatch.setattr(cell_store, "_LARGEST_KEPT", 10**9 * is_kept)
+def test_rows_round_the_board_keep_their_bytes(path, monkeypatch, rows_at_once, has_isal):
+    monkeypatch.setattr(cell_store.scan_fast, "_ROWS_AT_ONCE", rows_at_once)
     if not has_isal:
         monkeypatch.setitem(sys.modules, "isal.isal_zlib", None)
     title, data = '<row r="1" ht="30"> <c r="A1"><v>1e2</v></c> </row>', table(numbers(25_000))

@@ -19,13 +19,16 @@ _EMU_PER_PIXEL = 9525
 
 
 def button_name(anchor: Node) -> str | None:
-    """The name of the shape at this anchor, if it is one of our buttons."""
+    """Return the name of the shape at this anchor, if it is one of lifexl's buttons."""
     names = (node.attrs.get("name", "") for node in anchor.all("sp", "nvSpPr", "cNvPr"))
     return next(filter(is_button_name, names), None)
 
 
 def set_buttons(sheet: "FileSheet", buttons: Sequence[Button]) -> None:
-    """A button that is there already is only moved, so it keeps any words and colours that the user gave it."""
+    """Put these buttons on the sheet, and remove lifexl's others.
+
+    A button that is there already is only moved, so it keeps any words and colours that the user gave it.
+    """
     parts = sheet.book.parts
     base = _STRICT if "purl.oclc.org" in sheet.book.link_base else _TRANSITIONAL
     namespaces = f'xmlns:xdr="{base}/spreadsheetDrawing" xmlns:a="{base}/main"'
@@ -49,12 +52,12 @@ def _add_drawing(sheet: "FileSheet", namespaces: str) -> None:
     book, frame = sheet.book, sheet.store.frame
     xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<xdr:wsDr {namespaces}/>'.encode()
     link = book.parts.add(sheet.part, "../drawings/drawing{}.xml", xml, f"{book.link_base}/drawing", _CONTENT_TYPE)
-    frame.remove(frame.root.all("drawing"))  # one whose part is missing
+    frame.remove(frame.root.all("drawing"))  # Any that is left points at a missing part.
     frame.add(frame.root, f'<drawing xmlns:r="{escape(book.link_base)}" r:id="{link.id}"/>', SHEET_ORDER)
 
 
 def _anchored(button: Button, shape: bytes, namespaces: str) -> bytes:
-    """It is tied to its cells at both corners, so it moves and stretches with them."""
+    """Tie a shape to its cells at both corners, so that it moves and stretches with them."""
 
     def corner(tag: str, row: int, column: int, pixels: int) -> str:
         offset = pixels * _EMU_PER_PIXEL
@@ -70,7 +73,7 @@ def _anchored(button: Button, shape: bytes, namespaces: str) -> bytes:
 
 
 def _kept_shape(drawing: Markup, anchor: Node, button: Button) -> bytes:
-    """With its macro again if it has none, as after LibreOffice has saved it."""
+    """Return an existing button's shape, with its macro restored if a save by LibreOffice has dropped it."""
     shape = anchor.all("sp")[0]
     opening = with_attributes(
         drawing.data[shape.start : shape.inner], {"macro": shape.attrs.get("macro") or _macro(button)}

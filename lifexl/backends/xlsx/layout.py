@@ -1,4 +1,4 @@
-"""The layout of one worksheet part."""
+"""What one worksheet part shows besides its values: sizes, fills, lines, conditional formats and drawings."""
 
 import re
 from collections.abc import Iterable
@@ -34,7 +34,7 @@ _HEIGHT = re.compile(rb"""\sht\s*=\s*["'](\d+\.?\d*)""")
 
 
 def rule_nodes(frame: Markup) -> list[tuple[Node, Node]]:
-    """Each conditional format and the group that holds it, in order of priority."""
+    """Return each conditional format and the group that holds it, in order of priority."""
     groups = (node for node in frame.root.descendants() if node.tag == "conditionalFormatting")
     pairs = [(rule, group) for group in groups for rule in group.all("cfRule")]
     return sorted(pairs, key=lambda pair: (pair[0].number("priority"), pair[0].start))
@@ -46,13 +46,13 @@ class FileLayout(StoredLayout):
 
     def _default(self, name: str) -> float | None:
         node = self._sheet.store.frame.root.first("sheetFormatPr")
-        return _measure(node, name) if node else None
+        return _float_attribute(node, name) if node else None
 
     def column_widths(self, area: Area) -> list[float]:
         usual = self._default("defaultColWidth")
         widths = np.full(LAST_COLUMN + 1, column_pixels(usual) if usual else DEFAULT_COLUMN_PIXELS, float)
         for node in self._sheet.store.frame.root.all("cols", "col"):
-            width = 0 if node.flag("hidden") else _measure(node, "width")
+            width = 0 if node.flag("hidden") else _float_attribute(node, "width")
             if width is not None:
                 widths[max(0, node.number("min")) : max(0, node.number("max")) + 1] = column_pixels(width)
         found: list[float] = widths[area.left : area.right + 1].tolist()
@@ -73,7 +73,7 @@ class FileLayout(StoredLayout):
         parts = self._book.parts
         roots = (parts.xml(part).root for part in parts.related(self._sheet.part, "drawing"))
         anchors = (anchor for root in roots for anchor in root.descendants() if not button_name(anchor))
-        return [area for anchor in anchors if (area := _under(anchor))]
+        return [area for anchor in anchors if (area := _cells_under(anchor))]
 
     def conditional_formats(self) -> list[ConditionalFormat]:
         return [_as_rule(rule, group) for rule, group in rule_nodes(self._sheet.store.frame)]
@@ -106,17 +106,17 @@ class FileLayout(StoredLayout):
 
     def styles(self, area: Area) -> tuple[Codes, list[CellStyle]]:
         store = self._sheet.store
-        shapes = store.filled_in(area, store.grid(area))
-        used = Block(shapes, store.shapes.values).used_codes()
-        places = np.zeros(len(store.shapes.values), np.int32)
+        bodies = store.filled_in(area, store.grid(area))
+        used = Block(bodies, store.pool.values).used_codes()
+        places = np.zeros(len(store.pool.values), np.int32)
         places[used] = np.arange(len(used))
-        return places[shapes], [self._book.styles.style(store.shapes.styles[shape]) for shape in used]
+        return places[bodies], [self._book.styles.style(store.pool.styles[body]) for body in used]
 
     def is_percentages(self, area: Area) -> bool:
-        return super().is_percentages(area.corner) and super().is_percentages(area)  # one cell settles most
+        return super().is_percentages(area.corner) and super().is_percentages(area)  # One cell usually settles it.
 
     def styled_cells(self) -> tuple[Codes, Codes]:
-        styles = self._sheet.store.shapes.styles
+        styles = self._sheet.store.pool.styles
         showing = {style for style in set(styles) if self._book.styles.style(style).shows}
         shows = np.fromiter(map(showing.__contains__, styles), bool, len(styles))
         cells = self._sheet.survey()
@@ -127,19 +127,22 @@ class FileLayout(StoredLayout):
         from lifexl.backends.xlsx.styles.repainting import Repainter
 
         store, repainter = self._sheet.store, Repainter(self._book)
-        shapes, unchanged = store.shapes, len(paint.fills)
+        pool, unchanged = store.pool, len(paint.fills)
 
-        def make(shape: int, code: int) -> bytes:
+        def make(body: int, code: int) -> bytes:
             if code == unchanged:
-                return shapes.texts[shape]
-            return shapes.restyled(shape, repainter.with_fill(shapes.styles[shape], paint.fills[code]))
+                return pool.xml(body)
+            return pool.restyled(body, repainter.with_fill(pool.styles[body], paint.fills[code]))
 
         store.change(area, np.where(changed, paint.codes, unchanged), make, np.arange(unchanged + 1) == unchanged)
         repainter.commit()
 
 
 def _as_rule(rule: Node, group: Node) -> ConditionalFormat:
-    """`group` has the cells. A bar or a scale has its limits in attributes."""
+    """Read a conditional format or a validation, whose cells are named by `group`.
+
+    A data bar or a colour scale keeps its formulas in `val` attributes.
+    """
     areas = Area.parse_all(" ".join([group.attrs.get("sqref", ""), *(node.text for node in group.all("sqref"))]))
     texts = [node.attrs.get("val", node.text) for node in rule.descendants() if node.tag != "sqref"]
     return ConditionalFormat(rule.children[0].text if rule.children else "", areas, texts)
@@ -149,14 +152,14 @@ def _with_areas(what: str, nodes: Iterable[Node]) -> list[tuple[str, Area]]:
     return [(what, area) for node in nodes for area in Area.parse_all(node.attrs.get("ref", ""))]
 
 
-def _measure(node: Node, name: str) -> float | None:
+def _float_attribute(node: Node, name: str) -> float | None:
     with suppress(KeyError, ValueError):
         return float(node.attrs[name])
     return None
 
 
-def _under(anchor: Node) -> Area | None:
-    """The cells under a drawing's anchor, which has two corners, or one and a size."""
+def _cells_under(anchor: Node) -> Area | None:
+    """Return the cells under a drawing. Its anchor has either two corners, or one corner and a size."""
     corners = [
         Area.at(*(sum(whole_number(node.text) for node in corner.all(axis)) + 1 for axis in ("row", "col")))
         for corner in anchor.all("from") + anchor.all("to")

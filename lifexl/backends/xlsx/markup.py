@@ -27,7 +27,7 @@ Edit = tuple[int, int, bytes]
 
 
 def to_utf8(data: bytes) -> tuple[bytes, str]:
-    """A part in UTF-8, and the encoding that it came in. A byte-order mark is kept."""
+    """Return a part in UTF-8, and the encoding that it came in. A byte-order mark is kept."""
     if data[:2] in (codecs.BOM_UTF16_LE, b"<\0"):
         encoding = "utf-16-le"
     elif data[:2] in (codecs.BOM_UTF16_BE, b"\0<"):
@@ -70,10 +70,12 @@ def check(data: bytes) -> None:
 
 
 def local(name: str) -> str:
+    """Return an element's name without its namespace prefix."""
     return name.rpartition(":")[2]
 
 
 def tag_end(data: bytes, start: int) -> int:
+    """Return the position just after the tag that begins at `start`."""
     match = TAG.match(data, start)
     assert match, "the parser saw a tag here"
     return match.end()
@@ -90,7 +92,7 @@ def unescape(text: str) -> str:
 
 
 def escape_text(text: str) -> str:
-    """For a cell's text, in which `_x000D_` stands for a character that XML cannot hold."""
+    """Escape a cell's text, in which `_x000D_` stands for a character that XML cannot hold."""
     risky = r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
     return escape(re.sub(risky, lambda match: f"_x{ord(match[0]):04X}_", text))
 
@@ -100,7 +102,7 @@ def unescape_text(text: str) -> str:
 
 
 def with_attributes(tag: bytes, changes: Mapping[str, object]) -> bytes:
-    """A start tag with attributes set, or removed where the value is None."""
+    """Return a start tag with attributes set, or removed where the value is None."""
     pending = {
         name.encode(): b"" if value is None else f' {name}="{escape(str(value))}"'.encode()
         for name, value in changes.items()
@@ -189,7 +191,7 @@ class Markup:
         return self.data[node.start : node.end]
 
     def qualified(self, xml: str) -> bytes:
-        """`xml` with this part's namespace prefix on every element that has none."""
+        """Return `xml` with this part's namespace prefix on every element that has none."""
         return re.sub(r"<(/?)(?=\w+[\s/>])", rf"<\1{self.prefix}", xml).encode()
 
     def apply(self, edits: Iterable[Edit]) -> None:
@@ -202,6 +204,7 @@ class Markup:
             self.data, self.root, self.changed = data, parse(data), True
 
     def setting(self, node: Node, changes: Mapping[str, object]) -> Edit:
+        """Return the edit that sets attributes of `node`, without making it."""
         return node.start, node.inner, with_attributes(self.data[node.start : node.inner], changes)
 
     def set(self, node: Node, **changes: object) -> None:
@@ -211,7 +214,7 @@ class Markup:
         self.apply((node.start, node.end, b"") for node in nodes)
 
     def add(self, parent: Node, xml: str | bytes, order: Sequence[str] = ()) -> None:
-        """Add to `parent`: last, or where its schema's `order` of elements puts the new one."""
+        """Add an element to `parent`. It goes last, or where the schema's `order` of elements puts it."""
         new = self.qualified(xml) if isinstance(xml, str) else xml
         if parent.inner == parent.end:
             self.apply([(parent.inner - 2, parent.end, b">%b</%b>" % (new, parent.name.encode()))])
@@ -226,7 +229,10 @@ class Markup:
         self.apply([(at, at, new)])
 
     def extend(self, lists: Mapping[str, Sequence[bytes]]) -> None:
-        """Add entries to children of the root that state their `count`. It is one edit, as each parses all again."""
+        """Add entries to lists under the root, and update each list's `count`.
+
+        All lists are changed in one edit, because every edit parses the whole part again.
+        """
         edits = []
         for tag, entries in lists.items():
             if entries:
@@ -239,7 +245,7 @@ class Markup:
         self.apply(edits)
 
     def ensure(self, tag: str, order: Sequence[str]) -> Node:
-        """The root's child `tag`, which is added if there is none."""
+        """Return the root's child `tag`, adding it first if there is none."""
         if self.root.first(tag) is None:
             self.add(self.root, f"<{tag}/>", order)
         return self.root.all(tag)[0]

@@ -16,8 +16,8 @@ from lifexl.errors import FileError
 MAX_PART_BYTES = 2_000_000_000
 # Cells compress about 15 to 1. Far more than that, in a large part, is no real workbook.
 _LARGE_PART_BYTES, _MAX_RATIO = 100_000_000, 250
-_PIECE_BYTES = 1 << 20
-_DEFLATED_PIECE_BYTES = 1 << 12  # so small that each inflates into memory that the last one has freed
+_LARGEST_FOR_ZLIB = 1 << 20
+_DEFLATED_PIECE_BYTES = 1 << 12  # This is so small that each piece inflates into memory that the last has freed.
 _UTF8_NAME = 0x800
 _LOCAL = struct.Struct("<4s5H3L2H")
 _CENTRAL = struct.Struct("<4s6H3L5H2L")
@@ -32,11 +32,36 @@ class TooLarge(Exception):
     """The workbook is past one of the limits. The text says which."""
 
 
-class _Stored(NamedTuple):
+class Part(NamedTuple):
+    """One file inside the zip, as it is stored there. `size` and `crc` are those of its inflated bytes."""
+
+    name: str
     method: int
     crc: int
     size: int
     data: bytes | memoryview
+
+    def read(self) -> bytes:
+        buffer = io.BytesIO()  # It grows in place, whereas joining the pieces would hold the part twice.
+        buffer.writelines(self.pieces())
+        return buffer.getvalue()
+
+    def pieces(self) -> Iterator[bytes]:
+        """Inflate the part a piece at a time, and never past the size that the zip's directory promised."""
+        if self.method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise Damaged(f"its part {self.name} is compressed in a way that Excel does not use")
+        library = _quickest_zlib() if self.size > _LARGEST_FOR_ZLIB else zlib
+        crc = size = 0
+        try:
+            for piece in _inflate(self.data, library) if self.method else [bytes(self.data)]:
+                crc, size = library.crc32(piece, crc), size + len(piece)
+                if size > self.size:
+                    break
+                yield piece
+        except library.error:
+            raise Damaged(f"its part {self.name} cannot be unzipped") from None
+        if (crc, size) != (self.crc, self.size):
+            raise Damaged(f"its part {self.name} fails its checksum")
 
 
 def _key(name: str) -> str:
@@ -44,7 +69,7 @@ def _key(name: str) -> str:
 
 
 class Package:
-    """Parts are found whatever the letter case and the slashes of their names."""
+    """A workbook's zip file. A part is found by its name, whatever the letter case and the kind of slashes."""
 
     def __init__(self, data: bytes, title: str) -> None:
         self.title = title
@@ -55,7 +80,7 @@ class Package:
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError, struct.error):
             raise Damaged("it is cut short, or its zip directory is broken") from None
         self._entries = {_key(entry.orig_filename): entry for entry in entries}
-        self._replaced: dict[str, _Stored] = {}
+        self._replaced: dict[str, Part] = {}
         if len(self._entries) < len(entries):
             raise Damaged("two of its parts have the same name")
         if sum(entry.compress_size for entry in entries) > len(data) or len(entries) > 65_000:
@@ -79,39 +104,22 @@ class Package:
     def names(self) -> list[str]:
         return list(self._entries)
 
-    def read(self, name: str) -> bytes:
-        buffer = io.BytesIO()  # which grows in place, where joining would hold the part twice
-        buffer.writelines(self.pieces(name))
-        return buffer.getvalue()
-
-    def pieces(self, name: str) -> Iterator[bytes]:
-        """A part, a piece at a time, and never past the size that the directory promised."""
+    def part(self, name: str) -> Part:
         if name not in self:
             raise Damaged(f"its part {name} is missing")
-        stored = self._stored(_key(name))
-        if stored.method not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Damaged(f"its part {name} is compressed in a way that Excel does not use")
-        library = _quickest_zlib() if stored.size > _PIECE_BYTES else zlib
-        crc = size = 0
-        try:
-            for piece in _inflate(stored.data, library) if stored.method else [bytes(stored.data)]:
-                crc, size = library.crc32(piece, crc), size + len(piece)
-                if size > stored.size:
-                    break
-                yield piece
-        except library.error:
-            raise Damaged(f"its part {name} cannot be unzipped") from None
-        if (crc, size) != (stored.crc, stored.size):
-            raise Damaged(f"its part {name} fails its checksum")
+        return self._stored(_key(name))
+
+    def read(self, name: str) -> bytes:
+        return self.part(name).read()
 
     def write(self, name: str, chunks: Iterable[bytes]) -> None:
-        self._replaced[_key(name)] = _deflate(chunks)
+        self._replaced[_key(name)] = _deflate(name, chunks)
         self._entries.setdefault(_key(name), zipfile.ZipInfo(name))
 
     def remove(self, name: str) -> None:
         self._entries.pop(_key(name), None)
 
-    def _stored(self, key: str) -> _Stored:
+    def _stored(self, key: str) -> Part:
         if key in self._replaced:
             return self._replaced[key]
         entry = self._entries[key]
@@ -121,11 +129,11 @@ class Package:
             start += name_length + extra_length
             data = self._data[start : start + entry.compress_size]
             if signature == b"PK\3\4" and len(data) == entry.compress_size:
-                return _Stored(entry.compress_type, entry.CRC, entry.file_size, data)
+                return Part(entry.filename, entry.compress_type, entry.CRC, entry.file_size, data)
         raise Damaged(f"its part {entry.filename} is not where the zip directory says")
 
     def chunks(self) -> list[bytes]:
-        """The whole file."""
+        """Return the bytes of the whole zip file, in chunks."""
         body, directory, offset = [], [], 0
         for key, entry in self._entries.items():
             stored = self._stored(key)
@@ -146,7 +154,7 @@ class Package:
 
 
 def _quickest_zlib() -> Any:
-    """For large parts. ISA-L is several times quicker than zlib, and is installed where it has a wheel."""
+    """Return ISA-L, which is several times quicker than zlib, if it is installed. It has no wheel for some systems."""
     try:
         return import_module("isal.isal_zlib")
     except ImportError:
@@ -159,8 +167,8 @@ def _inflate(data: bytes | memoryview, library: Any) -> Iterator[bytes]:
         yield inflater.decompress(data[start : start + _DEFLATED_PIECE_BYTES])
 
 
-def _deflate(chunks: Iterable[bytes]) -> _Stored:
-    """Chunks are compressed independently, on other threads while the next is being made."""
+def _deflate(name: str, chunks: Iterable[bytes]) -> Part:
+    """Compress a part. Its chunks are compressed one by one, on other threads, while the next is being made."""
     chunks = iter(chunks)
     first = list(islice(chunks, 2))
     library, level = (zlib, 6) if len(first) < 2 else (_quickest_zlib(), 1)
@@ -174,4 +182,4 @@ def _deflate(chunks: Iterable[bytes]) -> _Stored:
         crc, size = library.crc32(chunk, crc), size + len(chunk)
         pieces.append(piece)
     last_block = b"\3\0"
-    return _Stored(zipfile.ZIP_DEFLATED, crc, size, b"".join([*pieces, last_block]))
+    return Part(name, zipfile.ZIP_DEFLATED, crc, size, b"".join([*pieces, last_block]))

@@ -19,7 +19,7 @@ class Relationship(NamedTuple):
 
     @property
     def kind(self) -> str:
-        """The end of the type, which Strict and Transitional files share."""
+        """Return the last word of the type, which is the same in Strict and Transitional files."""
         return self.type.rpartition("/")[2]
 
 

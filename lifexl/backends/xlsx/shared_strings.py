@@ -1,12 +1,12 @@
 """The workbook's table of strings, which may hold half a million when the board's sheet uses one.
 
-A regular expression steps over the items a page at a time, and only as far as it must. A page is parsed when one
-of its strings is wanted.
+A regular expression skips over the strings in pages of 256, only as far as the one that is wanted. Only that page
+is parsed.
 """
 
 import re
 
-from lifexl.backends.xlsx.cells.shapes import rich_text
+from lifexl.backends.xlsx.cells.pool import rich_text
 from lifexl.backends.xlsx.markup import TAG, parse, to_utf8, unescape_text
 from lifexl.backends.xlsx.package import Damaged, TooLarge
 
@@ -18,8 +18,10 @@ _ATTRIBUTES = rb"""(?:[^>"'/]++|"[^"]*+"|'[^']*+')*+"""
 _NOT_AN_ELEMENT = rb"[^<]++|<!--.*?-->|<!\[CDATA\[.*?\]\]>|<\?.*?\?>"
 _ALL_BUT_ITEMS = rb"(?:%b|<(?![!?]|/?%b))*+" % (_NOT_AN_ELEMENT, _SI)
 _ANY_ITEM = rb"%b<%b%b(?:/>|>%b</%b\s*>)" % (_ALL_BUT_ITEMS, _SI, _ATTRIBUTES, _ALL_BUT_ITEMS, _SI)
-_USUAL_ITEM = rb'<si><t(?: xml:space="preserve")?>[^<]*+</t></si>|<si/>'  # only for speed
-# Characters that stand for themselves, and that XML allows.
+_USUAL_ITEM = (
+    rb'<si><t(?: xml:space="preserve")?>[^<]*+</t></si>|<si/>'  # _ANY_ITEM matches these too, but more slowly.
+)
+# Matches an item whose text is valid XML and needs no unescaping.
 _SIMPLE_ITEM = r'<si><t(?: xml:space="preserve")?>([^<>&\x00-\x1f\ud800-\udfff\ufffe\uffff]*+)</t></si>'
 _ITEMS = rb"(?s)(?:%b|%b){1,%d}+" % (_USUAL_ITEM, _ANY_ITEM, _PAGE)
 

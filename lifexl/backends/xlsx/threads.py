@@ -1,4 +1,4 @@
-"""Using the other cores, for work in numpy or zlib, which let go of Python's lock."""
+"""Compressing on a second core. zlib lets go of Python's lock, so this saves about a tenth where ISA-L is missing."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +12,7 @@ _Result = TypeVar("_Result")
 
 
 def mapped(function: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-    """Like `map`. It keeps only a few items ahead, so that waiting ones do not fill the memory."""
+    """Do what `map` does, on threads. Only a few items are taken ahead, so that they do not fill the memory."""
     items = iter(items)
     first = list(islice(items, 2))
     if len(first) < 2:

@@ -8,7 +8,7 @@ from pathlib import Path
 from lifexl.backends.xlsx.markup import SHEET_ORDER, Markup
 from lifexl.backends.xlsx.workbook import WORKBOOK_ORDER, FileBook
 
-# Two names of modules whose source has no header. The second stands for the module of every worksheet.
+# The source of these two modules has no header. SHEET_MODULE's is copied into the module of every worksheet.
 WORKBOOK_MODULE, SHEET_MODULE = "ThisWorkbook", "Sheet"
 
 _LINK_TYPE = "http://schemas.microsoft.com/office/2006/relationships/vbaProject"
@@ -23,10 +23,10 @@ def set_project(book: FileBook, modules: Mapping[str, str]) -> None:
     All source must be ASCII, because other letters would silently become `?`.
     """
     sheets = book.worksheets()
-    _name_code(book.xml, "workbookPr", WORKBOOK_ORDER, WORKBOOK_MODULE)
+    _set_code_name(book.xml, "workbookPr", WORKBOOK_ORDER, WORKBOOK_MODULE)
     sources = {name: source for name, source in modules.items() if name != SHEET_MODULE}
     for number, sheet in enumerate(sheets, 1):
-        _name_code(sheet.store.frame, "sheetPr", SHEET_ORDER, f"Sheet{number}")
+        _set_code_name(sheet.store.frame, "sheetPr", SHEET_ORDER, f"Sheet{number}")
         sources.setdefault(f"Sheet{number}", modules.get(SHEET_MODULE, ""))
     project = _built(sources, len(sheets))
     if old := book.parts.related(book.part, "vbaProject"):
@@ -36,14 +36,14 @@ def set_project(book: FileBook, modules: Mapping[str, str]) -> None:
 
 
 def has_other_code(book: FileBook, modules: Mapping[str, str]) -> bool:
-    """Whether the workbook has any VBA besides `modules`. A project that cannot be read may have."""
+    """Return whether the workbook has any VBA besides `modules`. An unreadable project counts as having some."""
     from pyopenvba.cfb import CFB
     from pyopenvba.exceptions import PyOpenVBAError
     from pyopenvba.vba import parse_vba_project
 
     parts = book.parts.related(book.part, "vbaProject")
     try:
-        with warnings.catch_warnings(action="ignore"):  # of a code page that pyOpenVBA does not know
+        with warnings.catch_warnings(action="ignore"):  # pyOpenVBA warns of code pages that it does not know.
             projects = [parse_vba_project(CFB.from_bytes(book.parts.package.read(part))) for part in parts]
             found = {_code(module.source) for project in projects for module in project.modules}
     except PyOpenVBAError:
@@ -52,17 +52,17 @@ def has_other_code(book: FileBook, modules: Mapping[str, str]) -> bool:
 
 
 def _code(source: str) -> str:
-    """Without the lines that programs add or drop when they save, and the letter case that Excel's editor changes."""
+    """Return source that can be compared: in lower case, and without the lines that programs add or drop on saving."""
     lines = (line.strip().lower() for line in source.splitlines())
     return "\n".join(line for line in lines if line and not line.startswith(("attribute ", "option explicit")))
 
 
-def _name_code(xml: Markup, tag: str, order: Sequence[str], name: str) -> None:
+def _set_code_name(xml: Markup, tag: str, order: Sequence[str], name: str) -> None:
     xml.set(xml.ensure(tag, order), codeName=name)
 
 
 def _built(modules: Mapping[str, str], sheet_count: int) -> bytes:
-    """pyOpenVBA adds a project only to a file, and so is given an empty workbook with as many sheets."""
+    """Build a project. pyOpenVBA adds one only to a file, so it is given an empty workbook with as many sheets."""
     import openpyxl
     from pyopenvba import ExcelFile
     from pyopenvba.cfb import CFB

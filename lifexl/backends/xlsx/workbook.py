@@ -40,7 +40,7 @@ class FileBook(Book):
         if not links:
             raise FileError(f"{self.title} is a zip file, but no workbook. Give an .xlsx or .xlsm file.")
         self.part = links[0].target
-        self.link_base = links[0].type.rpartition("/")[0]  # differs in Strict files
+        self.link_base = links[0].type.rpartition("/")[0]  # Strict files have a different one.
         self.xml = self.parts.xml(self.part)
         if self.xml.root.tag != "workbook":
             raise FileError(f"{self.title} is an Office file, but no workbook. Give an .xlsx or .xlsm file.")
@@ -53,7 +53,7 @@ class FileBook(Book):
             is_worksheet = link is not None and link.kind == "worksheet"
             self._tabs.append(FileSheet(self, name, link.target, hidden) if link and is_worksheet else None)
         self._by_name = {sheet.name.casefold(): sheet for sheet in reversed(self.worksheets())}
-        self._names: tuple[Node, list[Name]] | None = None  # and the XML that they were read from
+        self._names: tuple[Node, list[Name]] | None = None  # the parsed XML, and the names read from it
         if not self.sheets():
             raise FileError(
                 "has no worksheet.", "Add one in Excel", Remedy("start with: ", Command("new")), subject=self.title
@@ -93,12 +93,12 @@ class FileBook(Book):
         return Styles(self)
 
     def forget_styles(self) -> None:
-        """Once some have been added."""
+        """Read the styles afresh when they are next wanted, because some have been added."""
         vars(self).pop("styles", None)
 
     @cached_property
     def chart_sources(self) -> list[tuple[str, Area]]:
-        """The sheets and cells that the workbook's charts plot."""
+        """Return the sheets and cells that the workbook's charts plot."""
         charts = [name for name in self.parts.package.names() if re.search(r"/charts/chart[^/]*\.xml$", name)]
         texts = (to_utf8(self.parts.package.read(name))[0].decode(errors="replace") for name in charts)
         formulas = (formula for text in texts for formula in re.findall(r"<(?:\w+:)?f(?: [^>]*)?>([^<]+)<", text))
@@ -170,7 +170,7 @@ class FileBook(Book):
             self.parts.set_content_type(self.part, WORKBOOK_TYPES[suffix])
 
     def finish(self) -> tuple[list[bytes], list[str]]:
-        """The file with all changes made, in chunks, and notes for the user."""
+        """Return the file's bytes with all changes made, in chunks, and notes for the user."""
         notes = []
         sheets = self.worksheets()
         if any(sheet.replaced_formulas for sheet in sheets):

@@ -25,22 +25,22 @@ if TYPE_CHECKING:
     from lifexl.backends.xlsx.workbook import FileBook
     from lifexl.sheet.styler import Styler
 
-_LONGEST_TAG = 1000  # of those that are looked for across two pieces of a part
+_LONGEST_TAG = 1000  # This many bytes of one piece of a part are kept, in case a tag runs on into the next.
 
 
 class FileSheet(Sheet):
-    """The part is not inflated until its cells are wanted."""
+    """One worksheet of a file. Its part is not inflated until its cells are wanted."""
 
     book: "FileBook"
 
     def __init__(self, book: "FileBook", name: str, part: str, hidden: bool) -> None:
         self.book, self.name, self.part, self._hidden = book, name, part, hidden
         self.replaced_formulas = False
-        self._fresh: set[int] = set()  # shapes of formulas whose results were set just now
+        self._fresh_formulas: set[int] = set()  # bodies of formulas whose results were set just now
 
     @cached_property
     def store(self) -> CellStore:
-        return CellStore(self.book.parts.package.read(self.part), self.book.shared_string)
+        return CellStore(self.book.parts.package.part(self.part), self.book.shared_string)
 
     @property
     def loaded(self) -> bool:
@@ -57,68 +57,68 @@ class FileSheet(Sheet):
         return self.store.cells()
 
     def read(self, area: Area) -> Block:
-        block = Block(self.store.grid(area), self.store.shapes.values)
+        block = Block(self.store.grid(area), self.store.pool.values)
         return block.compacted() if len(block.values) > area.size else block
 
     def write(self, area: Area, block: Block) -> None:
-        shapes = self.store.shapes
+        pool = self.store.pool
         self._unshare(area)
 
-        def make(shape: int, code: int) -> bytes:
+        def make(body: int, code: int) -> bytes:
             value = block.values[code]
-            text = shapes.holding(shape, value)
+            text = pool.holding(body, value)
             if isinstance(value, Formula):
-                self._fresh.update(shapes.numbers([text]))
-            elif shape in shapes.formulas:
+                self._fresh_formulas.update(pool.numbers([text]))
+            elif body in pool.formulas:
                 self.replaced_formulas = True
             return text
 
         self.store.change(area, block.codes, make, np.array([value is None for value in block.values]))
 
     def set_result(self, cell: Area, result: Constant) -> None:
-        shape = int(self.store.grid(cell)[0, 0])
-        formula = self.store.shapes.values[shape]
-        if isinstance(formula, Formula) and self.store.shapes.formulas[shape].kind == "normal":
+        body = int(self.store.grid(cell)[0, 0])
+        formula = self.store.pool.values[body]
+        if isinstance(formula, Formula) and self.store.pool.formulas[body].kind == "normal":
             self.write(cell, Block.of([[Formula(formula.text, result)]]))
 
-    def _formula_cells(self, shapes: list[int]) -> Iterator[tuple[int, int, int]]:
-        """Row, column and shape of the cells that have one of `shapes`."""
-        if shapes:
+    def _formula_cells(self, bodies: list[int]) -> Iterator[tuple[int, int, int]]:
+        """Yield the row, the column and the body of each cell that has one of `bodies`."""
+        if bodies:
             cells = self.survey()
-            cells = cells.where(np.isin(cells.codes, shapes))
+            cells = cells.where(np.isin(cells.codes, bodies))
             yield from zip(cells.rows.tolist(), cells.columns.tolist(), cells.codes.tolist(), strict=True)
 
     def _unshare(self, area: Area) -> None:
-        """Give their own text to formulas outside `area` that share it with a cell inside."""
-        shapes = self.store.shapes
-        shared = {shape: tag.group for shape, tag in shapes.formulas.items() if tag.kind == "shared"}
+        """Before `area` is overwritten, copy the text of its shared formulas to the cells outside that use it."""
+        pool = self.store.pool
+        shared = {body: tag.group for body, tag in pool.formulas.items() if tag.kind == "shared"}
         masters: dict[str | None, tuple[str, str]] = {}
         borrowers = []
-        for row, column, shape in self._formula_cells(list(shared)):
-            formula = shapes.values[shape]
+        for row, column, body in self._formula_cells(list(shared)):
+            formula = pool.values[body]
             assert isinstance(formula, Formula)
             inside = area.top <= row <= area.bottom and area.left <= column <= area.right
             if formula.text and inside:
-                masters[shared[shape]] = formula.text, cell_name(row, column)
+                masters[shared[body]] = formula.text, cell_name(row, column)
             elif not formula.text and not inside:
-                borrowers.append((Area.at(row, column), shape, formula.result))
-        for cell, shape, result in borrowers:
-            if shared[shape] in masters:
-                own = Formula(_moved(*masters[shared[shape]], str(cell)), result)
-                self.store.set_shape(cell, shapes.holding(shape, own))
+                borrowers.append((Area.at(row, column), body, formula.result))
+        for cell, body, result in borrowers:
+            if shared[body] in masters:
+                own = Formula(_moved(*masters[shared[body]], str(cell)), result)
+                self.store.set_body(cell, pool.holding(body, own))
 
     def has_stale_formulas(self) -> bool:
-        """Whether any formula's stored result may no longer be right."""
+        """Return whether any formula's stored result may no longer be right."""
         if self.loaded:
-            return any(self._formula_cells([s for s in self.store.shapes.formulas if s not in self._fresh]))
-        return _has_formulas(self.book.parts.package.pieces(self.part))
+            return any(self._formula_cells([s for s in self.store.pool.formulas if s not in self._fresh_formulas]))
+        return _has_formulas(self.book.parts.package.part(self.part).pieces())
 
     def obstacles(self, area: Area) -> list[Obstacle]:
         found = [structure_obstacle(what, where) for what, where in self._structures() if area.overlap(where)]
-        formulas = self.store.shapes.formulas
-        arrays = [shape for shape, tag in formulas.items() if tag.kind in ("array", "dataTable")]
-        for _, _, shape in self._formula_cells(arrays):
-            where = formulas[shape].ref
+        formulas = self.store.pool.formulas
+        arrays = [body for body, tag in formulas.items() if tag.kind in ("array", "dataTable")]
+        for _, _, body in self._formula_cells(arrays):
+            where = formulas[body].ref
             if where and area.overlap(where) and not area.covers(where):
                 found.append(structure_obstacle("part of an array formula", where))
         if self._has_locked_cells(area):
@@ -155,8 +155,8 @@ class FileSheet(Sheet):
 
     def _styles(self, area: Area, wanted: NDArray[np.bool_] | slice = slice(None)) -> set[int]:
         grid = self.store.filled_in(area, self.store.grid(area))
-        shapes = self.store.shapes
-        return {shapes.styles[shape] for shape in Block(grid[wanted], shapes.values).used_codes()}
+        pool = self.store.pool
+        return {pool.styles[body] for body in Block(grid[wanted], pool.values).used_codes()}
 
     @cached_property
     def layout(self) -> FileLayout:
@@ -169,10 +169,10 @@ class FileSheet(Sheet):
 
 
 def _has_formulas(pieces: Iterator[bytes]) -> bool:
-    """Whether an `f` follows `sheetData`, with the same prefix. Only a piece of the sheet is in memory at a time."""
+    """Return whether a sheet has an `f` element among its cells. Only one piece of it is in memory at a time."""
     formula, text = None, b""
     for piece in pieces:
-        text = text[-_LONGEST_TAG:] + piece.replace(b"\0", b"")  # which leaves the tags of UTF-16 as ASCII
+        text = text[-_LONGEST_TAG:] + piece.replace(b"\0", b"")  # Without NULs, UTF-16 tags read as ASCII.
         if not formula and (rows := re.search(rb"<([\w.-]+:|)sheetData[\s>]", text)):
             formula, text = re.compile(b"<%bf[ \t\r\n/>]" % re.escape(rows[1])), text[rows.end() :]
         if formula and b"f" in text and formula.search(text):
@@ -181,6 +181,7 @@ def _has_formulas(pieces: Iterator[bytes]) -> bool:
 
 
 def _moved(formula: str, origin: str, cell: str) -> str:
+    """Return the formula at `origin` as it would be if it were copied to `cell`."""
     from openpyxl.formula.tokenizer import TokenizerError
     from openpyxl.formula.translate import Translator, TranslatorError
 

@@ -1,55 +1,52 @@
-"""All the cells of one worksheet part: loading, changing whole blocks, and writing out."""
+"""All the cells of one worksheet part: loading them, changing whole blocks, and writing the part out again.
+
+The part's XML is not kept in memory once it has been scanned. On saving, the rows that did not change are copied
+from a second reading of the part, byte for byte.
+"""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from operator import lt
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.backends.xlsx.cells import scan_fast, scan_general
-from lifexl.backends.xlsx.cells.rows import CHUNK_BYTES, NO_COLUMNS, NO_SHAPES, Row, Scanned, Wrapping, render
-from lifexl.backends.xlsx.cells.shapes import Shapes
+from lifexl.backends.xlsx.cells.pool import CellXmlPool
+from lifexl.backends.xlsx.cells.rows import NO_BODIES, NO_COLUMNS, Row, RowWriter, Scanned, Wrapping, in_chunks
 from lifexl.backends.xlsx.markup import Markup, feed, from_utf8, local, new_parser, parse, tag_end, to_utf8
-from lifexl.backends.xlsx.package import Damaged
+from lifexl.backends.xlsx.package import Damaged, Part
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area
 from lifexl.sheet.values import Cells, Codes, distinct_numbers
 
 _BAND_CELLS = 1 << 16
-_LARGEST_KEPT = 100_000_000  # bytes of XML
 
 
 class CellStore:
-    """`frame` is the part's XML with no rows in it."""
+    """`frame` is the part's XML with no rows in it. Each cell is the number of a body in `pool`."""
 
-    def __init__(self, data: bytes, shared_string: Callable[[int], str]) -> None:
-        xml, encoding = to_utf8(data)
+    def __init__(self, part: Part, shared_string: Callable[[int], str]) -> None:
+        xml, encoding = to_utf8(part.read())
         prefix, start = _find_sheet_data(xml)
-        self.shapes = Shapes(prefix, shared_string)
+        self.pool = CellXmlPool(prefix, shared_string)
+        self._part = part
         self._changed_rows: dict[int, Row] = {}
         self._cells: Cells | None = None
-        self._xml = xml
-        self._scanned = found = self._scan(start)
-        if not all(map(lt, [0, *found.numbers], [*found.numbers, LAST_ROW + 1])):
+        self._scanned = found = self._scan(xml, start)
+        if (np.diff(found.numbers, prepend=0, append=LAST_ROW + 1) <= 0).any():
             raise Damaged("a sheet's rows are out of order")
         self.frame = Markup(xml[:start] + xml[found.offsets[-1] :], encoding)
         if len(self.frame.root.all("sheetData")) != 1:
             raise Damaged("a sheet has two sets of cells")
         self.changed = False
 
-    def _scan(self, start: int) -> Scanned:
-        xml = self._xml
-        if xml[start - 2] == ord("/"):
-            return Scanned([], _no_wrapping, [start], np.zeros(1, np.int64), NO_COLUMNS, NO_SHAPES)
-        try:
-            found = scan_fast.scan(xml, start, self.shapes)
-        except scan_fast.Irregular:
-            self.shapes = Shapes(self.shapes.prefix, self.shapes.shared_string)
-            return scan_general.scan(xml, start, self.shapes)
-        if len(xml) > _LARGEST_KEPT:  # regular rows give the same bytes again, so that memory can be spared
-            self._changed_rows = {number: found.row(index) for index, number in enumerate(found.numbers)}
-            self._xml, found = b"", found._replace(wrapping=_no_wrapping)
-        return found
+    def _scan(self, xml: bytes, start: int) -> Scanned:
+        if xml[start - 2] == ord("/"):  # <sheetData/>
+            return Scanned(start, _no_wrapping)
+        with suppress(scan_fast.Irregular):
+            return scan_fast.scan(xml, start, self.pool)
+        self.pool = CellXmlPool(self.pool.prefix, self.pool.shared_string)
+        return scan_general.scan(xml, start, self.pool)
 
     def _find(self, number: int) -> Row | None:
         if number in self._changed_rows:
@@ -59,12 +56,12 @@ class CellStore:
         return self._scanned.row(index) if index < len(numbers) and numbers[index] == number else None
 
     def tag(self, number: int) -> bytes:
-        """The start tag of a row, if it is in the file."""
+        """Return the start tag of a row, or nothing if the row is not in the file."""
         row = self._find(number)
         return row.tag if row else b""
 
     def _in_order(self) -> Iterator[Row | range]:
-        """The changed rows, and between them the places of each run of others."""
+        """Yield the sheet from top to bottom: each changed row, and the indexes of each run of unchanged rows."""
         numbers, done = self._scanned.numbers, 0
         for number in sorted(self._changed_rows):
             if done < (stop := bisect_left(numbers, number)):
@@ -75,46 +72,46 @@ class CellStore:
 
     def cells(self) -> Cells:
         if self._cells is None:
-            rows, columns, shapes = zip(*map(self._cells_in, self._in_order()), strict=True)
-            self._cells = Cells(_joined(rows), _joined(columns), _joined(shapes), self.shapes.values)
+            rows, columns, bodies = zip(*map(self._cells_in, self._in_order()), strict=True)
+            self._cells = Cells(_joined(rows), _joined(columns), _joined(bodies), self.pool.values)
         return self._cells
 
     def _cells_in(self, run: Row | range) -> tuple[Codes, Codes, Codes]:
         if isinstance(run, Row):
-            return np.full(len(run.columns), run.number, np.int32), run.columns, run.shapes
+            return np.full(len(run.columns), run.number, np.int32), run.columns, run.bodies
         found = self._scanned
         numbers = np.array(found.numbers[run.start : run.stop], np.int32)
         return np.repeat(numbers, np.diff(found.firsts[run.start : run.stop + 1])), *found.cells(run.start, run.stop)
 
     def grid(self, area: Area) -> Codes:
-        """The shape of each cell of `area`."""
+        """Return the number of the body of each cell of `area`."""
         grid = np.zeros(area.shape, np.int32)
         sides = np.array([area.left, area.right + 1], np.int16)
         for line, number in zip(grid, range(area.top, area.bottom + 1), strict=True):
             if row := self._find(number):
                 start, stop = row.columns.searchsorted(sides).tolist()
                 places = slice(None) if stop - start == len(line) else row.columns[start:stop] - area.left
-                line[places] = row.shapes[start:stop]
+                line[places] = row.bodies[start:stop]
         return grid
 
     def filled_in(self, area: Area, grid: Codes) -> Codes:
-        """`grid`, where a cell that is not in the file is a blank in its row's style, else its column's."""
+        """Return `grid` with a blank for each cell that is not in the file, in its row's style or else its column's."""
         if grid.all():
             return grid
         styles = np.zeros(LAST_COLUMN + 1, np.int64)
         for column in self.frame.root.all("cols", "col"):
             styles[column.number("min") : column.number("max") + 1] = column.number("style") % (1 << 32)
-        blanks = [self.shapes.blank(style) for style in styles[area.left : area.right + 1].tolist()]
-        inherited = np.tile(np.array(self.shapes.numbers(blanks), np.int32), (area.height, 1))
+        blanks = [self.pool.blank(style) for style in styles[area.left : area.right + 1].tolist()]
+        inherited = np.tile(np.array(self.pool.numbers(blanks), np.int32), (area.height, 1))
         for line, number in zip(inherited, range(area.top, area.bottom + 1), strict=True):
             if b"customFormat" in (text := self.tag(number)):
                 tag = parse(text.rstrip(b"/>") + b"/>")
                 if tag.flag("customFormat"):
-                    line[:] = self.shapes.numbers([self.shapes.blank(tag.number("s"))])
+                    line[:] = self.pool.numbers([self.pool.blank(tag.number("s"))])
         return np.where(grid == 0, inherited, grid)
 
     def change(self, area: Area, codes: Codes, make: Callable[[int, int], bytes], blanks: NDArray[np.bool_]) -> None:
-        """Give each cell of `area` the shape `make(its shape, its code)`.
+        """Give each cell of `area` the body `make(its body, its code)`.
 
         A cell that is not in the file stays out of it if `blanks[its code]`.
         """
@@ -125,16 +122,16 @@ class CellStore:
             distinct = distinct_numbers(pairs)
             wanted = [pair for pair in distinct.tolist() if pair not in made]
             texts = [make(*divmod(pair, len(blanks))) for pair in wanted]
-            for pair, text, number in zip(wanted, texts, self.shapes.numbers(texts), strict=True):
-                shape = pair // len(blanks)
-                made[pair] = shape if self.shapes.texts[shape] == text else number  # a shape may be listed twice
+            for pair, text, number in zip(wanted, texts, self.pool.numbers(texts), strict=True):
+                body = pair // len(blanks)
+                made[pair] = body if self.pool.xml(body) == text else number  # A body may have two numbers.
             grid = np.array([made[pair] for pair in distinct.tolist()], np.int32)[distinct.searchsorted(pairs)]
             if blanks.any():
                 grid[(old == 0) & blanks[new]] = 0
             self._put(band, old, grid)
 
-    def set_shape(self, cell: Area, text: bytes) -> None:
-        self._put(cell, self.grid(cell), np.array([self.shapes.numbers([text])], np.int32))
+    def set_body(self, cell: Area, text: bytes) -> None:
+        self._put(cell, self.grid(cell), np.array([self.pool.numbers([text])], np.int32))
 
     def _put(self, area: Area, old: Codes, grid: Codes) -> None:
         columns = np.arange(area.left, area.right + 1, dtype=np.int16)
@@ -144,35 +141,32 @@ class CellStore:
             start, stop = row.columns.searchsorted(sides).tolist()
             count = len(row.columns)
             row.columns = np.concatenate([row.columns[:start], columns[present], row.columns[stop:]])
-            row.shapes = np.concatenate([row.shapes[:start], grid[index][present], row.shapes[stop:]])
+            row.bodies = np.concatenate([row.bodies[:start], grid[index][present], row.bodies[stop:]])
             if len(row.columns) != count:
-                row.edit_tag(self.shapes.prefix, spans=None)  # an optional hint, which may now be wrong
+                row.edit_tag(self.pool.prefix, spans=None)  # an optional hint, which may now be wrong
 
     def row(self, number: int) -> Row:
-        """Row `number`, ready to be changed."""
+        """Return row `number`, ready to be changed."""
         self.changed, self._cells = True, None
-        prefix = self.shapes.prefix
-        row = self._find(number) or Row(number, b"", f"<{prefix}row/>".encode(), b"", b"", NO_COLUMNS, NO_SHAPES)
+        prefix = self.pool.prefix
+        row = self._find(number) or Row(number, b"", f"<{prefix}row/>".encode(), b"", b"", NO_COLUMNS, NO_BODIES)
         if number not in self._changed_rows or not row.after:
             row.edit_tag(prefix)
         self._changed_rows[number] = row
         return row
 
-    def _pieces(self) -> Iterator[Row | bytes]:
-        """Untouched rows are their very bytes, cut between two rows."""
-        offsets = self._scanned.offsets
+    def _rows_xml(self) -> Iterator[bytes]:
+        writer, offsets = RowWriter(self._changed_rows.values(), self.pool), self._scanned.offsets
+        is_utf8 = self.frame.encoding == "utf-8"
+        original = _Slicer(self._part.pieces() if is_utf8 else [to_utf8(self._part.read())[0]])
         for run in self._in_order():
             if isinstance(run, Row):
-                yield run
-                continue
-            start = run.start
-            while start < run.stop:
-                stop = bisect_left(offsets, offsets[start] + CHUNK_BYTES, start, run.stop)
-                yield self._xml[offsets[start] : offsets[stop]]
-                start = stop
+                yield writer.xml(run)
+            elif run:
+                yield from original.between(offsets[run.start], offsets[run.stop])
 
     def chunks(self) -> Iterator[bytes]:
-        """The whole part."""
+        """Yield the XML of the whole part."""
         used = [area for run in self._in_order() if (area := Cells(*self._cells_in(run), []).bounds())]
         bounds = used[0].joined(*used) if used else Area.at(1, 1)
         frame = self.frame
@@ -182,16 +176,31 @@ class CellStore:
                 frame.set(dimension, ref=bounds)
         frame.add(frame.root.all("sheetData")[0], b"")  # gives it an end tag
         at = frame.root.all("sheetData")[0].inner
-        body = render(self._pieces(), self.shapes, bounds.right)
-        pending = frame.data[:at] + next(body)
-        for chunk in body:
+        rows = in_chunks(self._rows_xml())
+        pending = frame.data[:at] + next(rows)
+        for chunk in rows:
             yield from_utf8(pending, frame.encoding)
             pending = chunk
         yield from_utf8(pending + frame.data[at:], frame.encoding)
 
 
+class _Slicer:
+    """Takes slices, in order, from bytes that come in pieces. No piece is read before it is needed."""
+
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self._pieces, self._piece, self._piece_start = iter(pieces), b"", 0
+
+    def between(self, start: int, stop: int) -> Iterator[bytes]:
+        while True:
+            yield self._piece[max(0, start - self._piece_start) : stop - self._piece_start]
+            if stop <= self._piece_start + len(self._piece):
+                return
+            self._piece_start += len(self._piece)
+            self._piece = next(self._pieces)
+
+
 def _no_wrapping(index: int) -> Wrapping:
-    raise IndexError("no row is left in the XML")
+    raise IndexError("the sheet has no rows")
 
 
 def _joined(arrays: tuple[Codes, ...]) -> Codes:
@@ -199,7 +208,7 @@ def _joined(arrays: tuple[Codes, ...]) -> Codes:
 
 
 def _find_sheet_data(xml: bytes) -> tuple[str, int]:
-    """The namespace prefix of `sheetData`, and where its start tag ends."""
+    """Return the namespace prefix of `sheetData`, and the position at which its start tag ends."""
 
     class Found(Exception):
         pass

@@ -1,12 +1,13 @@
-"""The fast path: rows and cells that all begin with their address, read with array operations.
+"""The fast scanner, which reads a sheet with array operations if every cell begins with its address.
 
-It gives up by raising Irregular, and never guesses. Every byte that it passes over is part of a row's
-tag, of a cell's address or of a shape, and each of those is checked: shapes by a real XML parser. So
-text that only looks like a cell, in a comment say, cannot be taken for one.
+It never guesses: for any other sheet it raises Irregular. Every byte that it passes over belongs to a row's tags, a
+cell's address or a cell's body, and all three are checked. So text that only looks like a cell, such as that in an
+XML comment, cannot be taken for one.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from array import array
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from operator import itemgetter, methodcaller
 from typing import Any
@@ -15,77 +16,110 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.backends.xlsx.cells import plain_numbers
-from lifexl.backends.xlsx.cells.rows import CHUNK_BYTES, NO_COLUMNS, NO_SHAPES, Scanned, Wrapping
-from lifexl.backends.xlsx.cells.shapes import Shapes
+from lifexl.backends.xlsx.cells.pool import CellXmlPool
+from lifexl.backends.xlsx.cells.rows import CHUNK_BYTES, Scanned, Wrapping
 from lifexl.backends.xlsx.markup import check
 from lifexl.backends.xlsx.package import Damaged
-from lifexl.backends.xlsx.threads import mapped
-from lifexl.sheet.area import LAST_COLUMN, LAST_ROW
+from lifexl.sheet.area import LAST_COLUMN
 from lifexl.sheet.values import Codes, distinct_numbers
 
-_LONGEST_SHAPE = 96  # longer ones, such as formulas, are looked up one by one
-_MASKS = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+_ROWS_AT_ONCE = 5000
+_LONGEST_BODY = 96  # Longer ones, such as formulas, are looked up one by one.
+_MASKS = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)  # Each keeps that many bytes of a word.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
-_MANY_SHAPES, _MOSTLY_DIFFERENT = 200, 1 / 4  # what marks a table of data: a count, and a share of the cells
+# Cells are a table of data if they have more distinct bodies than this, both as a count and as a share of the cells.
+_MANY_BODIES, _MOSTLY_DIFFERENT = 200, 1 / 4
 
 
 class Irregular(Exception):
-    """This sheet needs the general path."""
+    """This sheet needs the general scanner."""
 
 
-def scan(xml: bytes, start: int, shapes: Shapes) -> Scanned:
-    """The rows that begin at `start`."""
-    closing = f"</{shapes.prefix}row>".encode()
-    try:
-        rows = _match_rows(xml, start, shapes.prefix)
-        numbers = list(map(int, map(itemgetter("number"), rows)))
-        offsets = [start, *map(re.Match.end, rows)]
-        cell_starts = _array(map(methodcaller("end", "gap"), rows))  # -1 for a row with no end tag
-        spans = np.stack([_array(numbers), cell_starts, _array(offsets[1:]) - len(closing)], axis=1)
-        has_cells = (cell_starts > 0) & (cell_starts < spans[:, 2])
-        batches = np.split(spans[has_cells], np.flatnonzero(np.diff(cell_starts[has_cells] // CHUNK_BYTES)) + 1)
-        read = mapped(lambda batch: _read_cells(xml, batch, shapes), filter(len, batches))
-        found = [(counts, columns, look_up()) for counts, columns, look_up in read]
-    except Damaged:
-        raise Irregular from None
+def scan(xml: bytes, start: int, pool: CellXmlPool) -> Scanned:
+    """Read the rows, which begin at `start`."""
+    opening_pattern, end_tag = re.compile(_opening(pool.prefix).encode()), f"</{pool.prefix}row>".encode()
+    openings: list[bytes] = []
 
     def wrapping(index: int) -> Wrapping:
-        before, tag, gap = rows[index].group("before", "tag", "gap")
-        return (before, tag, b"", b"") if gap is None else (before, tag, gap, closing)
+        opening = opening_pattern.match(openings[index])
+        assert opening
+        before, tag, gap = opening.group("before", "tag", "gap")
+        return (before, tag, b"", b"") if gap is None else (before, tag, gap, end_tag)
 
-    nothing = NO_SHAPES, NO_COLUMNS, NO_SHAPES
-    counts, columns, cells = (np.concatenate(arrays) for arrays in zip(nothing, *found, strict=True))
-    firsts = np.zeros(len(rows) + 1, np.int64)
-    firsts[1:][has_cells] = counts
-    return Scanned(numbers, wrapping, offsets, firsts.cumsum(), columns, cells)
+    found = Scanned(start, wrapping)
+    try:
+        for rows in _match_rows(xml, start, pool.prefix):
+            openings += map(itemgetter("opening"), rows)
+            _add_rows(found, xml, rows, len(end_tag), pool)
+    except Damaged:
+        raise Irregular from None
+    return found
+
+
+def _opening(prefix: str) -> str:
+    """Return the pattern of a row up to its first cell. `gap` takes no part if the row is one tag, ending in `/>`."""
+    others = r'(?:\s++(?!r=)[\w:]++="[^"<>]*+")*+'  # attributes other than the row's number
+    tag = rf'<{re.escape(prefix)}row(?P<earlier>{others}) r="(?P<number>[1-9]\d{{0,6}})"(?P<later>{others})\s*+/?>'
+    return rf"(?P<opening>(?P<before>\s*+)(?P<tag>{tag})(?:(?<=/>)|(?P<gap>\s*+)))"
+
+
+def _match_rows(xml: bytes, start: int, prefix: str) -> Iterator[list[re.Match[bytes]]]:
+    """Yield a match for each row, some thousands at a time. Raise Irregular if anything else lies among the rows."""
+    p = re.escape(prefix)
+    up_to_end_tag = rf"(?:[^w]++|w(?<!</{p}row)|w(?!>))*+w>"  # This is quick, because few cells have a w in them.
+    # Where no row begins, `rest` takes everything that is left. So the search never skips a byte.
+    matches = re.compile(f"(?s){_opening(prefix)}(?(gap){up_to_end_tag})|(?P<rest>.+)".encode()).finditer(xml, start)
+    end = start
+    while rows := list(islice(matches, _ROWS_AT_ONCE)):
+        if rows[-1].lastgroup == "rest":
+            rows.pop()
+        attributes = set(map(itemgetter("earlier", "later"), rows))
+        check(b"<a>%b</a>" % b"".join(b"<a%b%b/>" % pair for pair in attributes))
+        if rows:
+            end = rows[-1].end()
+            if xml.find(b"\0", rows[0].start(), end) >= 0:  # It could not be told from the padding of a body.
+                raise Irregular
+            yield rows
+    if not re.compile(rf"\s*</{p}sheetData\s*>".encode()).match(xml, end):
+        raise Irregular
+
+
+def _add_rows(found: Scanned, xml: bytes, rows: list[re.Match[bytes]], end_tag_length: int, pool: CellXmlPool) -> None:
+    """Add `rows` to `found`, reading their cells about a megabyte at a time."""
+    numbers, ends = _array(map(int, map(itemgetter("number"), rows))), _array(map(re.Match.end, rows))
+    cell_starts = _array(map(methodcaller("end", "gap"), rows))  # -1 for a row with no end tag
+    spans = np.stack([numbers, cell_starts, ends - end_tag_length], axis=1)
+    with_cells = np.flatnonzero((cell_starts > 0) & (cell_starts < spans[:, 2]))
+    counts = np.zeros(len(rows), np.int64)
+    batches = np.split(with_cells, np.flatnonzero(np.diff(cell_starts[with_cells] // CHUNK_BYTES)) + 1)
+    for batch in filter(len, batches):
+        counts[batch], columns, bodies = _read_cells(xml, spans[batch], pool)
+        _append(found.columns, columns)
+        _append(found.bodies, bodies)
+    _append(found.numbers, numbers)
+    _append(found.offsets, ends)
+    _append(found.firsts, found.firsts[-1] + counts.cumsum())
 
 
 def _array(numbers: Iterable[int]) -> Codes:
     return np.fromiter(numbers, np.int64)
 
 
-def _match_rows(xml: bytes, start: int, prefix: str) -> list[re.Match[bytes]]:
-    """One match for each row. The last alternative takes all that follows them, so that nothing is skipped."""
-    p = re.escape(prefix)
-    others = r'(?:\s++(?!r=)[\w:]++="[^"<>]*+")*+'
-    tag = rf'<{p}row(?P<earlier>{others}) r="(?P<number>[1-9]\d{{0,6}})"(?P<later>{others})\s*+/?>'
-    up_to_end_tag = rf"(?:[^w]++|w(?<!</{p}row)|w(?!>))*+w>"  # quick, since few cells have a w in them
-    row = rf"(?P<before>\s*+)(?P<tag>{tag})(?:(?<=/>)|(?P<gap>\s*+){up_to_end_tag})"
-    rows = list(islice(re.compile(f"{row}|.+".encode(), re.DOTALL).finditer(xml, start), LAST_ROW + 1))
-    if not rows or not re.compile(rf"\s*</{p}sheetData\s*>".encode()).match(xml, rows.pop().start()) or b"\0" in xml:
-        raise Irregular
-    check(b"<a>%b</a>" % b"".join(b"<a%b%b/>" % pair for pair in set(map(itemgetter("earlier", "later"), rows))))
-    return rows
+def _append(numbers: "array[int]", more: Codes) -> None:
+    numbers.frombytes(more.astype(numbers.typecode, copy=False).tobytes())
 
 
-def _read_cells(xml: bytes, spans: Codes, shapes: Shapes) -> tuple[Codes, Codes, Callable[[], Codes]]:
-    """How many cells each row has, and each cell's column and shape. A span is a row's number, start and stop."""
+def _read_cells(xml: bytes, spans: Codes, pool: CellXmlPool) -> tuple[Codes, Codes, Codes]:
+    """Return how many cells each row has, and then each cell's column and body.
+
+    A span is a row's number, and the positions in `xml` at which its cells start and stop.
+    """
     base = spans[0, 1]
-    text = b"".join([memoryview(xml)[base : spans[-1, 2]], bytes(_LONGEST_SHAPE + 64 + len(shapes.prefix))])
+    text = b"".join([memoryview(xml)[base : spans[-1, 2]], bytes(_LONGEST_BODY + 64 + len(pool.prefix))])
     characters = np.frombuffer(text, np.uint8)
     words = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))  # the 8 bytes from each position
 
-    name = f"<{shapes.prefix}c".encode()
+    name = f"<{pool.prefix}c".encode()
     starts = np.flatnonzero((characters[: 1 - len(name)] == name[0]) & (characters[len(name) - 1 :] == name[-1]))
     opening = name + b' r="'
     for offset in range(0, len(opening), 8):
@@ -108,11 +142,11 @@ def _read_cells(xml: bytes, spans: Codes, shapes: Shapes) -> tuple[Codes, Codes,
     stated = words[at] & np.repeat(_MASKS[lengths], counts)
     if not ordered.all() or (stated != np.repeat(numbers.view("<u8"), counts)).any():
         raise Irregular
-    return counts, columns, _read_shapes(text, words, at + np.repeat(lengths, counts), ends, shapes)
+    return counts, columns, _read_bodies(text, words, at + np.repeat(lengths, counts), ends, pool)
 
 
 def _read_columns(words: NDArray[Any], at: Codes) -> tuple[Codes, Codes]:
-    """The columns whose letters are at `at`, and where the letters end."""
+    """Read the column letters at each position of `at`. Return the columns, and the positions after the letters."""
     letters = words[at].view(np.uint8).reshape(-1, 8)
     first, second, third = (letters[:, i] - np.uint8(ord("A")) for i in range(3))
     two = second < 26
@@ -125,13 +159,14 @@ def _read_columns(words: NDArray[Any], at: Codes) -> tuple[Codes, Codes]:
     return columns, at + 1 + two + three
 
 
-def _read_shapes(text: bytes, words: NDArray[Any], starts: Codes, ends: Codes, shapes: Shapes) -> Callable[[], Codes]:
-    """Group the cells by a hash of their shapes, then confirm each against the first of its group.
+def _read_bodies(text: bytes, words: NDArray[Any], starts: Codes, ends: Codes, pool: CellXmlPool) -> Codes:
+    """Return the pool's number for each body, given where it starts and ends in `text`.
 
-    `shapes` is left alone until the result is called, so that all before that can run on another thread.
+    The cells are grouped by a hash of their bodies, and only one of each group is looked up. A cell that differs from
+    that one after all is looked up alone.
     """
     lengths = ends - starts
-    alone = lengths > _LONGEST_SHAPE
+    alone = lengths > _LONGEST_BODY
     lengths[alone] = 0
     pieces = [lengths.astype(np.uint64)]
     for offset in range(0, lengths.max(), 8):
@@ -147,22 +182,19 @@ def _read_shapes(text: bytes, words: NDArray[Any], starts: Codes, ends: Codes, s
 
     def numbers(cells: Codes) -> list[int]:
         spans = zip(starts[cells].tolist(), ends[cells].tolist(), strict=True)
-        return shapes.numbers([text[start:end] for start, end in spans])
-
-    def completed(found: Codes, alone: NDArray[np.bool_]) -> Codes:
-        found[alone] = numbers(np.flatnonzero(alone))
-        return found
-
-    def as_data() -> Codes:
-        characters = np.stack(pieces[1:], axis=1).astype("<u8", copy=False).view(np.uint8)
-        return completed(found := plain_numbers.add(characters, lengths, shapes), found == 0)
+        return pool.numbers([text[start:end] for start, end in spans])
 
     distinct = distinct_numbers(hashes)
-    if len(distinct) > max(_MANY_SHAPES, _MOSTLY_DIFFERENT * len(starts)):  # so that grouping would gain nothing
-        return as_data
-    groups = distinct.searchsorted(hashes)
-    models = np.empty(len(distinct), np.intp)
-    models[groups] = np.arange(len(groups))
-    for piece in pieces:
-        alone |= piece != piece[models].take(groups)
-    return lambda: completed(np.array(numbers(models), np.int32).take(groups), alone)
+    if len(distinct) > max(_MANY_BODIES, _MOSTLY_DIFFERENT * len(starts)):  # Grouping would gain nothing.
+        characters = np.stack(pieces[1:], axis=1).astype("<u8", copy=False).view(np.uint8)
+        found = plain_numbers.add_to_pool(characters, lengths, pool)
+        alone = found == 0
+    else:
+        groups = distinct.searchsorted(hashes)
+        examples = np.empty(len(distinct), np.intp)
+        examples[groups] = np.arange(len(groups))
+        for piece in pieces:
+            alone |= piece != piece[examples].take(groups)
+        found = np.array(numbers(examples), np.int32).take(groups)
+    found[alone] = numbers(np.flatnonzero(alone))
+    return found

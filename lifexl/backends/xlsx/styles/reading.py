@@ -15,13 +15,13 @@ _SIDES = (("top",), ("left", "start"), ("bottom",), ("right", "end"))  # Strict 
 
 
 def canonical(node: Node, without: tuple[str, ...] = ()) -> str:
-    """The same for elements that differ only in their spelling."""
+    """Return a text that is equal for elements that differ only in their prefixes or the order of their attributes."""
     attributes = sorted(pair for pair in node.attrs.items() if pair[0] not in without)
     return f"{node.tag}{attributes}({','.join(map(canonical, node.children))})"
 
 
 class Styles:
-    """As they are when this is made."""
+    """A workbook's styles as they are now. Styles that are added later are not seen."""
 
     def __init__(self, book: "FileBook") -> None:
         self._book = book

@@ -1,4 +1,4 @@
-"""Styles that differ from another only in their fill. One that is there is used again, so they do not pile up."""
+"""Changing only the fill of a cell's style. A style that exists already is used again, so that they do not pile up."""
 
 from typing import TYPE_CHECKING
 
@@ -25,16 +25,16 @@ class Repainter:
         for number, node in enumerate(self._styles.formats):
             fill = self._styles.style(number).fill
             if fill == NO_FILL or node.flag("applyFill", True):
-                self._known.setdefault((self._rest(number), fill), number)
+                self._known.setdefault((self._all_but_fill(number), fill), number)
 
-    def _rest(self, number: int) -> str:
+    def _all_but_fill(self, number: int) -> str:
         return canonical(self._styles.formats[number], without=("fillId", "applyFill"))
 
     def with_fill(self, style: int, fill: Fill) -> int:
-        """The number of the style that is `style` with `fill`."""
+        """Return the number of a style that is `style` with `fill`."""
         style = style if 0 <= style < len(self._styles.formats) else 0
         fill = self._stored(fill)
-        key = self._rest(style), fill
+        key = self._all_but_fill(style), fill
         if key not in self._known:
             node = self._styles.formats[style]
             changes = {"fillId": self._fills.index(fill), "applyFill": 1}
@@ -44,7 +44,7 @@ class Repainter:
         return self._known[key]
 
     def _stored(self, fill: Fill) -> Fill:
-        """A colour that the user named is added as a fill, unless there is one of that colour."""
+        """Return the workbook's own copy of `fill`. It is added unless the workbook has a fill of that colour."""
         if fill in self._fills:
             return fill
         if same := [known for known in self._fills if known.colour == fill.colour and "patternType" not in known.key]:

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from lifexl.backends.xlsx.worksheet import FileSheet
 
 _VALIDATIONS = ("dataValidations", "dataValidation")
-_SPARSEST = 16  # cells of an area, for each one that is wanted
+_SPARSEST = 16  # An area is split if fewer than one in this many of its cells are wanted.
 _PRINT_AREA = "_xlnm.Print_Area"
 _PLAIN_COLUMN = '<col min="0" max="0"/>'
 
@@ -56,17 +56,17 @@ class FileStyler(Styler):
             self._restyle(zone, cache(partial(self._styles.board_format, zone=zone, ruling=ruling)))
 
     def _restyle(self, area: Area, new_style: Callable[[int], int]) -> None:
-        shapes = self._store.shapes
+        pool = self._store.pool
 
-        def make(shape: int, _: int) -> bytes:
-            return shapes.restyled(shape, new_style(shapes.styles[shape]))
+        def make(body: int, _: int) -> bytes:
+            return pool.restyled(body, new_style(pool.styles[body]))
 
         self._store.change(area, np.zeros(area.shape, np.uint8), make, np.array([False]))
 
     def set_sizes(self, board: Area, cell_pixels: int, column_pixels: Mapping[int, int]) -> None:
         for number in range(board.top, board.bottom + 1):
             height = styles.row_height(cell_pixels)
-            self._store.row(number).edit_tag(self._store.shapes.prefix, ht=height, customHeight=1)
+            self._store.row(number).edit_tag(self._store.pool.prefix, ht=height, customHeight=1)
         self._set_widths(styles.column_widths(board, cell_pixels, column_pixels, self._styles.default_font_size()))
 
     def _set_widths(self, widths: dict[int, float]) -> None:
@@ -77,7 +77,7 @@ class FileStyler(Styler):
         self._set_column_tags(tags)
 
     def _column_tags(self) -> dict[int, bytes]:
-        """The element that describes each column, without its numbers."""
+        """Return the element that describes each column, with its `min` and `max` set to 0."""
         frame = self._frame
         tags: dict[int, bytes] = {}
         for node in frame.root.all("cols", "col"):
@@ -87,7 +87,7 @@ class FileStyler(Styler):
         return tags
 
     def _set_column_tags(self, tags: dict[int, bytes]) -> None:
-        """Neighbours that are alike share one element."""
+        """Write the columns' elements. Neighbouring columns that are alike share one."""
         frame, spans = self._frame, []
         for (_, tag), members in groupby(enumerate(sorted(tags)), lambda pair: (pair[1] - pair[0], tags[pair[1]])):
             columns = [column for _, column in members]
@@ -97,34 +97,37 @@ class FileStyler(Styler):
             frame.add(frame.root, frame.qualified("<cols>%b</cols>") % b"".join(spans), SHEET_ORDER)
 
     def set_background(self, background: Background) -> None:
-        """It is the style of every column, which the cells that are not in the file take."""
+        """Make the background the style of every column, because cells that are not in the file take that style."""
         own = self._styles.filled_with(background.own_fills)
         if not (own or background.style):
             return
         number = self._styles.panel_format(background.style) if background.style else 0
         self._restyle_columns(own, number)
-        shapes, cells = self._store.shapes, self._store.cells()
-        for shape in set(cells.codes.tolist()):
-            old = shapes.styles[shape]
+        pool, cells = self._store.pool, self._store.cells()
+        for body in set(cells.codes.tolist()):
+            old = pool.styles[body]
             if old in own and not number:
                 new = self._styles.without_paint(old)
-            elif number and not old and shapes.values[shape] is None:
+            elif number and not old and pool.values[body] is None:
                 new = number
             else:
                 continue
-            self._store_shape(cells.where(cells.codes == shape), shape, shapes.restyled(shape, new))
+            self._replace_body(cells.where(cells.codes == body), body, pool.restyled(body, new))
 
-    def _store_shape(self, cells: Cells, old: int, new: bytes) -> None:
-        """Give `cells`, which are all of those that have the shape `old`, another."""
-        texts = self._store.shapes.texts
+    def _replace_body(self, cells: Cells, old: int, new: bytes) -> None:
+        """Give `cells` the body `new`. They must be all the cells that have the body `old`."""
+        pool = self._store.pool
         for area in _compact_areas(cells):
             unchanged = np.zeros(area.shape, np.uint8)
             self._store.change(
-                area, unchanged, lambda shape, _: new if shape == old else texts[shape], np.array([True])
+                area, unchanged, lambda body, _: new if body == old else pool.xml(body), np.array([True])
             )
 
     def _restyle_columns(self, own: set[int], number: int) -> None:
-        """A column with no width would be hidden, so each new one is given the sheet's usual width."""
+        """Give style `number` to each column that has no style, or one of lifexl's `own`.
+
+        A column element with no width would be hidden, so each new one is given the sheet's usual width.
+        """
         defaults = self._frame.root.first("sheetFormatPr")
         width = (defaults.attrs.get("defaultColWidth") if defaults else None) or styles.USUAL_WIDTH
         plain = with_attributes(self._frame.qualified(_PLAIN_COLUMN), {"width": width})
@@ -150,7 +153,7 @@ class FileStyler(Styler):
     def _remove_rules(self, unwanted: Sequence[bool]) -> None:
         frame = self._frame
         frame.remove(rule for rule, _ in compress(rule_nodes(frame), unwanted))
-        for path in ((), ("extLst", "ext", "conditionalFormattings")):  # LibreOffice may move rules to the second
+        for path in ((), ("extLst", "ext", "conditionalFormattings")):  # LibreOffice may move rules to extLst.
             frame.remove(node for node in frame.root.all(*path, "conditionalFormatting") if not node.all("cfRule"))
         frame.remove(
             node
@@ -175,7 +178,7 @@ class FileStyler(Styler):
                 xml += to_xml(rule)
             xml += "</conditionalFormatting>"
         if on_top and (earliest := frame.root.first("conditionalFormatting")):
-            frame.apply([(earliest.start, earliest.start, frame.qualified(xml))])  # LibreOffice goes by position
+            frame.apply([(earliest.start, earliest.start, frame.qualified(xml))])  # LibreOffice ignores priorities.
         else:
             frame.add(frame.root, xml, SHEET_ORDER)
 
@@ -243,7 +246,7 @@ class FileStyler(Styler):
 
 
 def _compact_areas(cells: Cells) -> Iterator[Area]:
-    """Areas that hold all of `cells` and little else. A few cells that lie far apart would span the whole sheet."""
+    """Yield areas that hold all of `cells` and little else, because one area round far-apart cells would be huge."""
     if (area := cells.bounds()) is None:
         return
     if area.height == 1 or area.size <= _SPARSEST * len(cells.rows):

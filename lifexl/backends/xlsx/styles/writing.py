@@ -47,12 +47,12 @@ _BAG_PART = (
 
 
 def to_xml(thing: Any) -> str:
-    """One of openpyxl's objects as XML."""
+    """Return one of openpyxl's objects as XML."""
     return with_fonts_in_order(bytes(tostring(thing.to_tree())).decode())
 
 
 def with_fonts_in_order(xml: str) -> str:
-    """For XML that openpyxl wrote, in which all of a font's children are empty elements."""
+    """Sort each font's children as Excel does. They must all be empty elements, as openpyxl writes them."""
 
     def sort(font: re.Match[str]) -> str:
         children = sorted(re.finditer(r"<(\w+)[^>]*>", font[1]), key=lambda child: _FONT_ORDER.index(child[1]))
@@ -75,6 +75,7 @@ class Stylesheet:
             self._entries[tag] = [self.xml.raw(node) for node in nodes] or list(map(self.xml.qualified, first))
 
     def _number(self, tag: str, xml: str | bytes) -> int:
+        """Return the place of an entry in the list `tag`, adding it first if it is new."""
         entries, entry = self._entries[tag], self.xml.qualified(xml) if isinstance(xml, str) else xml
         if entry not in entries:
             entries.append(entry)
@@ -107,20 +108,20 @@ class Stylesheet:
         )
 
     def filled_with(self, colours: Collection[str]) -> set[int]:
-        """The cell formats whose fill is one of `colours`."""
+        """Return the cell formats whose fill is one of `colours`."""
         wanted = [f'"FF{colour}"'.encode() for colour in colours]
         fills = {n for n, fill in enumerate(self._entries["fills"]) if any(rgb in fill.upper() for rgb in wanted)}
         formats = range(len(self._entries["cellXfs"]) if fills else 0)
         return {number for number in formats if self._entry("cellXfs", number).root.number("fillId") in fills}
 
     def without_paint(self, old: int) -> int:
-        """The format `old` with the workbook's usual fill and font. One with no lines is the usual format."""
+        """Return format `old` with the workbook's usual fill and font, or the usual format if it has no lines."""
         entry = self._entry("cellXfs", old)
         entry.set(entry.root, fillId=0, fontId=0)
         return self._number("cellXfs", entry.data) if entry.root.number("borderId") else 0
 
     def board_format(self, old: int, zone: Area, ruling: Ruling) -> int:
-        """The user's style `old`, centred, ruled, and with or without a checkbox."""
+        """Return the user's format `old`, centred, ruled, and with or without a checkbox."""
         entry = self._entry("cellXfs", old)
         entry.set(entry.root, borderId=self._ruled(entry.root.number("borderId"), zone, ruling), applyBorder=1)
         if entry.root.first("alignment") is None:
@@ -176,7 +177,7 @@ class Stylesheet:
 
 
 def _element(node: Node) -> Any:
-    """`node` without prefixes, and with Strict's names for the sides made the usual ones."""
+    """Convert `node` for openpyxl, which knows neither prefixes nor the names that Strict files give the sides."""
     attrs = {name: value for name, value in node.attrs.items() if not name.startswith("xmlns")}
     element = ElementTree.Element({"start": "left", "end": "right"}.get(node.tag, node.tag), attrs)
     element.extend(map(_element, node.children))

@@ -1,8 +1,8 @@
-"""Cells without their addresses.
+"""The distinct cells of a sheet, without their addresses.
 
-`<c r="B2" s="1"><v>0</v></c>` is the address B2 and the shape ` s="1"><v>0</v></c>`. A board of a
-million cells has a handful of shapes, so each is parsed once and a cell is only a number that names
-its shape. Number 0 is a cell that is not in the file.
+`<c r="B2" s="1"><v>0</v></c>` is the address B2 followed by the *body* ` s="1"><v>0</v></c>`. A board of a million
+cells has only a handful of bodies. So each body is parsed once and numbered, and a cell is stored as the number of
+its body. Number 0 stands for a cell that is not in the file.
 """
 
 import datetime as dt
@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifexl.backends.xlsx.markup import Node, escape, escape_text, parse, tag_end, unescape_text, with_attributes
 from lifexl.backends.xlsx.package import Damaged
@@ -19,8 +20,8 @@ from lifexl.sheet.area import Area
 from lifexl.sheet.values import CellError, Codes, Constant, Formula, Value, constant, formula_or_boolean
 
 _BATCH = 20_000
-_MANY = 100  # new shapes at once, for which a regular expression pays
-# A style, a type, a formula and a value, in characters that stand for themselves.
+_MANY = 100  # From this many new bodies at once, a regular expression is quicker than the parser.
+# Matches a body with a value and perhaps a style, a type and a formula, none of which needs unescaping.
 _SIMPLE = rb'(?: s="(\d{1,9})")?(?: t="(\w+)")?>(?:<f>([ -%\'-;=?-~]+)</f>)?<v>([ -%\'-;=?-~]*)</v></c>'
 
 
@@ -36,22 +37,39 @@ _NORMAL = FormulaTag("normal", None, None)
 
 
 def rich_text(node: Node) -> str:
-    """The text of a shared or inline string, without its phonetic hints."""
+    """Return the text of a shared or inline string, without its phonetic hints."""
     return unescape_text("".join(run.text for run in node.all("t") + node.all("r", "t")))
 
 
-class Shapes:
+class _Batch(NamedTuple):
+    """Bodies that were added together, from number `first` on. An array takes less time and memory than a list."""
+
+    first: int
+    bodies: NDArray[np.bytes_]
+
+
+class CellXmlPool:
+    """`values`, `styles` and `formulas` say what each body holds, by its number."""
+
     def __init__(self, prefix: str, shared_string: Callable[[int], str]) -> None:
         self.prefix = prefix
         self.shared_string = shared_string
         self._numbers: dict[bytes, int] = {}
-        self.texts: list[bytes] = [b""]
+        self._xml: list[bytes | _Batch] = [b""]
         self.values: list[Value] = [None]
         self.styles: list[int] = [0]
         self.formulas: dict[int, FormulaTag] = {}
 
+    def __len__(self) -> int:
+        return len(self._xml)
+
+    def xml(self, number: int) -> bytes:
+        """Return the body that has this number."""
+        entry = self._xml[number]
+        return bytes(entry.bodies[number - entry.first]) if isinstance(entry, _Batch) else entry
+
     def numbers(self, texts: Sequence[bytes]) -> list[int]:
-        """The number of each shape. Raises Damaged unless each is the rest of exactly one cell."""
+        """Return the number of each body, and add those that are new. Raise Damaged if one is not a whole cell's."""
         new = [text for text in dict.fromkeys(texts) if text not in self._numbers]
         if len(new) > _MANY and not self.prefix:
             new = self._add_simple(new)
@@ -71,15 +89,16 @@ class Shapes:
                 at = following
         return [self._numbers[text] for text in texts]
 
-    def extend(self, texts: list[bytes], values: Sequence[Value], style: int) -> Codes:
-        """Add shapes that are known to be sound, without looking whether they are here already. Gives their numbers."""
-        self.texts += texts
+    def extend(self, bodies: NDArray[np.bytes_], values: Sequence[Value], style: int) -> Codes:
+        """Add bodies that the caller has parsed, and return their numbers. A body may so get a second number."""
+        first = len(self)
+        self._xml += [_Batch(first, bodies)] * len(bodies)
         self.values += values
-        self.styles += [style] * len(texts)
-        return np.arange(len(self.texts) - len(texts), len(self.texts))
+        self.styles += [style] * len(bodies)
+        return np.arange(first, len(self))
 
     def _add_simple(self, texts: list[bytes]) -> list[bytes]:
-        """Add those that need no parser, and give the rest."""
+        """Add the bodies that need no parser, and return the others."""
         rest = []
         for text, simple in zip(texts, map(re.compile(_SIMPLE).fullmatch, texts), strict=True):
             if simple is None:
@@ -110,9 +129,9 @@ class Shapes:
 
     def _add(self, text: bytes, style: int, value: Value, formula: FormulaTag | None = None) -> None:
         if formula:
-            self.formulas[len(self.texts)] = formula
-        self._numbers[text] = len(self.texts)
-        self.texts.append(text)
+            self.formulas[len(self)] = formula
+        self._numbers[text] = len(self)
+        self._xml.append(text)
         self.values.append(value)
         self.styles.append(style)
 
@@ -134,17 +153,19 @@ class Shapes:
         return CellError(text)
 
     def blank(self, style: int) -> bytes:
+        """Return the body of an empty cell in this style."""
         return b' s="%d"/>' % style if style else b"/>"
 
     def restyled(self, number: int, style: int) -> bytes:
-        cell = b"<c" + self.texts[number]
+        """Return body `number` in another style."""
+        cell = b"<c" + self.xml(number)
         end = tag_end(cell, 0)
         return with_attributes(cell[:end], {"s": style or None})[2:] + cell[end:]
 
     def holding(self, number: int, value: Value) -> bytes:
-        """Shape `number` with `value` in it. Its style and any extensions stay."""
+        """Return body `number` with `value` in it. Its style and any extensions stay."""
         name = f"{self.prefix}c".encode()
-        xml = b"<%b%b" % (name, self.texts[number])
+        xml = b"<%b%b" % (name, self.xml(number))
         cell = parse(xml)
         kind, content = self._content(value)
         content += b"".join(xml[child.start : child.end] for child in cell.all("extLst"))
@@ -153,6 +174,7 @@ class Shapes:
         return b"%b>%b</%b>" % (attributes, content, name) if content else attributes + b"/>"
 
     def _content(self, value: Value) -> tuple[str | None, bytes]:
+        """Return the `t` attribute and the inner XML of a cell that holds `value`."""
         p = self.prefix
         if isinstance(value, str):
             text = f'<{p}t xml:space="preserve">{escape_text(value)}</{p}t>'
