@@ -1,7 +1,11 @@
-"""What the rest of a workbook costs, and whether cost grows faster than the job. All but one row are processor time."""
+"""What the rest of a workbook costs, and whether cost grows faster than the job.
+
+All times but the last are processor time.
+"""
 
 import shutil
 import sys
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -40,7 +44,10 @@ def _compare(table: Table, work: str, most: float, rounds: int, *sides: Callable
 def other_contents(table: Table, folder: Path) -> None:
     book = inputs.above_numbers(folder / "numbers.xlsx", 50_000)
     floor = process(sys.executable, HERE / "floor.py", book)
-    _compare(table, "30×30 above 50,000 rows of 10 numbers, against the floor", 4, 7, _step(book), floor)
+    runs = [side_by_side(3, _step(book), floor) for _ in range(7)]
+    ours, theirs = max(runs, key=lambda run: run[0].processor / run[1].processor)
+    work = "30×30 above 50,000 rows of 10 numbers, against the floor, in the worst of 7 runs"
+    table.slower(work, ours.processor, theirs.processor, 4)
 
     many, none = (inputs.beside_strings(folder / f"strings{count}.xlsx", count) for count in (500_000, 0))
     cost = _compare(table, "30×30 beside 500,000 shared strings, against none", 2, 7, _step(many), _step(none))
@@ -50,6 +57,25 @@ def other_contents(table: Table, folder: Path) -> None:
     for name, end in (("spaces", b" "), ("carriage returns", b"\r")):
         grid.write_bytes(b"0 1 0\n0 1 0\n0 1 0" + end * 40_000)
         _compare(table, f"a 3×3 grid with 40,000 trailing {name}, against 30×30", 1.5, 7, _step(grid), _step(small))
+
+
+def _megabytes_of_xml(book: Path) -> float:
+    with zipfile.ZipFile(book) as archive:
+        return archive.getinfo(books.SHEET_PART).file_size / 1e6
+
+
+def huge_sheets(table: Table, folder: Path) -> None:
+    for what, make, counts in (
+        ("blank cells", inputs.above_blanks, (385_000, 155_000)),
+        ("numbers", inputs.above_numbers, (545_000, 220_000)),
+    ):
+        sizes = [make(folder / f"huge{count}.xlsx", count) for count in counts]
+        costs, megabytes = side_by_side(3, *map(_step, sizes)), list(map(_megabytes_of_xml, sizes))
+        work = f"30×30 above {megabytes[0]:.0f} MB of {what}, for each 100 MB, against {megabytes[1]:.0f} MB"
+        table.slower(work, *(100 * cost.processor / size for cost, size in zip(costs, megabytes, strict=True)), 1.5)
+    for what, board in (("digits", inputs.BOARD), ("marks", inputs.marks(soup(30, 30)))):
+        book = inputs.above_blanks(folder / "huge.xlsx", 1_000_000, board)
+        table.memory(f"30×30 in {what} above 22 million blank styled cells", _step(book)())
 
 
 def a_class_set(table: Table, folder: Path) -> None:
@@ -126,5 +152,5 @@ def wall_time(table: Table, folder: Path) -> None:
 
 
 def run(table: Table, folder: Path) -> None:
-    for part in (other_contents, a_class_set, long_runs, spellings, growth, wall_time):
+    for part in (other_contents, huge_sheets, a_class_set, long_runs, spellings, growth, wall_time):
         part(table, folder)

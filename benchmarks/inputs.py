@@ -1,6 +1,7 @@
 """Large workbooks, written as XML, since openpyxl would take minutes."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -78,6 +79,16 @@ def above_numbers(path: Path, count: int) -> Path:
     """A board above `count` rows of ten numbers, hardly any two alike."""
     numbers = np.random.default_rng(1).uniform(2, 100_000, 10 * count).round(3).tolist()
     return workbook(path, [BOARD + rows((f"><v>{number}</v></c>" for number in numbers), 40)])
+
+
+def above_blanks(path: Path, count: int, board: str = BOARD) -> Path:
+    """A board above `count` rows of 22 empty cells with a fill. Shared string 0 is a mark, for the board to use."""
+    return workbook(path, [board + rows(repeat(' s="1"/>', 22 * count), 40, width=22)], ["x"], colours=1)
+
+
+def marks(cells: np.ndarray) -> str:
+    """The rows of a board at B2 whose live cells are shared string 0, and whose dead ones are left out."""
+    return rows((_shared(0) if cell else "" for cell in cells.ravel().tolist()), 2, 2, cells.shape[1])
 
 
 def above_formulas(path: Path, count: int) -> Path:

@@ -67,6 +67,11 @@ def crowded(part, end, entry):
     return make
 
 
+def test_an_endless_pipe_is_refused_and_not_cut_short(tmp_path):
+    outcome = capped(tmp_path, "show /dev/zero")
+    assert (outcome.returncode, "gives over 64 MB" in outcome.stderr) == (1, True)
+
+
 DOUBLING = b"[M2]\n*$\n" + b"".join(b"%d %d %d %d %d\n" % (n + 3, n, n, n, n) for n in range(1, 60))
 
 

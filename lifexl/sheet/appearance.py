@@ -30,9 +30,13 @@ def is_rule_name(text: str) -> bool:
     return name.startswith(RULE_NAME) and name.removeprefix(RULE_NAME).isdecimal()
 
 
+# The command of each button, in pairs that stand side by side.
+BUTTON_COMMANDS = (("run", "step"), ("back", "reset"), ("random", "clear"))
+
+
 def is_button_name(text: str) -> bool:
     """Return whether a shape with this name is one of our buttons."""
-    return text in {f"Life{verb}Button" for verb in ("Step", "Run", "Back", "Reset", "Random", "Clear")}
+    return text in {f"Life{command.title()}Button" for pair in BUTTON_COMMANDS for command in pair}
 
 
 def are_own_rules(formulas: Iterable[str]) -> list[bool]:

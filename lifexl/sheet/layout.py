@@ -12,6 +12,7 @@ from lifexl.sheet.groups import groups
 from lifexl.sheet.values import Codes
 
 DEFAULT_COLUMN_PIXELS, DEFAULT_ROW_PIXELS = 64.0, 20.0
+POINTS_PER_PIXEL = 0.75
 NO_LINE, THIN, HEAVY = range(3)
 
 
@@ -152,7 +153,7 @@ def column_pixels(digits: float) -> float:
 
 
 def row_pixels(points: float) -> float:
-    return points / 0.75
+    return points / POINTS_PER_PIXEL
 
 
 def under_drawing(corner: Area, width: int, height: int) -> Area:

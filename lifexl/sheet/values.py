@@ -16,7 +16,7 @@ Codes = NDArray[np.integer[Any]]
 
 @dataclass(frozen=True)
 class CellError:
-    """`#N/A` and its kind."""
+    """An error value, such as `#N/A`."""
 
     text: str
 
@@ -35,12 +35,12 @@ class Formula:
 
 Value = Constant | Formula
 
-# Readers turn a 0 or 1 in a date format into one of these.
+# Libraries read a 0 or a 1 that has a date format as one of these days.
 _DAY_NUMBERS = {dt.date(1899, 12, 30): 0, dt.date(1899, 12, 31): 1, dt.date(1900, 1, 1): 1}
 
 
 def constant(raw: Any) -> Constant:
-    """A value from a spreadsheet library, with number formats undone."""
+    """Convert a value from a spreadsheet library. A 0 or 1 that its number format made a date is a number again."""
     if raw is None or isinstance(raw, bool | int | float | str | CellError):
         return raw
     if isinstance(raw, np.generic):
@@ -57,17 +57,17 @@ def constant(raw: Any) -> Constant:
 
 
 def formula_or_boolean(text: str, result: Constant) -> Value:
-    """LibreOffice saves a TRUE or FALSE that was typed in as the formula TRUE() or FALSE()."""
+    """Return a Formula, or a boolean for TRUE() and FALSE(), because LibreOffice saves a typed TRUE or FALSE so."""
     return text == "TRUE()" if text in ("TRUE()", "FALSE()") else Formula(text, result)
 
 
 def shown(value: Value) -> Constant:
-    """What the cell displays."""
+    """Return what the cell displays."""
     return value.result if isinstance(value, Formula) else value
 
 
 def distinct_numbers(numbers: Codes) -> Codes:
-    """Each number once, in order."""
+    """Return each number once, in order."""
     ranked = np.sort(numbers, axis=None)
     distinct: Codes = ranked[np.append(True, ranked[1:] != ranked[:-1])]
     return distinct
@@ -97,14 +97,14 @@ class Block(NamedTuple):
         return np.flatnonzero(used).tolist()
 
     def compacted(self) -> "Block":
-        """The same cells, with only the values that they use."""
+        """Return the same cells, with only the values that they use."""
         used = self.used_codes()
         renumbered = np.zeros(len(self.values), np.int32)
         renumbered[used] = np.arange(len(used))
         return Block(renumbered[self.codes], [self.values[code] for code in used])
 
     def scattered(self, area: Area) -> "Cells":
-        """The same cells one by one, given that the block lies at `area`."""
+        """Return the same cells as a list with their places, given that the block lies at `area`."""
         rows = np.repeat(np.arange(area.top, area.bottom + 1, dtype=np.int32), area.width)
         columns = np.tile(np.arange(area.left, area.right + 1, dtype=np.int16), area.height)
         return Cells(rows, columns, self.codes.ravel(), self.values)
@@ -129,7 +129,7 @@ class Cells(NamedTuple):
         return Cells(self.rows[wanted], self.columns[wanted], self.codes[wanted], self.values)
 
     def holding(self, is_wanted: Callable[[Value], bool]) -> "Cells":
-        """Those whose value `is_wanted`, which is asked once for each distinct value."""
+        """Return the cells whose value `is_wanted`. It is called once for each distinct value."""
         return self.where(np.array(list(map(is_wanted, self.values)), bool)[self.codes])
 
     def inside(self, area: Area) -> NDArray[np.bool_]:
@@ -142,12 +142,13 @@ class Cells(NamedTuple):
         return Area(int(self.rows[0]), int(self.columns.min()), int(self.rows[-1]), int(self.columns.max()))
 
     def window(self, area: Area) -> "Cells":
+        """Return the cells that lie in `area`."""
         start, stop = self.rows.searchsorted(np.array([area.top, area.bottom + 1], self.rows.dtype))
         band = Cells(self.rows[start:stop], self.columns[start:stop], self.codes[start:stop], self.values)
         return band.where((band.columns >= area.left) & (band.columns <= area.right))
 
     def grid(self, area: Area, table: NDArray[Any], missing: int = 0) -> NDArray[Any]:
-        """`table[code]` for each cell of `area`."""
+        """Return `table[code]` for each cell of `area`, and `missing` where there is no cell."""
         part = self.window(area)
         if len(part.rows) == area.size and (np.diff(part.columns.reshape(area.shape)) == 1).all():
             return table.take(part.codes).reshape(area.shape)
@@ -160,7 +161,7 @@ class Cells(NamedTuple):
         return Block(self.grid(area, np.arange(blank, dtype=np.int32), blank), [*self.values, None])
 
     def overwritten(self, area: Area, block: Block) -> "Cells":
-        """These cells as they would be with `block` written at `area`."""
+        """Return the cells as they would be with `block` written at `area`."""
         kept, new = self.where(~self.inside(area)), block.scattered(area)
         rows = np.concatenate([kept.rows, new.rows])
         order = np.argsort(rows, kind="stable")

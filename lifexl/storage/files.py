@@ -15,6 +15,7 @@ from lifexl.errors import FileError
 from lifexl.messages import Command, Option, Remedy
 
 MAX_FILE_BYTES = 1 << 30
+_MAX_PIPE_BYTES = 64 << 20
 LOCK_SECONDS = 120  # how long to wait for another run of lifexl
 HELD_SECONDS = 4  # how long to wait for another program to release a file, on Windows
 
@@ -49,7 +50,9 @@ def read(path: Path) -> bytes:
             size = os.fstat(file.fileno()).st_size
             if size > MAX_FILE_BYTES:
                 raise FileError(f"{path} is over the limit of 1 GB. Copy the board to a workbook of its own.")
-            data = file.read(size or MAX_FILE_BYTES >> 4)  # a pipe has no size
+            data = file.read(size or _MAX_PIPE_BYTES)  # A pipe has no size.
+            if not size and file.read(1):
+                raise FileError(f"{path} is a pipe that gives over 64 MB. Save its contents to a file first.")
     except PermissionError:
         raise FileError(
             f"{path} cannot be read: permission is denied. Close it in other programs, or check who owns it."

@@ -14,7 +14,7 @@ from lifexl.board.stored.words import HAS_DYING, HAS_SHAPES, NO_COLOURS, NOT_A_R
 from lifexl.life.rule_text import GENERATIONS_RULES, LIFE_LIKE_RULES, rule_name
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS, WRAPS
 from lifexl.life.world import World
-from lifexl.sheet.appearance import Button, Style, Validation
+from lifexl.sheet.appearance import BUTTON_COMMANDS, Button, Style, Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Formula, Value
 from lifexl.templates import rule_formulas
@@ -37,9 +37,6 @@ IN_A_TERMINAL = (
 _SMALL_TEXT_SIZE = 9
 _LETTER_PIXELS, _INDENT_PIXELS, _WIDEST_COLUMN = 7, 14, 400
 _SPEEDS, _USUAL_SPEED = (1, 2, 5, 10, 15, 30, 60), 15  # in generations a second
-# Each pair shares some rows, one button in each column. A button is named by its command, and
-# is_button_name in sheet/appearance.py must know that name.
-_BUTTONS = (("run", "step"), ("back", "reset"), ("random", "clear"))
 _BUTTON_ROWS = 2
 _START_FILL, _BUTTON_FILL = "15803D", "475569"
 # The rule is formatted as text, because 23/3 would otherwise become a date.
@@ -69,7 +66,7 @@ def lines(theme: Theme, kind: Kind = Kind.PLAIN, keys: Mapping[str, str] = DEFAU
         ]
     elif kind is Kind.MACROS:
         first = [
-            *[Line(role="button")] * (len(_BUTTONS) * _BUTTON_ROWS),
+            *[Line(role="button")] * (len(BUTTON_COMMANDS) * _BUTTON_ROWS),
             Line("The buttons need macros: choose Enable Content.", "small"),
             Line("Blocked? Right-click the file > Properties > Unblock.", "small"),
             *figures(names.GENERATION),
@@ -255,6 +252,6 @@ class Panel:
                 hint=DEFAULT_KEYS.get(command, ""),
                 fill=_START_FILL if command == "run" else _BUTTON_FILL,
             )
-            for row, pair in zip(rows[::_BUTTON_ROWS], _BUTTONS, strict=False)
+            for row, pair in zip(rows[::_BUTTON_ROWS], BUTTON_COMMANDS, strict=False)
             for column, command in enumerate(pair, self.area.left)
         ]

@@ -16,7 +16,8 @@ from lifexl.backends.xlsx.shared_strings import SharedStrings
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.board.finding.tokens import Tokens
 from lifexl.board.spelling.marks import token
-from lifexl.sheet.values import CellError, Formula
+from lifexl.sheet.area import Area
+from lifexl.sheet.values import Block, CellError, Formula
 from tests.backends.test_sheet_xml import forbid
 from tests.support import books
 from tests.support.books import MAIN, SHEET_PART
@@ -82,6 +83,19 @@ def test_rows_round_the_board_keep_their_bytes(path, monkeypatch, rows_at_once, 
     assert lifexl.step(books.with_sheet_xml(path, title + BOARD + data)).range == "B2:M13"
     assert books.values(path, "B2:M13") == set_life(CELLS).tolist()
     assert (title + books.rows_xml(set_life(CELLS)) + data).encode() in books.parts(path)[SHEET_PART]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_workbook_that_is_saved_twice_copies_its_rows_from_the_first_file(path, encoding):
+    rows = BOARD + table([*numbers(60_000), ' t="str"><v>é</v></c>'])
+    xml = f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData></worksheet>'
+    books.write_parts(path, books.parts(books.saved(path)) | {SHEET_PART: xml.encode(encoding)})
+    book = FileBook(Package(path.read_bytes(), ""))
+    for row in (1, 15):
+        book.active().write(Area.at(row, 1), Block.of([[7]]))
+        path.write_bytes(b"".join(book.finish()[0]))
+    first, second = (f'<row r="{row}"><c r="A{row}"><v>7</v></c></row>' for row in (1, 15))
+    assert books.parts(path)[SHEET_PART].decode(encoding) == xml.replace(BOARD, first + BOARD + second)
 
 
 def test_a_still_board_above_a_table_is_not_saved_again(path):

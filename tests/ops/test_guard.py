@@ -142,11 +142,15 @@ def test_all_that_reads_a_moved_panel_is_named(path):
     assert "in Life!A40, Life!A41, the conditional format on Life!A44, the name Alive, a chart of N4:N6" in note
 
 
-@pytest.mark.parametrize("name", ["LifeShare", "LifePopulation", "LifeBorn"])
-def test_the_users_formula_in_the_panel_gets_no_result_and_is_not_replaced(name, path):
+@pytest.mark.parametrize(
+    ("name", "formula"),
+    [("LifeShare", "=6*7"), ("LifePopulation", "=6*7"), ("LifeBorn", "=6*7"), ("LifeBorn", "=6" + "+SUM(B2:C3)" * 30)],
+    ids=["share", "population", "born", "born, and long"],
+)
+def test_the_users_formula_in_the_panel_gets_no_result_and_is_not_replaced(name, formula, path):
     lifexl.new(path, pattern="glider")
     cell = books.named(path, name).coordinate
-    lifexl.step(books.typed(path, **{cell: "=6*7"}))
+    lifexl.step(books.typed(path, **{cell: formula}))
     assert openpyxl.load_workbook(path, data_only=True).active[cell].value is None
     for change in (
         lambda **force: lifexl.format(path, "dark", **force),

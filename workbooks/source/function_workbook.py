@@ -100,7 +100,7 @@ def _spill(sheet: FileSheet, formula: Formula) -> None:
     assert formula.fills
     book, corner = sheet.book, formula.fills.corner
     sheet.write(corner, Block.of([[formula]]))
-    cell = b"<c" + sheet.store.shapes.texts[int(sheet.store.grid(corner)[0, 0])]
+    cell = b"<c" + sheet.store.pool.xml(int(sheet.store.grid(corner)[0, 0]))
     end = tag_end(cell, 0)
-    sheet.store.set_shape(corner, with_attributes(cell[:end], {"cm": 1})[2:] + cell[end:])
+    sheet.store.set_body(corner, with_attributes(cell[:end], {"cm": 1})[2:] + cell[end:])
     book.add_part("metadata{}.xml", "sheetMetadata", "metadata", _METADATA)

@@ -45,7 +45,8 @@ def _keeps_edges(place: Place, spelling: ValueSpelling | PaintSpelling, where: W
         is_clear_block = is_clear_block and (cells.sum() > cells[1:-1, 1:-1].sum() or _has_no_fill(sheet, area.corner))
         if is_clear_block and ((place.how is How.BLOCK and cells.any()) or sheet.survey().inside(area).all()):
             return True
-        changed = Survey(sheet, where.hints, sheet.survey().overwritten(area, spelling.block(cells)))
+        filled = sheet.survey().holding(lambda value: value is not None)  # There may be millions of styled blanks.
+        changed = Survey(sheet, where.hints, filled.overwritten(area, spelling.block(cells)))
     try:
         found = find(sheet.book, where, changed)
     except BoardError:

@@ -1,4 +1,4 @@
-"""What is on a sheet, for those who look for a board. Each fact is read once, and only when it is wanted."""
+"""The finder's first stage: what is on a sheet. Each fact is read once, and only when it is wanted."""
 
 from functools import cached_property
 
@@ -20,7 +20,7 @@ CLASSIC = Area(2, 2, 31, 31)  # the classic macro's board
 
 
 class Survey:
-    """`cells` and `repainted` stand in for what the sheet holds, to look at it as a change would leave it."""
+    """One sheet's values and layout. Give `cells` or `repainted` to survey it as a change would leave it."""
 
     def __init__(
         self, sheet: Sheet, hints: Hints, cells: Cells | None = None, repainted: tuple[Area, Paint] | None = None
@@ -54,7 +54,7 @@ class Survey:
         return self._sorted[key]
 
     def values(self, area: Area) -> list[Value]:
-        """What the cells of `area` hold, without the blanks. `area` may lie off the sheet."""
+        """Return what the cells of `area` hold, without the blanks. `area` may lie off the sheet."""
         codes = self.cells.window(area).codes
         return [self.cells.values[code] for code in codes[~self._is_space[codes]].tolist()]
 
@@ -64,14 +64,14 @@ class Survey:
 
     @cached_property
     def is_formula(self) -> NDArray[np.bool_]:
-        """By code."""
+        """Return whether each value is a formula, indexed by its code."""
         found = np.zeros(len(self.cells.values), bool)
         found[[code for code, value in self.tokens.not_numbers.items() if isinstance(value, Formula)]] = True
         return found
 
     @cached_property
     def formula_blocks(self) -> list[Area]:
-        """Rectangles of nothing but formulas, with those that show nothing."""
+        """Return the rectangles that hold only formulas. A formula counts even if its result is blank."""
         cells = self._with_blanks.where(self.is_formula[self._with_blanks.codes])
         return [area for area, count in groups(cells.rows, cells.columns) if count == area.size]
 
@@ -100,7 +100,7 @@ class Survey:
         paint, (above, left) = self.paint(around), self.layout.lines(around)
         if above.any() or left.any():
             changed = [around]
-        else:  # all that shows is paint, and cells that die may lose theirs
+        else:  # There are no lines, so only fills show, and cells that die may lose theirs.
             rows, columns = np.nonzero(np.array([fill != NO_FILL for fill in paint.fills])[paint.codes])
             changed = [area for area, _ in groups(rows + around.top, columns + around.left)]
         return [*changed, *(area for area in areas if not board.overlap(area))]
@@ -127,18 +127,18 @@ class SortedCells:
         self.others = self.cells.where(self.kinds == OTHER)
 
     def count(self, area: Area) -> tuple[int, int, int, int]:
-        """How many cells of `area` are blank, dead, live and other."""
+        """Return how many cells of `area` are blank, dead, live and other."""
         found = self.table[self.cells.window(area).codes]
         dead, live, other = (int(np.count_nonzero(found == kind)) for kind in (DEAD, LIVE, OTHER))
         return area.size - len(found), dead, live, other
 
     def loose(self, area: Area) -> Cells:
-        """The live cells outside `area` that are not numbering, totals or part of a note."""
+        """Return the live cells outside `area` that are not numbering, totals or part of a note."""
         live = self.unlabelled(self.cells.where((self.kinds == LIVE) & ~self.cells.inside(area)))
         return live.where(~np.isin(live.codes, [code for code in np.unique(live.codes) if is_sum(live.values[code])]))
 
     def unlabelled(self, cells: Cells) -> Cells:
-        """Those of `cells` with no label beside them. A row or column number labels only its own line."""
+        """Return those of `cells` that have no label beside them. A row or column number labels only its own line."""
         if not len(cells.rows) or not len(self.others.rows):
             return cells
         numbering = _in_margin(self.others)
@@ -152,7 +152,7 @@ _LABEL_OFFSETS = ((0, -3), (0, -2), (0, -1), (0, 1), (-1, 0), (1, 0))
 
 
 def is_sum(value: Value) -> bool:
-    """Whether it is a formula over a range."""
+    """Return whether `value` is a formula over a range, as a total is."""
     return isinstance(value, Formula) and ":" in value.text
 
 
@@ -166,7 +166,7 @@ def _in_margin(cells: Cells) -> NDArray[np.bool_]:
 
 
 def beside(cells: Cells, others: Cells, offsets: tuple[tuple[int, int], ...]) -> NDArray[np.bool_]:
-    """Which of `cells` have one of `others` at one of `offsets`, each in rows and columns."""
+    """Return which of `cells` have one of `others` at one of `offsets`, which count rows down and columns across."""
     stride = 1 << 15
     places, other_places = (c.rows.astype(np.int64) * stride + c.columns for c in (cells, others))
     around = places[:, None] + np.array([down * stride + across for down, across in offsets])

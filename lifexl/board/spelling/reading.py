@@ -87,8 +87,13 @@ def advice(strays: list[Value], has_live_cells: bool) -> list[Remedy | str]:
         return ["Open the workbook in Excel and save it, so that its formulas have results"]
     mark, *others = found = {marks.token(value) or "" for value in strays}
     are_states = all(mark.isdecimal() and len(mark) <= 3 and 2 <= int(mark) < MOST_STATES for mark in found)
-    if are_states and (others or (has_live_cells and (len(strays) > 1 or mark in "23"))):
-        return [Remedy("If those are dying cells, give step, show or format their Generations ", Option("rule"))]
+    if are_states and (others or (has_live_cells and (len(strays) > 1 or mark in ("2", "3")))):
+        return [
+            Remedy(
+                "If those are dying cells, give step, show or format a Generations rule that has those states, with ",
+                Option("rule"),
+            )
+        ]
     is_mark = mark != marks.UNUSABLE and (len(mark) == 1 or (are_states and len(strays) > 1))
     if others or not is_mark or (has_live_cells and not marks.means_dead(mark)):
         return []

@@ -18,8 +18,8 @@ _COUNTING = {
     names.POPULATION: rf"{_VISIBLE}(\+(.+!)?{names.OUTSIDE})?",
     names.SHARE: rf"({_VISIBLE}|{_CELLS})/{_SIZE}",
 }
-# The formulas that read the rule differ between versions of lifexl, so they are recognised by their length alone.
-_LONGEST_USER_FORMULA = 150
+# The formulas that read the rule differ between versions of lifexl, but all are long and contain these calls.
+_SHORTEST_RULE_FORMULA, _RULE_FORMULA_CALLS = 150, ("ISNUMBER(FIND(", "SUBSTITUTE(", "MID(")
 
 
 def counting_formulas(board: str, live: str, population: str | None) -> dict[str, str]:
@@ -38,7 +38,7 @@ def is_own_formula(name: str, value: Value) -> bool:
     if not isinstance(value, Formula) or name not in (*names.FIGURES, names.MESSAGE):
         return False
     if name not in _COUNTING:
-        return len(value.text) > _LONGEST_USER_FORMULA
+        return len(value.text) > _SHORTEST_RULE_FORMULA and all(call in value.text for call in _RULE_FORMULA_CALLS)
     return bool(re.fullmatch(_COUNTING[name], value.text.replace(" ", "").replace(";", ","), re.I))
 
 

@@ -46,6 +46,9 @@ def scan(xml: bytes, start: int, pool: CellXmlPool) -> Scanned:
         before, tag, gap = opening.group("before", "tag", "gap")
         return (before, tag, b"", b"") if gap is None else (before, tag, gap, end_tag)
 
+    # Once a block this large has been freed, glibc keeps freed memory for the next batch.
+    # Otherwise it returns the memory to the system each time, and the scan takes a fifth longer.
+    np.empty(16 * CHUNK_BYTES, np.uint8)
     found = Scanned(start, wrapping)
     try:
         for rows in _match_rows(xml, start, pool.prefix):
