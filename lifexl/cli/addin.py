@@ -36,7 +36,7 @@ def addin() -> None:
 @_keys
 @options.as_json
 def build(output: str, keys: tuple[str, ...], as_json: bool) -> None:
-    """Write the add-in's file for this computer, without installing it."""
+    """Write the add-in for this computer, without installing it."""
     from lifexl.addin.packaging.install import addin_for, chosen_keys
     from lifexl.addin.settings import Places
     from lifexl.storage import undo
