@@ -120,6 +120,15 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target)
 
 
+def test_the_architecture_page_names_real_files_and_functions():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    named = re.findall(r"`(\w+/[\w/]+\.(?:py|bas)|api\.py)(?::(\w+))?`", text)
+    assert len(named) > 30
+    for path, name in named:
+        source = (ROOT / "lifexl" / path).read_text("utf-8")
+        assert not name or re.search(rf"(def|class|Sub|Function) {name}\b", source), f"{path}:{name}"
+
+
 def test_the_add_ins_page_lists_each_command_and_key():
     text = (ROOT / "docs/addin.md").read_text("utf-8")
     rows = [f"| {command.label} | `{command.name}` | {DEFAULT_KEYS.get(command.name, '')}" for command in COMMANDS]
