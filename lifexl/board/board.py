@@ -25,8 +25,8 @@ from lifexl.sheet.area import Area, cell_name, label
 from lifexl.sheet.protocol import Obstacle, Sheet
 from lifexl.sheet.values import Block, Formula
 
-_CHANGE_A_COPY = Remedy("change a copy with ", Option("output", "OUT"))
-_OVERRIDES = (Remedy("To go ahead, add ", Option("force", True)), _CHANGE_A_COPY)
+_SAVE_A_COPY = Remedy("save the result as another file with ", Option("output", "OUT"))
+_OVERRIDES = (Remedy("To go ahead, add ", Option("force", True)), _SAVE_A_COPY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +123,7 @@ class Board:
             raise self.refusal(
                 f"may not be a board: {self.doubt.reason}. Nothing was changed.",
                 Remedy("If it is one, add ", *listed(self.doubt.options)),
-                _CHANGE_A_COPY,
+                _SAVE_A_COPY,
             )
         if self.world.rule.has_dying_cells and self.spelling.name != "digits":
             as_workbook = Command("new", ("NEW.xlsx",), (Option("pattern", self.sheet.book.title),))

@@ -67,7 +67,7 @@ def _find_place(book: Book, where: Where, states: int) -> Place:
             is_totals = totals.max(initial=0) > 2 and np.array_equal(side[line], totals)
             if is_totals or is_numbering(side[line]):
                 reason = "it may take in a numbering or totals, which look like dying cells"
-                return place._replace(doubt=Doubt(reason, [Option("range")]))
+                return place._replace(doubt=Doubt(reason, [Option("range", "RANGE")]))
     return place
 
 

@@ -47,6 +47,8 @@ def export(as_json: bool, **given: Any) -> None:
     with progress_bar(given["gens"]) as progress:
         result = lifexl.export(progress=progress, **options.without_unset(given))
     report(result, as_json)
+    if given["blank"] and not as_json:
+        note(f"the worksheet is {given['out']}, and its answers are in {given['key'] or 'its second sheet'}")
 
 
 @command

@@ -67,7 +67,7 @@ world = _together(
         "wrap",
         metavar="none|x|y|both|open",
         help="The edges: none is dead all round, x joins left to right, y top to bottom, and open is endless.  "
-        "[default: the workbook's, or none; open for a pattern with no --size]",
+        "[default: what the file says, or none; but open for a pattern with no --size, except in new]",
     ),
 )
 

@@ -49,9 +49,9 @@ class Mark:
     def __str__(self) -> str:
         if self.error:
             return self.error
-        lost = ", ".join(str(task.task) for task in self.tasks if not task.score)
+        lost = [str(task.task) for task in self.tasks if not task.score]
         line = f"{self.file}: {self.name or '(no name)'}  {self.score} of {self.out_of}"
-        return f"{line}  no mark for {lost}" if lost else line
+        return f"{line}  no mark for task{'s' * (len(lost) > 1)} {', '.join(lost)}" if lost else line
 
     def as_dict(self) -> dict[str, Any]:
         """Return the fields that --json prints."""
