@@ -10,7 +10,7 @@ import lifexl
 from benchmarks.measure import Table, call, process, side_by_side
 from lifexl.life.formats import read_pattern
 from lifexl.life.grid import cropped
-from lifexl.life.packed import layout_for
+from lifexl.life.packed import stepper_for
 from lifexl.life.rules import CONWAY
 from tests.support.families import in_golly
 from tests.support.life import golly_rle, soup
@@ -25,11 +25,11 @@ lifexl.evolve(cells, 100)
 
 
 def _without_search(cells: np.ndarray, gens: int) -> np.ndarray:
-    layout = layout_for(*cells.shape, CONWAY, "none")
-    state = layout.pack(cells)
+    stepper = stepper_for(*cells.shape, CONWAY, "none")
+    state = stepper.pack(cells)
     for _ in range(gens):
-        state = layout.step(state)
-    return layout.unpack(state)
+        state = stepper.step(state)
+    return stepper.unpack(state)
 
 
 def _against_golly(table: Table, folder: Path, cells: np.ndarray, gens: int, target: int) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.life.packed import Layout
+from lifexl.life.packed import Stepper
 
 _BATCH_SIZE = 63  # so many packed states take about as much memory as the counts do
 
@@ -18,12 +18,12 @@ _BATCH_SIZE = 63  # so many packed states take about as much memory as the count
 class LifetimeCounter:
     """Counts the generations that each cell has been alive without a break: 0 if dead, and its age + 1 if alive."""
 
-    def __init__(self, layout: Layout, counts: NDArray[np.int64]) -> None:
-        self._layout, self._counts = layout, counts
+    def __init__(self, stepper: Stepper, counts: NDArray[np.int64]) -> None:
+        self._stepper, self._counts = stepper, counts
         self._batch: list[Any] = []
 
     def add_generation(self, state: Any) -> None:
-        self._batch.append(self._layout.alive(state))
+        self._batch.append(self._stepper.alive(state))
         if len(self._batch) == _BATCH_SIZE:
             self.counts()
 
@@ -44,7 +44,7 @@ class LifetimeCounter:
             alive = alive & state
             for bit in range((length & -length).bit_length()):  # each bit for which 2^bit divides the length
                 bits[bit] ^= alive
-        lived = self._layout.unpack_alive(bits.pop())
+        lived = self._stepper.unpack_alive(bits.pop())
         for plane in reversed(bits):
-            lived = lived + lived + self._layout.unpack_alive(plane)
+            lived = lived + lived + self._stepper.unpack_alive(plane)
         return lived

@@ -15,7 +15,7 @@ from lifexl.life.dying import as_bytes
 from lifexl.life.engine import Progress, advance
 from lifexl.life.grid import Grid, cropped
 from lifexl.life.objects import MAX_OBJECT_AREA, cycle_of_cells
-from lifexl.life.packed import Layout
+from lifexl.life.packed import Stepper
 from lifexl.life.rules import Rule, wrapped_axes
 from lifexl.life.world import World
 
@@ -78,21 +78,21 @@ def follow(cells: Grid, world: World, gens: int, progress: Progress | None = Non
     seen: dict[bytes, int] = {}
     shapes: dict[bytes, tuple[int, int, int]] = {}
     populations: list[int] = []
-    layout = world.stepper(*cells.shape)
-    state, whole = layout.pack(cells), layout.mask(np.ones_like(cells))
-    edge, motion = _EdgeWatcher(world, layout, cells.shape), None
+    stepper = world.stepper(*cells.shape)
+    state, whole = stepper.pack(cells), stepper.mask(np.ones_like(cells))
+    edge, motion = _EdgeWatcher(world, stepper, cells.shape), None
     name, period, settles_at = "unknown", None, None
     for generation in range(gens + 1):
-        state = layout.step(state) if generation else state
-        populations.append(layout.count(state, whole))
+        state = stepper.step(state) if generation else state
+        populations.append(stepper.count(state, whole))
         edge.observe(state, generation)
-        first = seen.setdefault(_digest(layout.to_bytes(state)), generation)
+        first = seen.setdefault(_digest(stepper.to_bytes(state)), generation)
         if first < generation:
             period, settles_at = generation - first, first
             name = "oscillates" if period > 1 else "still" if populations[-1] else "dies"
             break
         may_move = motion is None and world.rule.stays_empty and populations[-1] <= MAX_OBJECT_AREA
-        if may_move and (rows := layout.live_rows(state, MAX_OBJECT_AREA)):
+        if may_move and (rows := stepper.live_rows(state, MAX_OBJECT_AREA)):
             live, top, left = cropped(rows[0])
             if live.size <= MAX_OBJECT_AREA:
                 since, *corner = shapes.setdefault(_shape_digest(live), (generation, rows[1] + top, left))
@@ -102,7 +102,7 @@ def follow(cells: Grid, world: World, gens: int, progress: Progress | None = Non
         if progress:
             progress(generation)
     fate = Fate(name, populations, period, settles_at, motion)
-    return replace(fate, edge_reached_at=edge.reached_at, edge_changed_at=edge.changed_at), layout.unpack(state)
+    return replace(fate, edge_reached_at=edge.reached_at, edge_changed_at=edge.changed_at), stepper.unpack(state)
 
 
 class _EdgeWatcher:
@@ -111,29 +111,29 @@ class _EdgeWatcher:
     To find the second, each generation that touches an edge is also stepped on a board one cell wider all round.
     """
 
-    def __init__(self, world: World, layout: Layout, shape: tuple[int, int]) -> None:
+    def __init__(self, world: World, stepper: Stepper, shape: tuple[int, int]) -> None:
         self.reached_at: int | None = None
         self.changed_at: int | None = None
-        self._layout, self._has_plane = layout, world.rule.has_open_plane
+        self._stepper, self._has_plane = stepper, world.rule.has_open_plane
         self._wider = World(world.rule).stepper(shape[0] + 2, shape[1] + 2)
         self._without_edges: Any = None
         sides, ends = np.zeros((2, *shape), np.uint8)
         sides[:, [0, -1]] = ends[[0, -1]] = 1
         wrap_x, wrap_y = wrapped_axes(world.wrap)
-        self._edges = layout.mask(sides | ends)
-        self._dead_edges = None if wrap_x and wrap_y else layout.mask(sides * (not wrap_x) | ends * (not wrap_y))
+        self._edges = stepper.mask(sides | ends)
+        self._dead_edges = None if wrap_x and wrap_y else stepper.mask(sides * (not wrap_x) | ends * (not wrap_y))
 
     def observe(self, state: Any, generation: int) -> None:
-        layout, wider = self._layout, self._wider
-        if self.reached_at is None and self._dead_edges is not None and layout.count(state, self._dead_edges):
+        stepper, wider = self._stepper, self._wider
+        if self.reached_at is None and self._dead_edges is not None and stepper.count(state, self._dead_edges):
             self.reached_at = generation
         if self._without_edges is not None and not wider.same(self._without_edges, self._widened(state)):
             self.changed_at = generation
-        may_change = self.changed_at is None and self._has_plane and layout.count(state, self._edges)
+        may_change = self.changed_at is None and self._has_plane and stepper.count(state, self._edges)
         self._without_edges = wider.step(self._widened(state)) if may_change else None
 
     def _widened(self, state: Any) -> Any:
-        return self._wider.pack(np.pad(self._layout.unpack(state), 1))
+        return self._wider.pack(np.pad(self._stepper.unpack(state), 1))
 
 
 def edge_reached_at(cells: Grid, world: World, gens: int) -> int | None:

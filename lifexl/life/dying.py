@@ -11,17 +11,17 @@ from typing import Any
 import numpy as np
 
 from lifexl.life.grid import Grid
-from lifexl.life.packed import layout_for
+from lifexl.life.packed import stepper_for
 from lifexl.life.rules import Rule
 
 Digits = list[Any]  # packed boards, the lowest digit first
 
 
-class DyingLayout:
-    """A `Layout` for a Generations rule, built on the two-state layout for the same rule."""
+class DyingStepper:
+    """A `Stepper` for a Generations rule, built on the two-state stepper for the same rule."""
 
     def __init__(self, height: int, width: int, rule: Rule, wrap: str) -> None:
-        self._packed, self._last = layout_for(height, width, rule.without_dying(), wrap), rule.states - 1
+        self._packed, self._last = stepper_for(height, width, rule.without_dying(), wrap), rule.states - 1
 
     def step(self, state: Digits) -> Digits:
         dying = reduce(or_, state[1:])

@@ -29,17 +29,17 @@ def advance(
     Once the board repeats, whole periods are skipped. Repeats are found by Brent's method: each state is compared with
     one earlier state, the landmark, which is moved up at growing intervals.
     """
-    layout = world.stepper(*cells.shape)
-    state = landmark = layout.pack(cells)
-    lives = None if ages is None else LifetimeCounter(layout, (np.minimum(ages, MAX_AGE) + 1) * (cells == 1))
+    stepper = world.stepper(*cells.shape)
+    state = landmark = stepper.pack(cells)
+    lives = None if ages is None else LifetimeCounter(stepper, (np.minimum(ages, MAX_AGE) + 1) * (cells == 1))
     done = landmark_at = 0
     report_every = max(1, min(1000, 20_000_000 // cells.size))
     while done < gens:
-        state = layout.step(state)
+        state = stepper.step(state)
         done += 1
         if lives is not None:
             lives.add_generation(state)
-        if layout.same(state, landmark):
+        if stepper.same(state, landmark):
             period = done - landmark_at
             skipped = (gens - done) // period * period
             done += skipped
@@ -51,16 +51,16 @@ def advance(
             landmark, landmark_at = state, done
         if progress and done % report_every == 0:
             progress(done)
-    return layout.unpack(state), None if lives is None else np.maximum(lives.counts() - 1, 0)
+    return stepper.unpack(state), None if lives is None else np.maximum(lives.counts() - 1, 0)
 
 
 def generations(cells: Grid, world: World) -> Iterator[Grid]:
     """Yield `cells`, and then each later generation, without end."""
-    layout = world.stepper(*cells.shape)
-    state = layout.pack(cells)
+    stepper = world.stepper(*cells.shape)
+    state = stepper.pack(cells)
     while True:
-        yield layout.unpack(state)
-        state = layout.step(state)
+        yield stepper.unpack(state)
+        state = stepper.step(state)
 
 
 def whole_number(text: str) -> int | None:

@@ -1,6 +1,6 @@
 """Boards packed one cell to a bit.
 
-Both layouts give the board a border one cell wide, so cell (r, c) is at place c + 1 of row r + 1. The
+Both steppers give the board a border one cell wide, so cell (r, c) is at place c + 1 of row r + 1. The
 border is dead, or a copy of the opposite edge where the board wraps. A state is never changed once
 made, so an old one can be kept for comparison without a copy.
 """
@@ -26,8 +26,8 @@ _ONE = np.uint64(1)
 _BIT_VALUES = np.uint8(1) << np.arange(8, dtype=np.uint8)
 
 
-class Layout(Protocol):
-    """A way to store and advance a board. A board in the layout's own packed form is called a state."""
+class Stepper(Protocol):
+    """A way to store and advance a board. A board in the stepper's own packed form is called a state."""
 
     def pack(self, cells: Grid) -> Any: ...
     def unpack(self, state: Any) -> Grid: ...
@@ -53,8 +53,8 @@ class Layout(Protocol):
         """
 
 
-def layout_for(height: int, width: int, rule: Rule, wrap: str) -> Layout:
-    """Return the quicker of the two layouts for a board of that size."""
+def stepper_for(height: int, width: int, rule: Rule, wrap: str) -> Stepper:
+    """Return the quicker of the two steppers for a board of that size."""
     kind = _Integer if (height + 2) * (width + 2) <= INTEGER_CELLS else _Array
     return kind(height, width, rule, wrap)
 

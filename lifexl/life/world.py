@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lifexl.errors import UsageError
-from lifexl.life.dying import DyingLayout
-from lifexl.life.packed import Layout, layout_for
+from lifexl.life.dying import DyingStepper
+from lifexl.life.packed import Stepper, stepper_for
 from lifexl.life.rules import CONWAY, OPEN, Rule
 from lifexl.messages import Option, Remedy
 
@@ -28,10 +28,10 @@ class World:
     def is_open(self) -> bool:
         return self.wrap == OPEN
 
-    def stepper(self, height: int, width: int) -> Layout:
-        """Return the layout that advances a bounded board of that size. The open plane is advanced in plane/."""
+    def stepper(self, height: int, width: int) -> Stepper:
+        """Return the stepper that advances a bounded board of that size. The open plane is advanced in plane/."""
         assert not self.is_open
-        return (DyingLayout if self.rule.has_dying_cells else layout_for)(height, width, self.rule, self.wrap)
+        return (DyingStepper if self.rule.has_dying_cells else stepper_for)(height, width, self.rule, self.wrap)
 
 
 class PartialWorld(NamedTuple):
