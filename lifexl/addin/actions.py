@@ -1,4 +1,4 @@
-"""What each button does, but for Step and Start/Stop, which the worker times."""
+"""What each button does, except Step and Start/Stop, which runner.py handles because they are merged or timed."""
 
 import re
 import time
@@ -29,7 +29,7 @@ _KEPT_TEMPLATE_SECONDS = 24 * 3600
 
 
 def run(session: Session, progress: Progress) -> object:
-    """Do the session's command. What is returned goes to the status bar."""
+    """Run the session's command, and return its outcome for the status bar."""
     argument = session.press.argument
     actions: dict[str, Callable[[], object]] = {
         "steps": lambda: session.step(1, check_gens(_whole_number(argument)), progress),
@@ -70,7 +70,7 @@ def _toggle(session: Session) -> Result:
 
 
 def _stamp(session: Session, pattern: Pattern, is_cropped: bool = False) -> Result:
-    """At the selection, or in the middle if that is off the board."""
+    """Place `pattern` at the selection, or in the middle if the selection is off the board."""
     from lifexl.ops.resize import resize
     from lifexl.ops.stamp import room_for, stamp
 
@@ -104,7 +104,10 @@ def _copy(session: Session) -> str:
 
 
 def _pan(session: Session, choice: str | None) -> Result:
-    """To the live cells if there is no `choice`. The question serves old panels, whose list of wraps lacks open."""
+    """Move the window as `choice` says or, with None, to the live cells.
+
+    For a board with edges, offer to remove them, because the Edges list of an old panel lacks the open plane.
+    """
     from lifexl.addin import panning
     from lifexl.ops.pan import pan
 
@@ -119,7 +122,7 @@ def _pan(session: Session, choice: str | None) -> Result:
 
 
 def _select(session: Session) -> str:
-    """A board that has a template takes its colours, its panel and its count along."""
+    """Make the selection the sheet's board. A board with a template takes its colours, panel and generation along."""
     from lifexl.ops.cells.reframing import reframed
     from lifexl.ops.format import format_board
 
@@ -129,7 +132,7 @@ def _select(session: Session) -> str:
     board = session.open(str(areas[0]), may_move=True)
     if not has_record(board.sheet):
         result = edit.record_board(board)
-        session.turn_to(board)
+        session.history.forget_other_boards_history(str(board.area), board.state.cells)
         return f"{result.range} is now this sheet's board"
     former = board.area if board.wanted else None
     if board.wanted:
@@ -140,14 +143,14 @@ def _select(session: Session) -> str:
 
 
 def _colour(session: Session, name: str) -> Result:
-    """With no template's `name`, as from a key: classic, or a painted board's own colours."""
-    session.sheet.forget()
-    board = session.accepted(session.open())
+    """Apply the template `name`. A key gives no name, which means classic, or a painted board's own colours."""
+    session.sheet.forget_board()
+    board = session.confirm_if_doubtful(session.open())
     return session.colour(board, theme_named(name) if name else None if board.is_painted else THEMES[0])
 
 
 def _new(session: Session, name: str) -> None:
-    """Excel opens a template file as a new workbook that has no file yet."""
+    """Open a new board. It is written as an .xltx file, because Excel opens that as a new, unsaved workbook."""
     from lifexl.ops.new import create_sample
 
     theme, made = theme_named(name or "classic"), session.folder / "new"
@@ -159,13 +162,13 @@ def _new(session: Session, name: str) -> None:
     path = made / str(time.time_ns()) / f"Life {theme.name} {time.strftime('%H.%M.%S')}-.xltx"
     path.parent.mkdir(parents=True)
     create_sample(path, theme, session.keys)
-    calls.order(lambda: native.open_book(session.dialogs.app, path), once=True)
+    calls.perform(lambda: native.open_book(session.dialogs.app, path), once=True)
 
 
 def _function(session: Session) -> str:
     from lifexl.ops.function import USAGE, define_in_excel
 
-    session.sheet.forget()
+    session.sheet.forget_board()
     notes = define_in_excel(session.sheet.sheet().book)
     return "  |  ".join([f"this workbook now has {USAGE}", *notes])
 
@@ -185,6 +188,7 @@ def _analyze(session: Session, progress: Progress) -> Result:
 
 
 def _whole_number(text: str) -> int:
+    """Parse a number that the user typed, which may have thousands separators."""
     is_grouped = re.fullmatch(r"\d{1,3}([,. ]\d{3}){1,6}", text.strip())
     number = whole_number(re.sub(r"\D", "", text) if is_grouped else text)
     if number is None or number < 0:

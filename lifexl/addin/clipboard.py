@@ -1,4 +1,4 @@
-"""Patterns to and from the system's clipboard."""
+"""Copying patterns to the system's clipboard, and pasting them from it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,7 +25,10 @@ def pasted_pattern() -> Pattern:
 
 
 def copy_rle(board: Board, selection: list[Area]) -> str:
-    """Several selected cells as a bare pattern, or else the whole board with its edges. Says what was copied."""
+    """Copy the selected cells as RLE, and return a status line.
+
+    Unless several of the board's cells are selected, the whole board is copied, with its edges.
+    """
     selected = np.zeros_like(board.state.cells)
     for area in filter(None, map(board.area.overlap, selection)):
         selected[area.within(board.area)] = 1

@@ -1,11 +1,15 @@
-"""The add-in's commands. This one table makes the ribbon, the key bindings and the help."""
+"""The add-in's commands. The ribbon, the key bindings and the help are all made from this table."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 
 class Command(NamedTuple):
-    """`icon` is one of Office's own. A `prompt` asks for a number, and a `menu` offers choices."""
+    """One control on the Life tab.
+
+    `icon` names one of Office's built-in images. A command with a `prompt` asks for a number, and a command with a
+    `menu` offers choices.
+    """
 
     name: str
     label: str

@@ -1,4 +1,4 @@
-"""Message boxes, in the Excel in which a press was made."""
+"""Showing message boxes in the Excel in which a press was made."""
 
 from typing import Any
 
@@ -9,14 +9,14 @@ _LONGEST_MESSAGE = 1000  # VBA cuts a message box off near here
 
 
 class Dialogs:
-    """`addin` is the name of the add-in's file, whose macros show the boxes."""
+    """Message boxes, shown by the macros of the add-in whose file is named `addin`."""
 
     def __init__(self, app: Any, addin: str) -> None:
         self.app, self._addin = app, addin
 
     def _run(self, macro: str, text: str) -> Any:
         name = f"{quoted(self._addin)}!{macro}"
-        return calls.order(lambda: native.run_macro(self.app, name, text[:_LONGEST_MESSAGE]), once=True)
+        return calls.perform(lambda: native.run_macro(self.app, name, text[:_LONGEST_MESSAGE]), once=True)
 
     def ask(self, question: str) -> bool:
         return self._run("LifeAsk", question) in (True, -1)

@@ -1,7 +1,7 @@
 """What the add-in remembers of each sheet: changes to undo, and a plain workbook's generation.
 
-It is one SQLite file, so it outlives the worker. It is only ever a convenience: if any of it cannot be read,
-it is started afresh, and if it cannot be written, it is kept in memory.
+The history is one SQLite file, so it outlives the worker. No command fails because of it: a file that cannot be read
+is replaced by an empty one, and if the file cannot be written, the history is kept in memory.
 """
 
 import hashlib
@@ -16,7 +16,7 @@ from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
-from lifexl.addin.snapshots import Snapshot, from_row, loaded, serialised, to_row
+from lifexl.addin.snapshots import Snapshot, array_from_bytes, array_to_bytes, from_row, to_row
 from lifexl.life.dying import as_bytes
 from lifexl.life.grid import Grid
 
@@ -37,14 +37,14 @@ CREATE TABLE IF NOT EXISTS changes (
 CREATE INDEX IF NOT EXISTS changes_by_key ON changes (key);
 CREATE TABLE IF NOT EXISTS openings (key TEXT PRIMARY KEY, token TEXT, file TEXT, last_saved_change INTEGER);
 """
-_LATER_COLUMNS = ("outside", "start_outside")  # of changes, which the first release's files lack
+_ADDED_COLUMNS = ("outside", "start_outside")  # columns of `changes` that lifexl 0.1's files lack
 _SNAPSHOT = "generation, spellings, codes, cells, ages, start, outside, start_outside"
 _SNAPSHOTS = f"SELECT {_SNAPSHOT} FROM changes WHERE"
 _UNSAVED = "key = ?1 AND id > (SELECT last_saved_change FROM openings WHERE key = ?1)"
 
 
 class Latest(NamedTuple):
-    """The board as the add-in last left it. `excel` is the number of that Excel's process."""
+    """The board as the add-in last left it. `excel` is the process id of the Excel that had it open."""
 
     area: str
     excel: int
@@ -54,9 +54,10 @@ class Latest(NamedTuple):
 
 
 class Opening(NamedTuple):
-    """Tells one workbook from another at the same path. Either part is empty if it is not known.
+    """What tells one workbook from another at the same path. Either field is empty if it is not known.
 
-    `token` is from the add-in's VBA, and lasts until the sheet is closed. `file` changes with each save.
+    `token` comes from the add-in's VBA, and stays the same until the sheet is closed. `file` is the size and time of
+    the workbook's file, so it changes with each save.
     """
 
     token: str = ""
@@ -68,6 +69,8 @@ def digest(cells: Grid) -> str:
 
 
 def _healing(method: _Method) -> _Method:
+    """Make a method of History start afresh and try once more if the database fails."""
+
     @wraps(method)
     def attempt(history: "History", *arguments: object) -> Any:
         try:
@@ -80,6 +83,8 @@ def _healing(method: _Method) -> _Method:
 
 
 class History:
+    """The history of all sheets, each under a key that `sheet_history.key_of` makes."""
+
     def __init__(self, folder: Path) -> None:
         self._path, self._db = folder / "history-1.sqlite", sqlite3.connect(":memory:")
         try:
@@ -92,15 +97,16 @@ class History:
         self._db = sqlite3.connect(path, timeout=10)
         self._db.executescript(f"PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF; {_TABLES}")
         present = {name for (name,) in self._db.execute("SELECT name FROM pragma_table_info('changes')")}
-        for column in _LATER_COLUMNS:
+        for column in _ADDED_COLUMNS:
             if column not in present:
                 self._db.execute(f"ALTER TABLE changes ADD COLUMN {column} TEXT")
 
     def start_afresh(self, cause: Exception) -> None:
+        """Replace a damaged file with an empty one. Go on in memory if the file is out of reach."""
         logging.getLogger("lifexl").warning("the history is started afresh: %s", repr(cause))
         traceback.clear_frames(cause.__traceback__)  # a cursor there keeps the file open, and on Windows undeletable
         self.close()
-        if not getattr(cause, "sqlite_errorname", "").startswith(_OUT_OF_REACH):  # then the file itself is sound
+        if not getattr(cause, "sqlite_errorname", "").startswith(_OUT_OF_REACH):  # a file that is out of reach is sound
             with suppress(OSError, sqlite3.Error):
                 self._path.unlink(missing_ok=True)
                 self._open(self._path)
@@ -114,7 +120,7 @@ class History:
     def latest(self, key: str) -> Latest | None:
         query = "SELECT area, excel, generation, digest, start FROM sheets WHERE key = ?"
         row = self._db.execute(query, (key,)).fetchone()
-        return row and Latest(row[0], row[1], int(row[2]), row[3], loaded(row[4]))
+        return row and Latest(row[0], row[1], int(row[2]), row[3], array_from_bytes(row[4]))
 
     @_healing
     def opening(self, key: str) -> Opening:
@@ -123,19 +129,19 @@ class History:
 
     @_healing
     def keys_used_before(self, moment: float) -> list[str]:
-        """The most recent first."""
+        """Return the keys that were last used no later than `moment`, the most recent first."""
         rows = self._db.execute("SELECT key FROM sheets WHERE used <= ? ORDER BY used DESC", (moment,))
         return [str(key) for (key,) in rows]
 
     def note(self, key: str, latest: Latest, opening: Opening, undone_by: Iterable[Snapshot] = ()) -> None:
-        """Record where the board now stands, and the snapshots that undo the way there."""
+        """Record the board as it now is, and add the snapshots that Back will return to, oldest first."""
         self._note(key, latest, opening, [(key, *to_row(snapshot)) for snapshot in undone_by])
 
     @_healing
     def _note(self, key: str, latest: Latest, opening: Opening, changes: list[tuple[object, ...]]) -> None:
         area, excel, generation, cells, start = latest
         with self._db as db:
-            row = (key, time.time(), area, excel, str(generation), cells, serialised(start))
+            row = (key, time.time(), area, excel, str(generation), cells, array_to_bytes(start))
             db.execute("INSERT OR REPLACE INTO sheets VALUES (?, ?, ?, ?, ?, ?, ?)", row)
             if not db.execute("UPDATE openings SET token = ?2 WHERE key = ?1 AND file = ?3", (key, *opening)).rowcount:
                 newest = "SELECT coalesce(max(id), 0) FROM changes"
@@ -145,6 +151,7 @@ class History:
                 self._trim(key)
 
     def _trim(self, key: str) -> None:
+        """Delete the oldest changes and sheets that are over the limits."""
         db = self._db
         newest = "SELECT id FROM changes WHERE key = ?1 ORDER BY id DESC LIMIT ?2"
         db.execute(f"DELETE FROM changes WHERE key = ?1 AND id NOT IN ({newest})", (key, MOST_CHANGES))
@@ -171,7 +178,7 @@ class History:
 
     @_healing
     def first_unsaved_change(self, key: str) -> Snapshot | None:
-        """It holds the board as it was when the workbook had just been saved, unless the user then edited it."""
+        """Return the first snapshot since the last save. It is the saved board, unless the user then edited it."""
         return from_row(self._db.execute(f"{_SNAPSHOTS} {_UNSAVED} ORDER BY id LIMIT 1", (key,)).fetchone())
 
     @_healing
@@ -187,7 +194,7 @@ class History:
 
     @_healing
     def copy(self, old: str, new: str) -> None:
-        """For a workbook that was saved under a new name. The file that it left behind keeps its history too."""
+        """Give the key `new` a copy of the history of `old`, which is left as it is."""
         self.forget(new)
         with self._db as db:
             columns = "used, area, excel, generation, digest, start"
@@ -195,5 +202,16 @@ class History:
             db.execute(
                 f"INSERT INTO changes SELECT NULL, ?2, {_SNAPSHOT} FROM changes WHERE key = ?1 ORDER BY id", (old, new)
             )
-            db.execute("INSERT INTO openings SELECT ?2, token, '', 0 FROM openings WHERE key = ?1", (old, new))
+            db.execute("INSERT INTO openings SELECT ?2, '', '', 0 FROM openings WHERE key = ?1", (old, new))
+
+    @_healing
+    def follow_rename(self, old: str, new: str) -> None:
+        """Carry an open sheet's history and token over to its new key, after a Save As or a change of its name.
+
+        The file that is left behind keeps its history too, and counts as closed.
+        """
+        token = self.opening(old).token
+        self.copy(old, new)
+        with self._db as db:
+            db.execute("UPDATE openings SET token = ? WHERE key = ?", (token, new))
             db.execute("UPDATE openings SET token = 'closed' WHERE key = ?", (old,))

@@ -1,4 +1,4 @@
-"""The presses that a worker has claimed, and the thread that claims them the moment that they appear."""
+"""The presses that a worker has claimed, and the thread that claims them as soon as they appear."""
 
 import gc
 import threading
@@ -12,6 +12,8 @@ _RESTS_AFTER_SECONDS = 30
 
 
 class Inbox:
+    """`presses` wait here to be run. `arrived` is set when any is added, and `must_end` when one of them is QUIT."""
+
     def __init__(self, queue: PressQueue) -> None:
         self.queue = queue
         self.presses: deque[Press] = deque()
@@ -20,7 +22,7 @@ class Inbox:
         self._listener = threading.Thread(target=self._listen, daemon=True)
 
     def collect(self) -> bool:
-        """Claim the waiting presses, and say whether there were any."""
+        """Claim the waiting presses, and return whether there were any."""
         if presses := self.queue.collect():
             self.presses.extend(presses)
             if any(press.command == QUIT for press in presses):
@@ -29,7 +31,11 @@ class Inbox:
         return bool(presses)
 
     def start_listening(self) -> None:
-        """Only the thread that got a COM object can release it. So garbage is no longer collected unless it asks."""
+        """Start the thread that claims presses.
+
+        Automatic garbage collection is turned off, because it could run in that thread, and a COM object can be
+        released only by the thread that got it. The worker's own thread collects instead.
+        """
         if not self._listener.is_alive():
             self.queue.listening.touch()
             gc.disable()

@@ -1,4 +1,4 @@
-"""What the add-in runs when a press finds no worker. It must return soon: on Windows, Excel waits for it."""
+"""What the add-in runs when a press finds no worker. It must exit soon, because on Windows Excel waits for it."""
 
 import os
 import subprocess
@@ -14,13 +14,14 @@ _MOST_LOG_BYTES = 200_000
 
 
 def command(folder: Path) -> str:
-    """The Python that the add-in runs. Its paths are in hexadecimal, which no shell or code page can spoil."""
+    """Return the Python code that the add-in runs. Its paths are in hex, so no shell or code page alters them."""
     log, home = (os.fsencode(path).hex() for path in (folder / "start.log", folder))
     keep_errors = f"import sys; sys.stderr = open(bytes.fromhex('{log}'), 'a', 1, 'utf-8', 'replace')"
     return f"{keep_errors}; import lifexl.excel.launch; lifexl.excel.launch.main('{home}')"
 
 
 def main(folder: str) -> None:
+    """Get the waiting presses run. `folder` is the add-in's folder in hexadecimal, as `command` writes it."""
     native.prepare_process()
     try:
         _answer(PressQueue(Path(os.fsdecode(bytes.fromhex(folder)))))
@@ -31,7 +32,7 @@ def main(folder: str) -> None:
 
 
 def _answer(queue: PressQueue) -> None:
-    """Leave a worker behind to take the waiting presses. If none comes up, run them here."""
+    """Start a background worker to take the waiting presses. If it does not take them, run them in this process."""
     worker = _spawn(queue) if queue.waiting() else None
     deadline = time.monotonic() + _ANSWER_SECONDS
     while worker and worker.poll() is None and queue.waiting() and time.monotonic() < deadline:

@@ -1,8 +1,8 @@
 """Importing xlwings in the add-in's own processes.
 
 On Windows, xlwings has pywin32 write Python classes for all of Excel's objects, which takes seconds. pywin32 keeps
-them in the temporary folder, where a clean-up leaves half of them and so breaks every call. Ours are kept in the
-add-in's folder, are written at install, and are written again if they do not load.
+these wrappers in the temporary folder, where a clean-up can delete half of them and so break every call. lifexl keeps
+them in the add-in's folder instead, writes them at install, and writes them again if they do not load.
 """
 
 import importlib
@@ -26,10 +26,11 @@ def load_xlwings(folder: Path) -> None:
 
 
 def load_wrappers(folder: Path) -> None:
+    """Load pywin32's wrappers from the add-in's `folder`, writing them first if they are missing or damaged."""
     cache = folder / "gen_py" / "{}.{}".format(*sys.version_info)
     try:
         _load_from(cache)
-    except Exception:  # damaged Python can fail in any way
+    except Exception:  # a damaged module can raise anything
         shutil.rmtree(cache, ignore_errors=True)
         for name in [name for name in sys.modules if name.partition(".")[0] == "win32com"]:
             del sys.modules[name]

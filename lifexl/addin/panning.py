@@ -1,4 +1,4 @@
-"""What the choices of the Pan menu mean, and which boards can be made ready for them."""
+"""What the choices of the Pan menu mean, and whether a board's edges can be removed so that it can pan."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,11 @@ _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 def shift_for(choice: str, board: Area, selected: Callable[[], list[Area]]) -> Shift:
-    """Half a window in a direction, or what brings the selection to the middle. A macro may also give `DX,DY`."""
+    """Return how far `choice` moves the window.
+
+    A direction moves it by half its size, and "selection" brings the selection to the middle. A macro may also
+    give `DX,DY`.
+    """
     if choice in _DIRECTIONS:
         across, down = _DIRECTIONS[choice]
         return across * max(1, board.width // 2), down * max(1, board.height // 2)
@@ -22,7 +26,7 @@ def shift_for(choice: str, board: Area, selected: Callable[[], list[Area]]) -> S
 
 
 def wrap_cell_to_open(board: Board) -> Area | None:
-    """The panel's Edges, if the board has edges and that cell can take them away."""
+    """Return the panel's Edges cell, if the board has edges and setting that cell can remove them."""
     record = board.record
     if not record or names.WRAP not in record.places or board.world.is_open or not board.world.rule.has_open_plane:
         return None

@@ -1,10 +1,10 @@
 """The folder through which the add-in's VBA hands presses to Python. vba/Life.bas is the other side.
 
-A press is one file. Its name sorts by time, and it is renamed into place once whole. Each line is
+A press is one file. Its name sorts by time, and it is renamed into place once complete. Each line is
 one field in hexadecimal UTF-16, so no code page and no shell ever sees a workbook's name. Deleting
 the file claims it, which is what VBA waits for.
 
-The other way goes a notice: a message that Python could not show itself. VBA looks for one after each press.
+A notice goes the other way. It is a message that Python could not show in Excel. VBA looks for one after each press.
 """
 
 import logging
@@ -19,7 +19,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-STALE_SECONDS = 60  # a press dated further from now is left from a crash or a reset clock, and nobody expects it
+STALE_SECONDS = 60  # a press dated further from now is dropped, as left over from a crash or a change of clock
 QUIT = "quit"
 
 _TOO_OLD = (
@@ -33,7 +33,11 @@ _log = logging.getLogger("lifexl")
 
 
 class Press(NamedTuple):
-    """`opening` is the same for each press on a sheet until it is closed. Older add-ins leave it out."""
+    """One use of a key or button, with its fields in the order in which VBA writes them.
+
+    `window` is Excel's window handle, or 0 on a Mac. `addin` and `book` are file names. `opening` is a token that is
+    the same for each press on a sheet until the sheet is closed. Older add-ins leave it out.
+    """
 
     command: str
     argument: str = ""
@@ -51,20 +55,22 @@ class Press(NamedTuple):
 
 
 class PressQueue:
+    """The queue in the add-in's `folder`, and the marker files by which VBA and Python see each other's state."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.presses = folder / "queue"
-        self.listening = folder / "listening"  # there while a worker runs, or was killed
-        self.starting = folder / "starting"  # there from the launch until a worker is ready
-        self.working = self.presses / "working"  # there while a press is being run, or if its worker was killed
+        self.listening = folder / "listening"  # exists while a worker runs, or after one was killed
+        self.starting = folder / "starting"  # exists from the launch until a worker is ready
+        self.working = self.presses / "working"  # exists while a press is being run, or if its worker was killed
         self.notice = self.presses / "notice"
-        self.forbidden = folder / "forbidden"  # an older add-in's only notice: macOS has kept Python from Excel
+        self.forbidden = folder / "forbidden"  # tells an older add-in that macOS keeps Python from Excel
         self.log = folder / "worker.log"
         self.lock = folder / "worker.lock"  # held by the one worker
         if self.presses.is_file():
             self.presses.unlink()
-        # On Windows the folder takes the home folder's permissions. With 0o700, one that an administrator's
-        # prompt made would be closed to the same user in Excel.
+        # On Windows the folder takes the home folder's permissions. With 0o700, a folder made from an
+        # administrator's prompt would be closed to the same user in Excel.
         self.presses.mkdir(mode=0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
 
     def waiting(self) -> list[str]:
@@ -96,11 +102,11 @@ class PressQueue:
         return presses
 
     def post(self, press: Press) -> None:
-        self._write(f"z{time.time_ns()}-{next(_posted):09}.press", press)  # a clock may tick seldom
+        self._write(f"z{time.time_ns()}-{next(_posted):09}.press", press)  # the count orders those of one clock tick
 
     @contextmanager
     def marked_as_working(self) -> Iterator[None]:
-        """VBA goes on looking for a notice meanwhile."""
+        """Keep the `working` file in place during the body, so that VBA goes on looking for a notice."""
         with suppress(OSError):
             self.working.touch()
         try:
@@ -110,7 +116,7 @@ class PressQueue:
                 self.working.unlink()
 
     def leave_notice(self, text: str) -> None:
-        with suppress(OSError):  # VBA is reading the one before, or the add-in has been removed
+        with suppress(OSError):  # VBA is reading the previous notice, or the add-in has been removed
             self._write(self.notice.name, [text])
 
     def take_notice(self) -> str | None:

@@ -18,8 +18,8 @@ from lifexl.addin.wording import RibbonWording
 from lifexl.backends.live import calls
 from lifexl.errors import LifeError
 
-_BREATHER_SECONDS = 0.01  # between frames, however late they run
-_STOPPERS = ("run", "step", "steps", "back", "reset")
+_FRAME_GAP_SECONDS = 0.01  # the least pause between frames, however late they run
+_STOPPERS = ("run", "step", "steps", "back", "reset")  # the commands that stop an animation
 _WITHOUT_WORKBOOK = ("new", "help", "speed")
 
 _log = logging.getLogger("lifexl")
@@ -27,6 +27,8 @@ _log = logging.getLogger("lifexl")
 
 @dataclass
 class Animation:
+    """A run of Start. `due` is when its next frame is to be drawn, and `agreed` is as in Session."""
+
     sheet: TrackedSheet
     due: float = 0
     is_recorded: bool = False  # whether the history has the entry that undoes these frames
@@ -39,7 +41,7 @@ class Cancelled(Exception):
 
 
 class Runner:
-    """`check_for_cancel` is called during a long run, and raises Cancelled to end it."""
+    """Runs presses and frames. `check_for_cancel` is called during a long run, and raises Cancelled to end it."""
 
     def __init__(self, queue: PressQueue, connections: Connections, check_for_cancel: Callable[[], None]) -> None:
         self.animation: Animation | None = None
@@ -49,7 +51,7 @@ class Runner:
         self._last: TrackedSheet | None = None
 
     def release(self) -> None:
-        """Let go of all of Excel's objects but those of the animation."""
+        """Release all of Excel's objects except those that the animation uses."""
         animated = self.animation.sheet if self.animation else None
         if self._last and self._last is not animated:
             self._last.disconnect()
@@ -61,7 +63,10 @@ class Runner:
         self._history.close()
 
     def run(self, press: Press, count: int, gives_up: Callable[[], bool]) -> bool:
-        """Run `press`, or `count` steps, as soon as Excel is not busy. Return whether it went well."""
+        """Run `press`, or `count` steps, as soon as Excel is not busy. Return whether it succeeded.
+
+        The wait for a busy Excel ends early if `gives_up` returns True.
+        """
         agreed: set[str] = set()
         sheet = None
         while True:
@@ -73,13 +78,14 @@ class Runner:
                     return False
                 time.sleep(calls.BUSY_PAUSE)
             except Exception as error:
-                self._explain(press, sheet, error, is_frame=False)
+                self._explain_failure(press, sheet, error, is_frame=False)
                 return False
             else:
                 self._show(sheet, status)
                 return True
 
     def _sheet_of(self, press: Press) -> TrackedSheet:
+        """Return the sheet of `press`. The animation's or the last press's is reused if it fits, to keep its cache."""
         excel = self._connections.excel_of(press)
         if self.animation:
             try:
@@ -134,26 +140,26 @@ class Runner:
         return "running"
 
     def animate(self) -> None:
-        """See that the animation's workbook is still open, and draw the next frame if it is due."""
+        """Check that the animation's workbook is still open, and draw the next frame if it is due."""
         animation = self.animation
         assert animation
         began, sheet = time.monotonic(), animation.sheet
         try:
             self._follow(sheet)
-            if began + _BREATHER_SECONDS >= animation.due:
+            if began + _FRAME_GAP_SECONDS >= animation.due:
                 self._show(sheet, self._frame(animation, began))
         except calls.Busy:
             animation.due = max(animation.due, time.monotonic() + calls.BUSY_PAUSE)
         except Exception as error:
             self.animation = None
-            self._explain(sheet.press, sheet, error, is_frame=True)
+            self._explain_failure(sheet.press, sheet, error, is_frame=True)
 
     def _follow(self, sheet: TrackedSheet) -> None:
-        """After a Save As, the history goes along."""
+        """Follow `sheet` through a Save As, and take its history along."""
         before = sheet.press
         sheet.follow()
         if sheet.press.path != before.path:
-            self._history.copy(key_of(before, sheet.excel), key_of(sheet.press, sheet.excel))
+            self._history.follow_rename(key_of(before, sheet.excel), key_of(sheet.press, sheet.excel))
 
     def _frame(self, animation: Animation, began: float) -> str:
         session = self._session(animation.sheet.press, animation.sheet, animation.agreed)
@@ -162,7 +168,7 @@ class Runner:
         animation.agreed.clear()
         interval = Settings.load(self._queue.folder).frame_ms / 1000
         due = (animation.due if began - animation.due < interval else began) + interval
-        animation.due = max(due, time.monotonic() + _BREATHER_SECONDS)
+        animation.due = max(due, time.monotonic() + _FRAME_GAP_SECONDS)
         if reason:
             self.animation = None
         return f"{f'stopped, as {reason}' if reason else 'running'}  |  {animation.status}"
@@ -171,8 +177,8 @@ class Runner:
         if sheet and status:
             self._connections.show(sheet.excel, f"Life: {status}")
 
-    def _explain(self, press: Press, sheet: TrackedSheet | None, error: Exception, is_frame: bool) -> None:
-        """In Excel if it can be reached, and else in a notice that the add-in's VBA shows."""
+    def _explain_failure(self, press: Press, sheet: TrackedSheet | None, error: Exception, is_frame: bool) -> None:
+        """Tell the user about `error`: in Excel if it can be reached, and otherwise in a notice that VBA shows."""
         if isinstance(error, Declined | Cancelled):
             self._show(sheet, "nothing was changed")
             return
@@ -184,23 +190,26 @@ class Runner:
             self._queue.forbidden.touch()
         try:
             if sheet:
-                self._report(press, sheet, error := self._cause(sheet, error))
+                self._report(press, sheet, error := self._real_cause(sheet, error))
                 return
         except LifeError as failure:
             _log.warning("that could not be shown in Excel: %s%s", failure, _causes(failure))
-        if not (is_frame and isinstance(error, Gone)):  # closing a workbook is a fair way to end an animation
+        if not (is_frame and isinstance(error, Gone)):  # closing a workbook is a normal way to end an animation
             self._queue.leave_notice(self._sentences(press, error))
 
-    def _cause(self, sheet: TrackedSheet, error: Exception) -> Exception:
-        """A workbook that closes in the middle of a command fails in any number of ways."""
+    def _real_cause(self, sheet: TrackedSheet, error: Exception) -> Exception:
+        """Return Gone if the sheet is no longer there, and otherwise `error`.
 
-        def look() -> None:
+        Excel's own error does not tell, because closing a workbook during a command causes many different ones.
+        """
+
+        def find_sheet() -> None:
             sheet.connect(self._connections.app(sheet.excel))
             sheet.sheet()
 
         if isinstance(error, calls.ExcelError):
             try:
-                calls.ask(look, wait=True)
+                calls.ask(find_sheet, wait=True)
             except Gone as gone:
                 return gone
             except calls.ExcelError:
@@ -224,6 +233,6 @@ class Runner:
 
 
 def _causes(error: BaseException) -> str:
-    """What led to `error`, on one line."""
+    """Return the chain of errors that led to `error`, on one line."""
     cause = error.__cause__
     return f" Caused by {cause!r}{_causes(cause)}" if cause else ""

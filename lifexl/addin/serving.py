@@ -1,6 +1,6 @@
-"""The worker's process. A lock file lets only one run at a time.
+"""Starting and stopping the worker's process. A lock file lets only one worker run at a time.
 
-Excel waits until its press is claimed. So this module imports little, and loads the rest once it has claimed.
+Excel waits until its press is claimed. So this module imports little, and loads the rest after claiming it.
 """
 
 import gc
@@ -33,7 +33,7 @@ _log = logging.getLogger("lifexl")
 
 
 def answer(queue: PressQueue, stays: bool) -> None:
-    """Answer the waiting presses and, if the worker `stays`, all that follow. For a process that a press started."""
+    """Run the waiting presses, in a process that a press started. If the worker `stays`, run later presses too."""
     for name in _UNUSED:
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     lock, deadline = filelock.FileLock(queue.lock), time.monotonic() + _LOCK_SECONDS
@@ -56,11 +56,12 @@ def serve() -> None:
     from lifexl.addin.settings import Places
 
     places = Places.here()
-    places.addin()
+    places.addin()  # raises where there is no Excel
     serve_in(places.own)
 
 
 def serve_in(folder: Path, when_ready: Callable[[], object] = lambda: None) -> None:
+    """Take over the queue in `folder` from any other worker, and run its presses until Ctrl-C."""
     try:
         stop_worker(queue := PressQueue(folder))
         with filelock.FileLock(queue.lock, timeout=STOP_SECONDS), _logging_to(queue.log), _ending_at_ctrl_c(queue):
@@ -71,7 +72,7 @@ def serve_in(folder: Path, when_ready: Callable[[], object] = lambda: None) -> N
 
 
 def stop_worker(queue: PressQueue) -> None:
-    """So that no worker goes on with the code of an earlier version, or keeps its files open."""
+    """Ask a running worker to exit and wait for it, so that it stops running older code and closes its files."""
     lock = filelock.FileLock(queue.lock)
     try:
         lock.acquire(timeout=0)
@@ -95,6 +96,7 @@ def stop_worker(queue: PressQueue) -> None:
 def _work(
     queue: PressQueue, stays: bool, forever: bool = False, when_ready: Callable[[], object] = lambda: None
 ) -> None:
+    """Claim the presses, and only then load xlwings and run a Worker. The caller holds the lock."""
     inbox = Inbox(queue)
     if queue.working.exists():
         queue.working.unlink()
@@ -138,13 +140,16 @@ def _logging_to(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _ending_at_ctrl_c(queue: PressQueue) -> Iterator[None]:
-    """The first Ctrl-C lets the running command end, so that no board is left half written. A second does not."""
+    """Make the first Ctrl-C wait for the running command, so that no board is left half written.
+
+    A second Ctrl-C interrupts at once.
+    """
 
     def end(*details: object) -> None:
         signal.signal(signal.SIGINT, usual)
         queue.post(Press(QUIT))
 
-    if threading.current_thread() is not threading.main_thread():  # which alone gets signals
+    if threading.current_thread() is not threading.main_thread():  # only the main thread gets signals
         yield
         return
     usual = signal.signal(signal.SIGINT, end)

@@ -1,4 +1,4 @@
-"""A command on one sheet: the shared operations, with the add-in's questions and its history round them."""
+"""Running lifexl's operations on one sheet for the add-in: asking the user first, and recording the history after."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -24,7 +24,6 @@ from lifexl.messages import PLAIN
 from lifexl.ops import edit
 from lifexl.ops.formulas.counter import CounterBoard
 from lifexl.ops.result import Result
-from lifexl.sheet.area import Area
 from lifexl.sheet.values import shown
 from lifexl.templates.kinds import Kind, kind_of
 from lifexl.templates.theme import Theme
@@ -37,10 +36,10 @@ class Declined(Exception):
 
 
 class Session:
-    """One press, or several steps merged, on one sheet.
+    """The work of one press, or of several merged Step presses, on one sheet.
 
-    A busy Excel makes a command start over, up to its first change. `agreed` then holds the questions that
-    the user has already said yes to.
+    If Excel is busy before the command's first change, the command starts over with a new Session. `agreed` outlives
+    it, and holds the questions that the user has already said yes to, so that none is asked twice.
     """
 
     def __init__(
@@ -54,7 +53,7 @@ class Session:
         return Settings.load(self.folder).keys
 
     def open(self, address: str | None = None, is_running: bool = False, may_move: bool = False) -> Board:
-        """The sheet's board. A plain workbook's generation and start come from the history."""
+        """Read the sheet's board. If the workbook stores no generation and start, take them from the history."""
         board = self.sheet.board(address, may_move)
         cells = board.state.cells
         if not is_running:
@@ -66,29 +65,33 @@ class Session:
         return replace(board, state=State(cells, start=cells))
 
     def open_to_change(self, is_running: bool = False) -> Board:
-        """A blank sheet is coloured first. So is a painted board, since painting is slow and Back could not undo it."""
-        board = self.accepted(self.open(is_running=is_running))
+        """Read the board for a command that changes its cells.
+
+        A blank sheet is coloured first. So is a painted board, which turns it into 0s and 1s, because painting cells
+        is slow and Back could not undo it.
+        """
+        board = self.confirm_if_doubtful(self.open(is_running=is_running))
         if board.is_painted:
             self.confirm(
                 board,
                 f"The board {board.label} is painted, and Life works on 0s and 1s.\n\n"
                 "Turn it into 0s and 1s that look the same? Back does not bring the paint back.",
             )
-        elif board.how is not How.EMPTY or _live(board).is_protected:
+        elif board.how is not How.EMPTY or _live_sheet(board).is_protected:
             return board
         self.colour(board, None)
         return self.open()
 
     def open_to_step(self, is_running: bool = False) -> Board:
-        """For the commands that a workbook of formulas takes too."""
+        """Read the board as `open_to_change` does, for a command that also works on a workbook of formulas."""
         return edit.steppable(self.open_to_change(is_running))
 
-    def accepted(self, board: Board) -> Board:
-        """A doubtful board is selected and asked about, once for each sheet."""
+    def confirm_if_doubtful(self, board: Board) -> Board:
+        """Return `board` with its doubt removed. A doubtful board with no history is first selected and asked about."""
         if board.doubt and not self._latest(board):
-            sheet = _live(board)
+            sheet = _live_sheet(board)
             with suppress(calls.ExcelError):  # the user may have gone to another sheet
-                sheet.book.call(lambda: sheet.range(board.area).impl.select())
+                sheet.book.query(lambda: sheet.range(board.area).impl.select())
             self.confirm(
                 board,
                 f"{board.label} in {self.press.book} may not be a Life board: {board.doubt.reason}.\n\n"
@@ -97,30 +100,22 @@ class Session:
         return replace(board, doubt=None)
 
     def _latest(self, board: Board) -> Latest | None:
-        """If the history is of this board: it lies where it did, or has moved with its cells as they were."""
-        latest = self.history.latest()
-        if latest is None or latest.area == str(board.area):
-            return latest
-        has_shape = any(area.shape == board.area.shape for area in Area.parse_all(latest.area))
-        return latest if has_shape and latest.digest == digest(board.state.cells) else None
-
-    def turn_to(self, board: Board) -> None:
-        """Back must not write another board's past into this one."""
-        if not self._latest(board):
-            self.history.forget()
+        return self.history.latest_for(str(board.area), board.state.cells)
 
     def confirm(self, board: Board, question: str) -> None:
+        """Ask the user a yes-or-no question, and raise Declined if the answer is no."""
         if question in self.agreed:
             return
         if not self.dialogs.ask(question):
             raise Declined
         self.agreed.add(question)
-        _live(board).check_unedited()  # the question waited for any edit to end
+        _live_sheet(board).check_unedited()  # the box opens only after any edit has ended, so the cells may be new
 
-    def _permit(self, board: Board) -> None:
-        self._permit_counting(board)
+    def _confirm_change(self, board: Board) -> None:
+        """Refuse a board that may not be changed, and ask before replacing any formula."""
+        self._confirm_generation_change(board)
         if board.formulas:
-            is_array = _live(board).has_array_formulas(board.area)
+            is_array = _live_sheet(board).has_array_formulas(board.area)
             back = (
                 "Back brings back only their values, as they fill several cells"
                 if is_array
@@ -128,9 +123,9 @@ class Session:
             )
             question = f"Replace them with plain values? {back}."
             self.confirm(board, f"The board {board.label} holds formulas ({board.formulas}).\n\n{question}")
-        self.turn_to(board)
 
-    def _permit_counting(self, board: Board) -> None:
+    def _confirm_generation_change(self, board: Board) -> None:
+        """Refuse a board that may not be changed, and ask before replacing a formula in its Generation cell."""
         board.check()
         for obstacle in board.record.formula_obstacles([names.GENERATION]) if board.record else ():
             self.confirm(board, f"The board {board.label} {obstacle.cause}.\n\nGo ahead?")
@@ -140,21 +135,27 @@ class Session:
         board: Board,
         operation: Callable[[Board], Result],
         can_go_back: bool = True,
-        then: Iterable[Snapshot] = (),
+        intermediate: Iterable[Snapshot] = (),
     ) -> Result:
-        """`then` are the states on the way, for an operation that stands for several presses."""
-        self._permit(board)
+        """Run `operation` on the board, and record what Back needs to undo it.
+
+        If the operation stands for several presses, `intermediate` holds the states between them.
+        """
+        self._confirm_change(board)
+        self.history.forget_other_boards_history(str(board.area), board.state.cells)
         before, snapshot = board.state, _snapshot(board)
         try:
             result = operation(board)
         except Exception:
-            if _live(board).book.is_changed:  # Excel refused half way
+            if _live_sheet(
+                board
+            ).book.is_changed:  # Excel refused part of the change, so Back must be able to undo the rest
                 self.history.note(str(board.area), before, [snapshot])
             raise
         after = State(result.cells, result.generation, None, before.start if result.generation else result.cells)
-        self.history.note(str(board.area), after, [snapshot, *then] if can_go_back else ())
+        self.history.note(str(board.area), after, [snapshot, *intermediate] if can_go_back else ())
         if result.notes == board.notes:
-            self.sheet.keep(board)
+            self.sheet.keep_board(board)
         return result
 
     def colour(self, board: Board, theme: Theme | None) -> Result:
@@ -162,21 +163,20 @@ class Session:
 
         can_go_back = not board.is_painted and board.how is not How.EMPTY
         result = self.change(board, lambda board: format_board(board, theme, self.keys), can_go_back)
-        self.sheet.forget()  # formatting changes the answers that were remembered
+        self.sheet.forget_board()  # formatting changes the layout that was cached
         return result
 
     def reshape(self, board: Board, operation: Callable[[Board], Result]) -> Result:
-        """For a change of the board's edges, which Back cannot undo. A plain board's count goes on."""
-        self._permit(board)
+        """Run an `operation` that moves the board's edges. Back cannot undo it, but the generation is kept."""
+        self._confirm_change(board)
         result = operation(board)
-        self.sheet.forget()
-        if (latest := self.history.latest()) and latest.area != result.range:
-            self.history.forget()
+        self.sheet.forget_board()
+        self.history.forget_other_boards_history(result.range, cells=None)  # new edges never count as a move
         self.history.note(result.range, State(result.cells, result.generation, None, board.state.start))
         return result
 
     def step(self, presses: int, gens: int, progress: Progress | None = None) -> Result:
-        """Merged presses are written once, but Back still undoes them one by one."""
+        """Advance `gens` generations for each press. The cells are written once, but Back undoes press by press."""
         board = self.open_to_step()
         if isinstance(board, CounterBoard):  # a held key steps as far as the formulas reach
             presses = max(1, min(presses, board.last_generation - board.state.generation))
@@ -188,17 +188,17 @@ class Session:
                 if presses - done <= MOST_CHANGES:
                     yield Snapshot(state, board.spelled(state.cells))
 
-        return self.change(board, lambda board: edit.step(board, presses * gens, progress), then=each_press())
+        return self.change(board, lambda board: edit.step(board, presses * gens, progress), intermediate=each_press())
 
     def frame(self, is_first: bool) -> tuple[Result, str | None]:
-        """One generation of an animation, and why it should stop, if it should.
+        """Advance an animation by one generation. Return the result, and a reason to stop or None.
 
         Back undoes a run of frames as one change. An edit by the user, or a save, begins a new run.
         """
         board = self.open_to_step(is_running=not is_first)
         latest = self._latest(board)
-        is_counted_on = not is_first and latest is not None and latest.generation != board.state.generation
-        if is_counted_on and kind_of(board.sheet) is Kind.MACROS:
+        generation_has_changed = not is_first and latest is not None and latest.generation != board.state.generation
+        if generation_has_changed and kind_of(board.sheet) is Kind.MACROS:
             return edit.status(board), "the workbook's own macros have taken over"
         is_edited = bool(board.formulas) or latest is None or latest.digest != digest(board.state.cells)
         result = self.change(
@@ -206,11 +206,12 @@ class Session:
         )
         if isinstance(board, CounterBoard) and result.generation == board.last_generation:
             return result, "the workbook's formulas end here"
-        if _has_moved(board, result) and (result.population or not board.world.rule.stays_empty):
+        if _has_changed(board, result) and (result.population or not board.world.rule.stays_empty):
             return result, None
         return result, "the board has gone still" if result.population else "the board has died out"
 
     def back(self) -> Result | str:
+        """Undo the last change in the history. Return the result, or a status line if there is no change to undo."""
         try:
             board = self.open()
         except BoardError:  # such as a board filled with 1s, whose edges no longer show
@@ -224,8 +225,8 @@ class Session:
             board = self.open(latest.area)
         if board.area.shape != snapshot.block.codes.shape:
             raise board.refusal("has changed size since the last change, so Back cannot undo that.")
-        board = edit.steppable(replace(board, doubt=None))  # it has been changed before
-        self._permit_counting(board)
+        board = edit.steppable(replace(board, doubt=None))  # the user accepted it before the first change
+        self._confirm_generation_change(board)
         is_edited = latest.digest != digest(board.state.cells) or latest.area != str(board.area)
         if isinstance(board, CounterBoard) and board.state.start is not None:
             # Only the Generation cell goes back, so no edit is lost and there is nothing to ask.
@@ -241,32 +242,37 @@ class Session:
         self.history.drop_last_change()
         self.history.note(str(board.area), state)
         if not board.is_guessed or not replace(board, found=snapshot.block).has_blanks:
-            self.sheet.keep(board)  # so that Back can be held down too
+            self.sheet.keep_board(board)  # so that Back can be held down too
         return replace(result, notes=board.notes)
 
 
 def _snapshot(board: Board) -> Snapshot:
-    """An array formula, written back cell by cell, would give other values."""
+    """Return what Back needs to restore `board`.
+
+    If the board has array formulas, only values are kept, because such a formula gives other values when it is
+    written back cell by cell.
+    """
     found = board.found
-    if board.formulas and _live(board).has_array_formulas(board.area):
+    if board.formulas and _live_sheet(board).has_array_formulas(board.area):
         found = found._replace(values=list(map(shown, found.values)))
     return Snapshot(board.state, found)
 
 
-def _has_moved(before: Board, after: Result) -> bool:
-    """Whether any cell has changed, in the window or outside it."""
+def _has_changed(before: Board, after: Result) -> bool:
+    """Return whether any cell has changed, on the board or on the open plane outside it."""
     if not (after.cells == before.state.cells).all() or after.population != before.state.population:
         return True
     was, now = before.state.outside, before.record.hidden.plane.now if before.record else None
     return bool(was and now and not now.plane.same(was.plane))
 
 
-def _live(board: Board) -> LiveSheet:
+def _live_sheet(board: Board) -> LiveSheet:
     assert isinstance(board.sheet, LiveSheet)
     return board.sheet
 
 
 def status_line(outcome: object) -> str | None:
+    """Return the status bar's text for what a command returned, or None if there is nothing to show."""
     if isinstance(outcome, Result):
         notes = [PLAIN.say(note) for note in outcome.notes]
         return "  |  ".join([str(outcome), *notes])

@@ -18,7 +18,11 @@ NO_EXCEL = (
 
 
 class Places(NamedTuple):
-    """`own` holds the queue, the history and the settings. `startup` is None where there is no Excel."""
+    """The folders that the add-in uses on one system.
+
+    `own` holds the queue, the history and the settings. Excel loads add-ins from `startup`, which is None where there
+    is no Excel. On a Mac, `scripts` holds xlwings' AppleScript.
+    """
 
     system: str
     own: Path
@@ -42,7 +46,7 @@ class Places(NamedTuple):
         return cls(system, own)
 
     def addin(self) -> Path:
-        """Where Excel looks for the add-in."""
+        """Return the path at which Excel looks for the add-in. Raise LifeError where there is no Excel."""
         if self.startup is None:
             raise LifeError(NO_EXCEL)
         return self.startup / ADDIN_FILE
@@ -55,18 +59,20 @@ class Places(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
+    """The contents of settings.json."""
+
     version: int = 1
     keys: dict[str, str] = field(default_factory=lambda: dict(DEFAULT_KEYS))
     frame_ms: int = 100
     # What the installed add-in was built with.
     interpreter: str = ""
     xlwings: str = ""
-    # The Mac script, if lifexl put it there and so may take it away.
+    # The file name of xlwings' AppleScript, if lifexl installed it and so may remove it.
     own_script: str = ""
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        """The stored settings. One that is missing, unreadable or out of bounds has its default."""
+        """Read the stored settings. A setting that is missing, unreadable or out of bounds gets its default."""
         try:
             stored = dict(json.loads((folder / "settings.json").read_bytes()))
         except (OSError, ValueError, TypeError, RecursionError):

@@ -1,4 +1,4 @@
-"""A state that Back returns to, and its form in the history file."""
+"""The snapshots that Back returns to, and how they are stored as rows of the history file."""
 
 import json
 import zlib
@@ -15,20 +15,21 @@ if TYPE_CHECKING:
 
 
 class Snapshot(NamedTuple):
-    """A state to go back to, with the very values that its cells had."""
+    """A state to go back to, with the exact values and formulas that its cells held."""
 
     state: State
     block: Block
 
 
 def from_row(row: tuple[Any, ...] | None) -> Snapshot | None:
+    """Return the snapshot that `to_row` stored, or None for no row. A damaged row raises an error."""
     if row is None:
         return None
-    codes, cells, ages, start = map(loaded, row[2:6])
+    codes, cells, ages, start = map(array_from_bytes, row[2:6])
     values = [Formula(*value) if isinstance(value, list) else value for value in json.loads(row[1])]
     if codes.shape != cells.shape or codes.max() >= len(values):
         raise ValueError("a change does not hold together")
-    outside, start_outside = map(_loaded_outside, row[6:])
+    outside, start_outside = map(_outside_from_text, row[6:])
     return Snapshot(State(cells, int(row[0]), ages, start, outside, start_outside), Block(codes, values))
 
 
@@ -36,12 +37,12 @@ def to_row(snapshot: Snapshot) -> tuple[object, ...]:
     state, block = snapshot
     used = block.used_codes()
     codes = np.searchsorted(used, block.codes).astype(np.min_scalar_type(len(used)))
-    spellings = json.dumps([_plain(block.values[code]) for code in used])
-    arrays = map(serialised, (codes, state.cells, state.ages, state.start))
-    return str(state.generation), spellings, *arrays, *map(_outside_text, (state.outside, state.start_outside))
+    spellings = json.dumps([_for_json(block.values[code]) for code in used])
+    arrays = map(array_to_bytes, (codes, state.cells, state.ages, state.start))
+    return str(state.generation), spellings, *arrays, *map(_outside_to_text, (state.outside, state.start_outside))
 
 
-def _outside_text(outside: "Outside | None") -> str | None:
+def _outside_to_text(outside: "Outside | None") -> str | None:
     if outside is None:
         return None
     from lifexl.life.formats import outside_text
@@ -49,7 +50,7 @@ def _outside_text(outside: "Outside | None") -> str | None:
     return outside_text.write(outside)
 
 
-def _loaded_outside(text: str | None) -> "Outside | None":
+def _outside_from_text(text: str | None) -> "Outside | None":
     if text is None:
         return None
     from lifexl.life.formats import outside_text
@@ -59,17 +60,18 @@ def _loaded_outside(text: str | None) -> "Outside | None":
     return outside
 
 
-def _plain(value: Value) -> object:
+def _for_json(value: Value) -> object:
     return [value.text, value.result] if isinstance(value, Formula) else value
 
 
-def serialised(array: NDArray[Any] | None) -> bytes | None:
+def array_to_bytes(array: NDArray[Any] | None) -> bytes | None:
+    """Return `array` as a line of JSON with its type and shape, followed by its compressed bytes."""
     if array is None:
         return None
     return json.dumps([array.dtype.str, array.shape]).encode() + b"\n" + zlib.compress(array.tobytes(), 1)
 
 
-def loaded(data: bytes | None) -> Any:
+def array_from_bytes(data: bytes | None) -> Any:
     if data is None:
         return None
     head, _, body = data.partition(b"\n")

@@ -1,7 +1,7 @@
-"""The sheet that commands are running on: finding it in Excel, and keeping what was learned about it.
+"""Finding a press's sheet in Excel, and caching its board from one command to the next.
 
-Finding a board takes a hundred calls or more. So the next command reads again only the cells that this one left,
-and checks the names that record the board. If neither has changed, the board is where it was.
+Finding a board takes a hundred calls or more. So the next command reads again only the cells that the last command
+read or wrote, and checks the names that record the board. If neither has changed, the board is where it was.
 """
 
 import re
@@ -27,7 +27,7 @@ class Gone(LifeError):
 
 
 class TrackedSheet:
-    """`press` names the sheet. After a Save As, `follow` brings it up to date."""
+    """The sheet that `press` names, in the Excel with process id `excel`. `follow` updates `press` after a Save As."""
 
     def __init__(self, press: Press, excel: int) -> None:
         self.press, self.excel = press, excel
@@ -41,7 +41,7 @@ class TrackedSheet:
         return (self.excel, self.press.target, self.press.opening) == (excel, press.target, press.opening)
 
     def connect(self, app: Any) -> None:
-        """Find the workbook by its name, and make sure by its path."""
+        """Find the workbook by its name, and check its path. Raise Gone if it is not open."""
 
         def look_up() -> Any:
             try:
@@ -67,14 +67,17 @@ class TrackedSheet:
             self._kept[0].book.connect(workbook)
 
     def follow(self) -> None:
-        """Check on the workbook that is held. COM's object is that very workbook, but a Mac's is only its name."""
+        """Follow the workbook through a Save As, and raise Gone if it was closed.
+
+        On a Mac a Save As raises Gone too, because a reference there is only the workbook's name.
+        """
         try:
             path = calls.ask(lambda: native.get(self._workbook, native.FULL_NAME))
             if path != self._path and not native.is_mac():
                 self.press = self.press._replace(path=path, book=calls.ask(lambda: self._workbook.name))
                 self._path, self._kept = path, None
         except calls.Busy:
-            self._kept = None  # the user is doing something
+            self._kept = None  # the user may be editing the sheet
             raise
         except calls.ExcelError:
             raise self._closed() from None
@@ -88,13 +91,14 @@ class TrackedSheet:
         return bool(calls.ask(lambda: native.get(self._workbook, native.SAVED)))
 
     def sheet(self) -> LiveSheet:
-        """The sheet, with nothing remembered of it."""
+        """Return a new LiveSheet, with nothing cached."""
         sheet = LiveBook(self._workbook).sheet(self.press.sheet)
         if not isinstance(sheet, LiveSheet):
             raise Gone(f"{self.press.book} has no worksheet named {self.press.sheet}")
         return sheet
 
     def board(self, address: str | None = None, may_move: bool = False) -> Board:
+        """Read the board. It is searched for only if the board from `keep_board` may no longer be where it was."""
         kept, self._kept = self._kept, None
         if kept and address is None and self._is_as_left(kept[0]):
             sheet, last = kept
@@ -106,18 +110,21 @@ class TrackedSheet:
         try:
             if not sheet.book.is_as_left(just_now):
                 return False
-        except calls.ExcelError:  # such as a sheet that was deleted. A busy Excel will say so again
+        except calls.ExcelError:  # such as for a deleted sheet. If Excel is busy, the search will raise Busy
             return False
         places = names.places(sheet)
         return just_now or not places or sheet.has_names_at(places)
 
-    def keep(self, board: Board) -> None:
-        """For after a change that leaves `board` to be found as it was. Its notes must have outlasted a change."""
+    def keep_board(self, board: Board) -> None:
+        """Cache `board` for the next command, after a change that does not affect how the board is found.
+
+        A board with notes is cached only if it had the same notes last time, because a change may make a note untrue.
+        """
         if isinstance(board.sheet, LiveSheet) and board.notes in ((), self._notes):
             self._kept, self._kept_at = (board.sheet, board), time.monotonic()
         self._notes = board.notes
 
-    def forget(self) -> None:
+    def forget_board(self) -> None:
         self._kept = None
 
 
@@ -126,7 +133,10 @@ def _board_at(sheet: LiveSheet, address: str | None, may_move: bool = False) -> 
 
 
 def _is_same_place(first: str, second: str) -> bool:
-    """On a Mac, VBA and Apple events may spell one path differently: with a disk's name, or as a web address."""
+    """Return whether two paths may name the same file.
+
+    On a Mac, VBA and Apple events may spell one path differently: with a disk's name, or as a web address.
+    """
     if ("://" in first) != ("://" in second):
         return True
     a, b = (re.findall(r"[^\\/:]+", unicodedata.normalize("NFC", path).casefold()) for path in (first, second))

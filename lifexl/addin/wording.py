@@ -1,4 +1,4 @@
-"""Remedies as the add-in words them: the buttons of the Life tab."""
+"""Putting remedies into words for the add-in, in terms of the buttons on the Life tab."""
 
 from lifexl.life.rules import EDGE_WORDS, OPEN
 from lifexl.messages import Remedy, Wording
@@ -7,7 +7,7 @@ _BUTTONS = {"new": "choose Life > New board", "format": "choose Life > Colour bo
 
 
 class RibbonWording(Wording):
-    """`command` is the one that was pressed, which is no remedy for its own refusal."""
+    """The add-in's wording. `command` is the command that failed, so that it is not offered as its own remedy."""
 
     def __init__(self, command: str = "") -> None:
         self._command = command

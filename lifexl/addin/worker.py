@@ -1,6 +1,6 @@
-"""Runs the presses in order, and draws the frames of an animation between them.
+"""The worker's loop, which runs the presses in order and draws the frames of an animation between them.
 
-It stays behind, so that only the first press waits for Python to start. serving.py makes its process.
+The worker stays running, so that only the first press waits for Python to start. serving.py sets up its process.
 """
 
 import gc
@@ -22,7 +22,10 @@ _TICK_SECONDS = 0.25
 
 
 class Worker:
-    """One that `stays` ends with Excel or when it has been idle, unless it stays `forever`."""
+    """Runs the waiting presses and, if it `stays`, waits for more.
+
+    A worker that stays exits with Excel or after a long idle time, unless it stays `forever`.
+    """
 
     def __init__(self, inbox: Inbox, stays: bool, forever: bool = False) -> None:
         self._inbox, self.queue, self.presses = inbox, inbox.queue, inbox.presses
@@ -34,29 +37,29 @@ class Worker:
         self._runner = Runner(self.queue, self._connections, self._check_for_cancel)
         try:
             if self.stays:
-                self._stay()
+                self._serve_until_done()
             self._runner.can_animate = False
             while self._inbox.collect() or self.presses:
-                self._next_press()
+                self._run_next_press()
         finally:
-            self._leave_status()
+            self._set_final_status()
             self._runner.close()
 
-    def _stay(self) -> None:
+    def _serve_until_done(self) -> None:
         self._inbox.start_listening()
         try:
             while not self._is_done:
                 self._inbox.arrived.clear()
                 if self.presses:
-                    self._next_press()
+                    self._run_next_press()
                 else:
-                    self._pass_time()
+                    self._tick()
                 gc.collect(1)
         finally:
             self._inbox.stop_listening()
 
-    def _pass_time(self) -> None:
-        """Until the next press or frame, or for one tick."""
+    def _tick(self) -> None:
+        """Wait one tick for a press, or less if a frame is due. If no press comes, animate or do the idle work."""
         animation = self._runner.animation
         wait = animation.due - time.monotonic() if animation else _TICK_SECONDS
         if self._inbox.arrived.wait(max(0, min(wait, _TICK_SECONDS))):
@@ -64,12 +67,13 @@ class Worker:
         if time.monotonic() - self._pressed_at > _RELEASE_SECONDS:
             self._runner.release()
         if animation is None:
-            self._rest()
+            self._idle()
         else:
             self._runner.animate()
             self._active_at = time.monotonic()
 
-    def _rest(self) -> None:
+    def _idle(self) -> None:
+        """Tend the status bars, and decide whether to exit."""
         now, connections = time.monotonic(), self._connections
         if now - self._active_at > min(STATUS_SECONDS, IDLE_SECONDS):
             connections.give_back_status_bars()
@@ -82,8 +86,8 @@ class Worker:
             if not self._is_done and now - self._looked_at > _LOOK_FOR_EXCEL_SECONDS:
                 self._looked_at, self._is_done = now, not connections.is_any_running()
 
-    def _leave_status(self) -> None:
-        """A worker that stayed gives the status bar back. One that did not leaves the result of its press there."""
+    def _set_final_status(self) -> None:
+        """Set the status bar before exiting. A worker that stayed gives it back; any other leaves its result there."""
         if self.stays:
             self._connections.give_back_status_bars()
         deadline = time.monotonic() + _LAST_STATUS_SECONDS
@@ -91,7 +95,7 @@ class Worker:
             time.sleep(calls.BUSY_PAUSE)
             self._connections.show_owed()
 
-    def _next_press(self) -> None:
+    def _run_next_press(self) -> None:
         press, count = self.presses.popleft(), 1
         if press.command == QUIT:
             self._is_done = True
@@ -100,18 +104,19 @@ class Worker:
             count += 1
         self._active_at = time.monotonic()
         with self.queue.marked_as_working():
-            went_well = self._runner.run(press, count, self._inbox.must_end.is_set)
-        if not went_well:
-            while self._take_repeat(press):  # a held key earns one message, not one for each press
+            succeeded = self._runner.run(press, count, self._inbox.must_end.is_set)
+        if not succeeded:
+            while self._take_repeat(press):  # a held key gets one error message, not one for each press
                 pass
         self._pressed_at = self._active_at = time.monotonic()
 
     def _take_repeat(self, press: Press) -> bool:
-        """Take the next press, if it is the same command on the same sheet."""
+        """Remove the next press if it is the same command on the same sheet, and return whether it was."""
         is_repeat = bool(self.presses) and self.presses[0]._replace(selection="") == press._replace(selection="")
         return is_repeat and bool(self.presses.popleft())
 
     def _check_for_cancel(self) -> None:
+        """Raise Cancelled if the worker must end, or if a press of Start/Stop is waiting, which is then used up."""
         waiting = self.presses.copy()  # the listener may add one meanwhile
         if stop := next((place for place, press in enumerate(waiting, 1) if press.command == "run"), None):
             del self.presses[stop - 1]

@@ -13,7 +13,7 @@ import numpy as np
 from lifexl.addin.checking.commands import try_commands
 from lifexl.addin.checking.findings import Finding
 from lifexl.addin.checking.installation import check_files
-from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, patiently, quietly, tried
+from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, patiently, quietly, run_trial
 from lifexl.addin.checking.workbooks import try_workbooks
 from lifexl.addin.loading import load_xlwings
 from lifexl.addin.queue import PressQueue
@@ -28,6 +28,7 @@ _ACROSS = [[0.0, 0.0, 0.0], [1.0, 1.0, 1.0], [0.0, 0.0, 0.0]]
 
 
 def check(places: Places) -> Iterator[Finding]:
+    """Yield each finding as it is made. Excel is tried only if the installation has no problem."""
     if places.startup is None:
         yield Finding(False, NO_EXCEL)
         return
@@ -38,7 +39,7 @@ def check(places: Places) -> Iterator[Finding]:
 
 
 def check_excel(addin: Path, own: Path) -> Iterator[Finding]:
-    """The scratch files go into the add-in's `own` folder, which a Mac's Excel may read without asking."""
+    """Try the add-in in Excel. The scratch files go into its `own` folder, which a Mac's Excel reads without asking."""
     try:
         calls.ask(lambda: load_xlwings(own))
         with ExitStack() as tidy:
@@ -47,7 +48,8 @@ def check_excel(addin: Path, own: Path) -> Iterator[Finding]:
             sheet = scratch.blank_sheet()
             yield Finding(True, patiently(lambda: native.describe(scratch.app)), notable=True)
             tidy.enter_context(native.waiting_when_busy())
-            yield tried("Step, through the add-in's VBA and its worker", partial(_press, scratch, sheet, addin, own))
+            step = partial(_try_step, scratch, sheet, addin, own)
+            yield run_trial("Step, through the add-in's VBA and its worker", step)
             yield from try_commands(scratch)
             yield from try_workbooks(scratch)
     except calls.NoExcel as error:
@@ -56,7 +58,9 @@ def check_excel(addin: Path, own: Path) -> Iterator[Finding]:
         yield Finding(False, str(error))
 
 
-def _press(scratch: Scratch, sheet: Any, addin: Path, own: Path) -> str | None:
+def _try_step(scratch: Scratch, sheet: Any, addin: Path, own: Path) -> str | None:
+    """Step a blinker through the add-in's VBA and its worker, as a key would."""
+
     def run(macro: str, *arguments: str) -> object:
         return patiently(lambda: native.run_macro(scratch.app, f"{quoted(ADDIN_FILE)}!{macro}", *arguments))
 

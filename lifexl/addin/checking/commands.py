@@ -20,7 +20,7 @@ from lifexl.addin.checking.scratch import (
     expect_cells,
     expect_template,
     patiently,
-    tried,
+    run_trial,
     values_in,
 )
 from lifexl.addin.commands import COMMANDS
@@ -43,7 +43,9 @@ _PATTERN, _CORNER = "r-pentomino", Area.at(14, 14)
 _FRAMES = 3
 
 
-class _Unattended(Dialogs):
+class _SilentDialogs(Dialogs):
+    """Dialogs that show nothing, and answer yes to every question."""
+
     def ask(self, question: str) -> bool:
         return True
 
@@ -69,7 +71,10 @@ def _clipboard_kept() -> Iterator[None]:
 
 
 class _Trials:
-    """Each result is worked out from the cells that the sheet had just before, so one failure causes no others."""
+    """A trial of each command on one sheet.
+
+    Each expected result is worked out from the cells that the sheet had just before, so one failure causes no others.
+    """
 
     def __init__(self, scratch: Scratch, history: History) -> None:
         self._scratch, self._history = scratch, history
@@ -97,26 +102,26 @@ class _Trials:
         yield self._try("toggle", lambda cells: cells ^ flips, Area.at(3, 3, 1, 2))
         yield self._try("back", lambda cells: cells ^ flips)
         for theme in reversed([theme for theme in THEMES if not theme.needs_formulas]):
-            yield tried(f"{_LABELS['colour']}, {theme.name}", partial(self._colour, theme.name))
+            yield run_trial(f"{_LABELS['colour']}, {theme.name}", partial(self._colour, theme.name))
         for command in ("analyze", "speed:100", "help"):
             yield self._try(command, np.copy)
-        yield tried(_LABELS["function"], self._function)
+        yield run_trial(_LABELS["function"], self._function)
         yield self._try("reset", lambda cells: start)
         yield self._try("copy", np.copy)
-        yield tried(_LABELS["random"], self._random)
+        yield run_trial(_LABELS["random"], self._random)
         yield self._try("clear", np.zeros_like)
         yield self._try("paste", lambda cells: start, _CORNER)
         yield self._try("pan:3,1", lambda cells: np.roll(cells, (-1, -3), (0, 1)))
-        yield tried(_LABELS["centre"], self._centre)
+        yield run_trial(_LABELS["centre"], self._centre)
         self._area = _TALLER_BOARD
         yield self._try("select", np.copy, _TALLER_BOARD)
-        yield tried(_LABELS["new"], self._new)
+        yield run_trial(_LABELS["new"], self._new)
 
     def _do(self, action: str, selection: Area | None = None) -> None:
         command, _, argument = action.partition(":")
         press = self._press._replace(command=command, argument=argument, selection=str(selection or ""))
         self._tracked.connect(self._scratch.app)
-        dialogs = _Unattended(self._scratch.app, "")
+        dialogs = _SilentDialogs(self._scratch.app, "")
         session = Session(press, self._tracked, dialogs, self._history, self._scratch.folder, set())
         if command == "run":
             for frame in range(_FRAMES):
@@ -130,15 +135,17 @@ class _Trials:
         return cells_in(self._sheet, self._area)
 
     def _try(self, action: str, result: Callable[[Grid], Grid], selection: Area | None = None) -> Finding:
+        """Run `action`, and compare the cells with what `result` makes of the cells before it."""
+
         def trial() -> None:
             expected = result(self._cells())
             self._do(action, selection)
             expect_cells(self._cells(), expected)
 
-        return tried(_LABELS[action.partition(":")[0]], trial)
+        return run_trial(_LABELS[action.partition(":")[0]], trial)
 
     def _colour(self, name: str) -> None:
-        """It is then stepped, so that cells have ages."""
+        """Apply the template `name` and check its colours. The board is stepped first, so that its cells have ages."""
         expected = evolve(self._cells(), 6)
         self._do(f"colour:{name}")
         self._do("steps:6")

@@ -16,7 +16,7 @@ _PATH = re.compile(r"(?<![\w>\\/])(?:\w+:[\\/]|\\\\|/(?=\w+/)|(?:\w+ )?\w+:Users
 
 
 class Finding(NamedTuple):
-    """The report lists each problem, and of the rest only those that are `notable`."""
+    """One line of the check's output. The report repeats it if it is a problem or is `notable`."""
 
     ok: bool
     text: str
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 
 
 def report(findings: Sequence[Finding], places: Places) -> str:
-    """With no personal paths, so that it can be pasted in public."""
+    """Return a summary for a bug report. It holds no personal paths, so that it can be pasted in public."""
     problems = sum(not finding.ok for finding in findings)
     passed = sum(finding.ok and not finding.notable for finding in findings)
     lines = [

@@ -31,7 +31,10 @@ class Mismatch(LifeError):
 
 
 class Scratch:
-    """`tidy` closes the scratch workbooks, and Excel too if it was started for them. `folder` is for their files."""
+    """A running Excel in which to open scratch workbooks, whose files go into `folder`.
+
+    `tidy` closes the workbooks, and Excel too if it was started for them.
+    """
 
     def __init__(self, folder: Path, tidy: ExitStack) -> None:
         self.folder, self._tidy = folder, tidy
@@ -57,7 +60,7 @@ class Scratch:
         return self.adopt(patiently(lambda: native.add_book(self.app)))
 
     def path(self, kind: str, ending: str = ".xlsx") -> Path:
-        """Excel opens no two workbooks of one name, so it has the folder's random one in it."""
+        """Return a path that includes the folder's random name, because Excel opens no two workbooks of one name."""
         return self.folder / f"{kind} {self.folder.name}{ending}"
 
     def open(self, path: Path) -> Any:
@@ -65,7 +68,7 @@ class Scratch:
         return self.adopt(patiently(lambda: self.app.books[path.name]))
 
     def adopt(self, book: Any) -> Any:
-        """Close `book` at the end, and return its first sheet."""
+        """Arrange for `book` to be closed at the end, and return its first sheet."""
         self._tidy.callback(quietly, book.close)
         return patiently(lambda: book.sheets[0])
 
@@ -76,22 +79,26 @@ def running_excel() -> Any:
 
 
 def patiently(action: Callable[[], _T]) -> _T:
-    """Wait out an Excel that is busy for a moment, and raise Busy for one that stays so."""
+    """Run `action`, waiting a few seconds if Excel is busy. Raise Busy if it stays busy."""
     deadline = time.monotonic() + BUSY_SECONDS
     while time.monotonic() < deadline:
         with suppress(calls.Busy):
-            return calls.order(action, wait=False, once=True)
+            return calls.perform(action, wait=False, once=True)
         time.sleep(calls.BUSY_PAUSE)
-    return calls.order(action, wait=False, once=True)
+    return calls.perform(action, wait=False, once=True)
 
 
 def quietly(action: Callable[[], object]) -> None:
+    """Run `action` as `patiently` does, and ignore its failure."""
     with suppress(LifeError):
         patiently(action)
 
 
-def tried(title: str, trial: Callable[[], str | None]) -> Finding:
-    """A trial that returns words could not be run to its end, through no fault of lifexl's."""
+def run_trial(title: str, trial: Callable[[], str | None]) -> Finding:
+    """Run `trial`, and return its outcome as a Finding.
+
+    A trial returns None if it passed, and an explanation if it could not finish through no fault of lifexl's.
+    """
     try:
         excuse = trial()
     except (calls.Busy, calls.Forbidden):
@@ -104,7 +111,7 @@ def tried(title: str, trial: Callable[[], str | None]) -> Finding:
 
 
 def values_in(sheet: Any, area: Area) -> list[list[object]]:
-    """What Excel shows. Of a formula, that is its result."""
+    """Return the rows of values in `area`, with each formula's result in its place."""
     live = LiveBook(sheet.book).sheet(sheet.name)
     assert live
     return [[shown(value) for value in row] for row in live.read(area).rows()]
@@ -122,7 +129,7 @@ def expect_cells(found: Grid, expected: Grid) -> None:
 
 
 def expect_template(sheet: Any) -> None:
-    """The panel's count, and the first and last cell of each colour, as Excel's own formulas have made them."""
+    """Raise Mismatch unless Excel and Python agree on the population, and on each colour's first and last cell."""
     native.calculate(sheet)
     board = board_on_sheet(sheet, Request(Where()), force=False)
     if not board.record:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lifexl import api
 from lifexl.addin.checking.findings import Finding
-from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, expect_cells, expect_template, tried
+from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, expect_cells, expect_template, run_trial
 from lifexl.backends.live import calls, native
 from lifexl.life.evolve import evolve
 from lifexl.life.grid import Grid
@@ -18,10 +18,10 @@ _BOARD = Area.at(2, 2, 8, 8)
 
 
 def try_workbooks(scratch: Scratch) -> Iterator[Finding]:
-    yield tried("A plain workbook", partial(_plain, scratch))
-    yield tried("A workbook of formulas", partial(_formulas, scratch))
-    yield tried("A macro workbook's Step", partial(_macros, scratch))
-    yield tried("A handout", partial(_handout, scratch))
+    yield run_trial("A plain workbook", partial(_plain, scratch))
+    yield run_trial("A workbook of formulas", partial(_formulas, scratch))
+    yield run_trial("A macro workbook's Step", partial(_macros, scratch))
+    yield run_trial("A handout", partial(_handout, scratch))
 
 
 def _open_new(scratch: Scratch, kind: str, ending: str = ".xlsx", **options: Any) -> tuple[Any, Grid]:
@@ -48,7 +48,7 @@ def _formulas(scratch: Scratch) -> None:
 def _macros(scratch: Scratch) -> str | None:
     sheet, cells = _open_new(scratch, "macros", ".xlsm", macros=True, template="age", gens=8)
     try:
-        calls.order(lambda: native.run_macro(scratch.app, f"{quoted(sheet.book.name)}!LifeStep"), once=True)
+        calls.perform(lambda: native.run_macro(scratch.app, f"{quoted(sheet.book.name)}!LifeStep"), once=True)
     except calls.ExcelError as error:
         return f"it opened, but Step was not run. Are macros allowed? {error.message.cause}"
     expect_cells(cells_in(sheet, _BOARD), evolve(cells))
@@ -57,7 +57,7 @@ def _macros(scratch: Scratch) -> str | None:
 
 
 def _handout(scratch: Scratch) -> None:
-    """A glider has five cells in each generation."""
+    """Count the live cells of a handout that shows four generations of a glider, which has five in each."""
     api.export("glider", path := scratch.path("handout"), gens=3, size=_BOARD.shape)
     sheet = scratch.open(path)
     (used,) = Area.parse_all(sheet.used_range.address)

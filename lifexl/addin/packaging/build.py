@@ -22,7 +22,7 @@ _RIBBON = "http://schemas.microsoft.com/office/2006/relationships/ui/extensibili
 
 
 class Build(NamedTuple):
-    """All that an add-in knows of the computer that it is for."""
+    """The facts about one computer that are built into its add-in."""
 
     system: str
     interpreter: str
@@ -31,7 +31,7 @@ class Build(NamedTuple):
 
 
 def xlwings_file(name: str) -> Path:
-    """A file of the installed xlwings, found without importing it."""
+    """Return the path of one of xlwings' files, without importing xlwings."""
     spec = util.find_spec("xlwings")
     path = Path(spec.origin).with_name(name) if spec and spec.origin else None
     if path is None or not path.is_file():
@@ -40,12 +40,12 @@ def xlwings_file(name: str) -> Path:
 
 
 def xlwings_version() -> str:
-    xlwings_file("__init__.py")
+    xlwings_file("__init__.py")  # raises if xlwings is missing
     return metadata.version("xlwings")
 
 
 def modules(build: Build) -> dict[str, str]:
-    """The add-in's VBA, by module. The workbook's and the sheet's lack their headers."""
+    """Return the add-in's VBA source, by module name. The workbook's and the sheet's modules have no headers yet."""
     own = resources.files("lifexl.addin") / "vba"
     stock = xlwings_file("xlwings_custom_addin.bas").read_text("latin-1")
     return {
@@ -58,6 +58,7 @@ def modules(build: Build) -> dict[str, str]:
 
 
 def addin_bytes(sources: Mapping[str, str], keys: Mapping[str, str]) -> bytes:
+    """Return the contents of lifexl.xlam, with the VBA `sources` and a ribbon whose tips name the `keys`."""
     from pyopenvba import ExcelFile
 
     with tempfile.TemporaryDirectory() as folder:
@@ -69,7 +70,10 @@ def addin_bytes(sources: Mapping[str, str], keys: Mapping[str, str]) -> bytes:
 
 
 def vba_text(name: str, text: str) -> list[str]:
-    """A VBA function that returns `text`. A module holds only ASCII, in lines of limited length."""
+    """Return the lines of a VBA function `name` that gives `text`.
+
+    The text is put together from pieces, because a module holds only ASCII, in lines of limited length.
+    """
     pieces = re.findall(r"[ -~]{1,80}|[^ -~]", text)
     literals = [
         '"' + piece.replace('"', '""') + '"'
@@ -82,7 +86,7 @@ def vba_text(name: str, text: str) -> list[str]:
 
 
 def shell_word(path: str) -> str:
-    """`path` as one word for sh, in ASCII with no `|`, which is all that reaches a Mac's shell intact."""
+    """Quote `path` as one word for sh, in ASCII with no `|`, because nothing else reaches a Mac's shell intact."""
     if re.fullmatch(r"[\w/.+-]+", path, re.ASCII):
         return path
     plain = rb"[A-Za-z0-9/._]"
@@ -91,9 +95,10 @@ def shell_word(path: str) -> str:
 
 
 def _built_module(build: Build) -> str:
+    """Return the VBA module LifeBuilt, which holds the paths, the prompts and the key bindings."""
     slash = "\\" if build.system == "win32" else "/"
     interpreter = build.interpreter if build.system == "win32" else shell_word(build.interpreter)
-    if build.system == "win32":  # where it waits for the launcher, and returns 0 if that ended well
+    if build.system == "win32":  # ExecuteWindows waits for the launcher, and returns 0 if it succeeded
         start = ["    LifeStartPython = (ExecuteWindows(False, LifePython(), LifeInterpreter()) = 0)"]
     else:
         start = ["    ExecuteMac LifePython(), LifeInterpreter()", "    LifeStartPython = True"]

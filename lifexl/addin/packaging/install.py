@@ -23,7 +23,7 @@ from lifexl.templates.shortcuts import DEFAULT_KEYS, parse_key
 
 
 def chosen_keys(choices: Iterable[str], keys: dict[str, str]) -> dict[str, str]:
-    """`keys` changed by choices such as `step=Ctrl+Shift+Y`, `back=none` and `step=default`."""
+    """Return `keys` as changed by choices such as `step=Ctrl+Shift+Y`, `back=none` and `step=default`."""
     keys, names = dict(keys), [command.name for command in COMMANDS]
     for choice in choices:
         name, equals, key = (part.strip() for part in choice.partition("="))
@@ -47,7 +47,7 @@ def addin_for(places: Places, interpreter: str, keys: dict[str, str]) -> bytes:
 
 
 def install(places: Places, interpreter: str, key_choices: Iterable[str] = (), frame_ms: int | None = None) -> Settings:
-    """Keys and the speed stay as an earlier install had them, unless they are given."""
+    """Build and install the add-in. The keys and the speed of an earlier install are kept, unless they are given."""
     old = Settings.load(places.own)
     keys = chosen_keys(key_choices, old.keys)
     frame_ms = old.frame_ms if frame_ms is None else check_frame_ms(frame_ms)
@@ -55,7 +55,7 @@ def install(places: Places, interpreter: str, key_choices: Iterable[str] = (), f
     if places.system == "win32" and re.search(r"%.*%", interpreter):
         raise LifeError(f"Windows would take part of {interpreter} for a variable. Move Python to a path with no %.")
     settings = replace(old, keys=keys, frame_ms=frame_ms, interpreter=interpreter, xlwings=build.xlwings_version())
-    with _explaining(places):
+    with _explaining_os_errors(places):
         stop_worker(queue := PressQueue(places.own))
         _renew_queue(queue)
         data = addin_for(places, interpreter, keys)
@@ -73,10 +73,10 @@ def install(places: Places, interpreter: str, key_choices: Iterable[str] = (), f
 
 
 def uninstall(places: Places) -> bool:
-    """Whether there was an add-in to remove. Its history and settings go with it."""
+    """Remove the add-in with its history and settings. Return whether there was an add-in to remove."""
     addin, script = places.addin(), Path(Settings.load(places.own).own_script).name
     was_there = addin.exists()
-    with _explaining(places):
+    with _explaining_os_errors(places):
         if places.own.is_dir():
             stop_worker(PressQueue(places.own))
         files.patiently(lambda: addin.unlink(missing_ok=True))
@@ -92,13 +92,13 @@ def script_name(version: str) -> str:
 
 
 def _renew_queue(queue: PressQueue) -> None:
-    """An earlier install from an administrator's prompt may have made it with permissions that shut Excel out."""
+    """Make the queue folder anew, because one that was made from an administrator's prompt may shut Excel out."""
     shutil.rmtree(queue.presses, ignore_errors=True)
     PressQueue(queue.folder)
 
 
 @contextmanager
-def _explaining(places: Places) -> Iterator[None]:
+def _explaining_os_errors(places: Places) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -123,7 +123,7 @@ def _save_addin(path: Path, data: bytes) -> None:
 
 
 def _for_vba(path: str) -> str:
-    """VBA's file statements know only the system's code page. A short (8.3) name gets round that."""
+    """Return `path`, or its short (8.3) form if need be: VBA's file statements know only the system's code page."""
     if sys.platform == "win32":
         try:
             path.encode("mbcs", "strict")
@@ -137,7 +137,7 @@ def _for_vba(path: str) -> str:
 
 
 def warm_up(folder: Path) -> None:
-    """Do now what the first press would have to: write the COM wrappers, and compile the modules."""
+    """Write the COM wrappers and compile the modules now, so that the first press does not have to."""
     if sys.platform == "win32":  # if this fails, so will the first press, which says why
         subprocess.run([sys.executable, "-P", "-m", "lifexl.addin.loading", folder], capture_output=True, check=False)
         compileall.compile_dir(folder / "gen_py", quiet=2)

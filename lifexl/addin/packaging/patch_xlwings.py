@@ -1,7 +1,8 @@
-"""The part of xlwings' VBA that starts Python on one system. The rest is left out, since virus scanners flag it.
+"""Cutting xlwings' VBA down to the part that starts Python on one system, because virus scanners flag the rest.
 
-As shipped, it takes settings from the active workbook, pastes that workbook's name into a shell command, shows
-tracebacks in boxes, and can be called from any cell. Each change here must apply exactly, or the build fails.
+That part is patched too. As shipped, it takes settings from the active workbook, pastes that workbook's name into a
+shell command, shows tracebacks in boxes, and can be called from any cell. Each patch must match exactly once, or the
+build fails.
 """
 
 import re
@@ -11,7 +12,7 @@ from lifexl.errors import LifeError
 _GUARD = "If Not LifeIsLaunching() Then Exit"
 _HEADER = re.compile(r"^(?:Public |Private )?(Sub|Function) (\w+)\((?:.* _\n)*.*\n", re.M)
 
-# The procedures that are kept, the first being the way in. Then what to replace in them, and with what.
+# For each system: the procedures that are kept, with the entry point first, and pairs of a pattern and its replacement.
 _WINDOWS = (
     ("ExecuteWindows", "WScript"),
     (
@@ -30,8 +31,8 @@ _WINDOWS = (
 _MAC = (
     ("ExecuteMac",),
     (
-        # The interpreter is given ready for the shell. What xlwings' AppleScript puts after it then counts as mere
-        # arguments, so that the launcher does without xlwings here too.
+        # The interpreter's path is already quoted, and our own -c follows it. What xlwings' AppleScript appends is
+        # then only unused arguments, so that the launcher does without xlwings here too.
         (r"ToPosixPath\(PYTHON_MAC\)", 'PYTHON_MAC & " -P -c """ & PythonCommand & """"'),
         (r"(LOG_FILE = )Environ.*", r'\1LifeFolder() & "start.log"'),
         (r"(?s)^ +' Delete Log file.*?On Error GoTo 0\n", ""),
@@ -43,7 +44,7 @@ _FORBIDDEN = r"Active(Sheet|Cell|Window|Workbook)|Workbooks|Selection|Evaluate|C
 
 
 def patch_xlwings(source: str, version: str, system: str) -> str:
-    """`source` is xlwings_custom_addin.bas. Its licence notice is kept."""
+    """Return the patched module, given the `source` of xlwings_custom_addin.bas. Its licence notice is kept."""
     source = source.replace("\r\n", "\n")
     kept, patches = _WINDOWS if system == "win32" else _MAC
 

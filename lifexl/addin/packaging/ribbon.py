@@ -1,4 +1,4 @@
-"""The Life tab, made from the table of commands."""
+"""The XML of the Life tab, made from the table of commands."""
 
 from collections.abc import Mapping
 from itertools import groupby

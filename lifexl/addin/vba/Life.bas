@@ -5,6 +5,7 @@ Option Explicit
 
 Private Const ANSWER_SECONDS As Double = 0.4
 Private Const START_SECONDS As Double = 30
+' After a press, LifeLook runs once a second: while Python works, up to the longest time, and then LOOKS more times.
 Private Const LOOKS As Long = 3
 Private Const LONGEST_LOOK_SECONDS As Double = 600
 Private Const CHECK_IT As String = "In a terminal, run: lifexl addin check"
@@ -14,15 +15,15 @@ Private mLaunching As Boolean
 Private mLaunchedAt As Double, mPressedAt As Double
 Private mUnanswered As Collection
 Private mLookAt As Double, mLooksLeft As Long
-Private mSheets As Collection, mOpenings As Collection
+Private mSheets As Collection, mTokens As Collection
 
 Public Sub LifeRibbon(ByVal control As Object)
     On Error Resume Next
-    LifeBindKeys ' They were released if Excel began to quit, and the user cancelled.
+    LifeBindKeys ' The keys are unbound if Excel began to quit and the user cancelled.
     LifePress control.Tag
 End Sub
 
-' An action is a command's name, and perhaps a colon and a choice from its menu.
+' Handles a key or a button. An action is a command's name, and perhaps a colon and a choice from its menu.
 Public Sub LifePress(ByVal action As String)
     Dim verb As String, choice As String, colon As Long, complaint As String
 
@@ -48,14 +49,14 @@ Public Sub LifePress(ByVal action As String)
 
     complaint = Deliver(verb, choice)
     If complaint <> "" Then LifeTell complaint
-    If complaint = "" Then LookAgain LOOKS
+    If complaint = "" Then ScheduleLook LOOKS
     Exit Sub
 
 Failed:
     LifeTell "Life could not take that press (" & Err.Description & "). " & CHECK_IT
 End Sub
 
-' For lifexl addin check: a Step on its scratch workbook, whichever is active. Returns what went wrong.
+' Sends a Step to the scratch workbook of lifexl addin check, even if another is active. Returns what went wrong.
 Public Function LifeCheckStep(ByVal bookName As String) As String
     On Error GoTo Failed
     Workbooks(bookName).Activate
@@ -66,25 +67,26 @@ Failed:
     LifeCheckStep = "VBA failed (" & Err.Description & ")."
 End Function
 
-' Python shows its own messages, unless it cannot reach Excel. So we look for one until just after it has finished.
+' Shows any notice from Python, and schedules itself again until just after Python has finished.
+' Python leaves a notice only if it cannot reach Excel to show a message itself.
 Public Sub LifeLook()
     On Error Resume Next
     mLookAt = 0
     TellWhatWentWrong
-    If IsStarting() Or IsThere(LifeQueue() & "working") Then
+    If IsStarting() Or FileExists(LifeQueue() & "working") Then
         If Abs(CDbl(Now) - mPressedAt) * 86400 < LONGEST_LOOK_SECONDS Then mLooksLeft = LOOKS + 1
     End If
-    LookAgain mLooksLeft - 1
+    ScheduleLook mLooksLeft - 1
 End Sub
 
-' Or Excel would open the add-in again, to run LifeLook.
+' Cancels the scheduled LifeLook, because Excel would otherwise open the add-in again to run it.
 Public Sub LifeStopLooking()
     On Error Resume Next
     If mLookAt <> 0 Then Application.OnTime mLookAt, LifeMacro("LifeLook"), , False
     mLookAt = 0
 End Sub
 
-' A notice that is there when Excel starts was meant for an Excel that has since ended.
+' Deletes the notice. This also runs when Excel starts, because a notice from before was meant for another Excel.
 Public Sub LifeDropNotice()
     Discard LifeQueue() & "notice"
 End Sub
@@ -108,12 +110,12 @@ Public Function LifeIsLaunching() As Boolean
     LifeIsLaunching = mLaunching
 End Function
 
-' The macro is named with this file, so that a workbook's macro of the same name is never run.
+' Qualifies a macro's name with this file's, so that a workbook's macro of the same name is never run.
 Public Function LifeMacro(ByVal macroName As String) As String
     LifeMacro = "'" & Replace(Application.ThisWorkbook.Name, "'", "''") & "'!" & macroName
 End Function
 
-' A workbook that has lifexl's own macros is offered each press first, so that there is only one animation.
+' Offers the press to a workbook that has lifexl's own macros, so that there is only one animation.
 ' Run fails unless the user has allowed that workbook's macros, and the press then goes to Python as usual.
 Private Function IsTakenByWorkbook(ByVal verb As String) As Boolean
     On Error GoTo NotTaken
@@ -122,7 +124,7 @@ Private Function IsTakenByWorkbook(ByVal verb As String) As Boolean
 NotTaken:
 End Function
 
-' Returns a message for the user if the press cannot be got to Python.
+' Queues the press, and starts Python unless a worker claims it. Returns a message for the user if that fails.
 Private Function Deliver(ByVal verb As String, ByVal choice As String) As String
     Dim failure As Long, reason As String, pressFile As String
 
@@ -131,25 +133,27 @@ Private Function Deliver(ByVal verb As String, ByVal choice As String) As String
     mUnanswered.Add pressFile
     mPressedAt = CDbl(Now)
     If IsStarting() Then Exit Function
-    If IsThere(LifeFolder() & "listening") Then
-        If IsClaimed(pressFile) Then Exit Function
+    If FileExists(LifeFolder() & "listening") Then
+        If WaitForClaim(pressFile) Then Exit Function
     End If
-    If Not IsLaunched(failure, reason) Then
-        If IsThere(pressFile) Then Deliver = LaunchAdvice(failure, reason)
-        GiveUp
+    If Not TryLaunch(failure, reason) Then
+        If FileExists(pressFile) Then Deliver = LaunchAdvice(failure, reason)
+        WithdrawPresses
     End If
 End Function
 
+' Writes the press into the queue, and returns its file's path.
 Private Function Post(ByVal verb As String, ByVal choice As String) As String
     Dim stem As String, handle As Integer, fields As Variant, i As Long
 
     fields = Array(verb, choice, WindowNumber(), Application.ThisWorkbook.Name, ActiveWorkbook.Name, _
-                   ActiveWorkbook.FullName, ActiveWorkbook.ActiveSheet.Name, SelectedCells(), Opening())
+                   ActiveWorkbook.FullName, ActiveWorkbook.ActiveSheet.Name, SelectedCells(), OpeningToken())
     mPresses = mPresses + 1
-    stem = LifeQueue() & CStr(CLng(Date)) & Right$("00000" & CStr(Hour(Now) * 3600& + Minute(Now) * 60& + Second(Now)), 5)
+    stem = LifeQueue() & CStr(CLng(Date))
+    stem = stem & Right$("00000" & CStr(Hour(Now) * 3600& + Minute(Now) * 60& + Second(Now)), 5)
     stem = stem & "-" & Right$("000000000" & CStr(mPresses), 9) & "-" & WindowNumber()
 
-    On Error Resume Next ' They are there already, unless the user has tidied them away.
+    On Error Resume Next ' The folders exist already, unless the user has deleted them.
     MkDir Left$(LifeFolder(), Len(LifeFolder()) - 1)
     MkDir Left$(LifeQueue(), Len(LifeQueue()) - 1)
     On Error GoTo 0
@@ -157,32 +161,32 @@ Private Function Post(ByVal verb As String, ByVal choice As String) As String
     handle = FreeFile
     Open stem & ".tmp" For Output As #handle
     For i = LBound(fields) To UBound(fields)
-        Print #handle, Hexed(CStr(fields(i)))
+        Print #handle, ToHex(CStr(fields(i)))
     Next i
     Close #handle
     On Error Resume Next ' A worker may take the file so soon that the rename seems to have failed.
     Name stem & ".tmp" As stem & ".press"
     On Error GoTo 0
-    If IsThere(stem & ".tmp") Then Name stem & ".tmp" As stem & ".press"
+    If FileExists(stem & ".tmp") Then Name stem & ".tmp" As stem & ".press"
     Post = stem & ".press"
 End Function
 
-Private Function Hexed(ByVal plain As String) As String
+Private Function ToHex(ByVal plain As String) As String
     Dim i As Long, digits As String
 
     For i = 1 To Len(plain)
         digits = digits & Right$("000" & Hex$(AscW(Mid$(plain, i, 1))), 4)
     Next i
-    Hexed = digits
+    ToHex = digits
 End Function
 
-Private Function Unhexed(ByVal digits As String) As String
+Private Function FromHex(ByVal digits As String) As String
     Dim i As Long, plain As String
 
     For i = 1 To Len(digits) - 3 Step 4
         plain = plain & ChrW(CLng("&H" & Mid$(digits, i, 2)) * 256 + CLng("&H" & Mid$(digits, i + 2, 2)))
     Next i
-    Unhexed = plain
+    FromHex = plain
 End Function
 
 Private Function WindowNumber() As String
@@ -195,7 +199,7 @@ Private Function WindowNumber() As String
     #End If
 End Function
 
-' Area by area, since one address for all of them is cut off at 255 characters.
+' Lists the selection area by area, because one address for all of it is cut off at 255 characters.
 Private Function SelectedCells() As String
     Dim i As Long, addresses As String
 
@@ -207,32 +211,33 @@ NoCells:
     SelectedCells = addresses
 End Function
 
-' Text that is the same for each press on the active sheet until its workbook is closed, whatever either is called.
-' By it Python tells a workbook that was opened again from one that was edited.
-Private Function Opening() As String
+' Returns a token that stays the same for the active sheet until its workbook is closed, even if either is renamed.
+' Python uses the token to tell a workbook that was opened again from one that was edited.
+Private Function OpeningToken() As String
     Dim i As Long, token As String, current As Object
 
     On Error GoTo Unknown
     Set current = ActiveWorkbook.ActiveSheet
-    If Not (current Is ActiveWorkbook.ActiveSheet) Then Exit Function ' Outside Excel, no two objects may be the same.
+    ' Outside Excel, two references to one sheet may not compare as the same object.
+    If Not (current Is ActiveWorkbook.ActiveSheet) Then Exit Function
     If mSheets Is Nothing Then
         Set mSheets = New Collection
-        Set mOpenings = New Collection
+        Set mTokens = New Collection
     End If
     For i = mSheets.Count To 1 Step -1
         If mSheets(i) Is current Then
-            token = mOpenings(i)
+            token = mTokens(i)
         ElseIf IsClosed(mSheets(i)) Then
             mSheets.Remove i
-            mOpenings.Remove i
+            mTokens.Remove i
         End If
     Next i
     If token = "" Then
         token = CStr(CLng(Date)) & "-" & CStr(CLng(Timer * 100)) & "-" & CStr(mPresses)
         mSheets.Add current
-        mOpenings.Add token
+        mTokens.Add token
     End If
-    Opening = token
+    OpeningToken = token
 Unknown:
 End Function
 
@@ -243,9 +248,9 @@ Private Function IsClosed(ByVal known As Object) As Boolean
 Closed:
 End Function
 
-Private Function IsThere(ByVal filePath As String) As Boolean
+Private Function FileExists(ByVal filePath As String) As Boolean
     On Error GoTo Missing
-    IsThere = (Len(Dir(filePath)) > 0)
+    FileExists = (Len(Dir(filePath)) > 0)
 Missing:
 End Function
 
@@ -254,28 +259,29 @@ Private Sub Discard(ByVal filePath As String)
     Kill filePath
 End Sub
 
-' A worker deletes a press within milliseconds. Some timers tick only once a second, hence two ticks.
-Private Function IsClaimed(ByVal pressFile As String) As Boolean
+' Waits briefly for a worker to claim the press by deleting it, which takes milliseconds. Returns whether one did.
+' The wait lasts at least two ticks, because some timers tick only once a second.
+Private Function WaitForClaim(ByVal pressFile As String) As Boolean
     Dim began As Double, last As Double, ticks As Long
 
     began = Timer
     last = began
-    Do While IsThere(pressFile)
+    Do While FileExists(pressFile)
         If Timer <> last Then
             last = Timer
             ticks = ticks + 1
         End If
         If ticks >= 2 And Abs(last - began) > ANSWER_SECONDS Then Exit Function
     Loop
-    IsClaimed = True
+    WaitForClaim = True
 End Function
 
-' Presses that are made while Python loads need no second Python.
+' True while Python loads, so that a press made meanwhile does not start a second Python.
 Private Function IsStarting() As Boolean
-    If mLaunchedAt <> 0 Then IsStarting = IsThere(LifeFolder() & "starting")
+    If mLaunchedAt <> 0 Then IsStarting = FileExists(LifeFolder() & "starting")
 End Function
 
-Private Function IsLaunched(ByRef failure As Long, ByRef reason As String) As Boolean
+Private Function TryLaunch(ByRef failure As Long, ByRef reason As String) As Boolean
     Dim handle As Integer
 
     handle = FreeFile
@@ -284,7 +290,7 @@ Private Function IsLaunched(ByRef failure As Long, ByRef reason As String) As Bo
     mLaunchedAt = CDbl(Now)
     mLaunching = True
     On Error GoTo Failed
-    IsLaunched = LifeStartPython()
+    TryLaunch = LifeStartPython()
     mLaunching = False
     Exit Function
 Failed:
@@ -293,7 +299,7 @@ Failed:
     mLaunching = False
 End Function
 
-' The second number is Windows' own for "access denied".
+' Explains a failed launch. Error 70 is VBA's "permission denied", and -2147024891 is Windows' "access denied".
 Private Function LaunchAdvice(ByVal failure As Long, ByVal reason As String) As String
     Dim advice As String, gap As String
 
@@ -311,8 +317,8 @@ Private Function LaunchAdvice(ByVal failure As Long, ByVal reason As String) As 
                    "Or use a macro workbook, which needs no Python. This makes one: lifexl new life.xlsm --macros"
 End Function
 
-' The presses are taken back, so that they do not run long after the user was told that they failed.
-Private Sub GiveUp()
+' Deletes the unanswered presses, so that they do not run long after the user was told that they failed.
+Private Sub WithdrawPresses()
     Dim pressFile As Variant
 
     mLaunchedAt = 0
@@ -325,19 +331,19 @@ End Sub
 Private Sub TellWhatWentWrong()
     Dim notice As String
 
-    notice = TakenNotice()
+    notice = TakeNotice()
     If notice <> "" Then LifeTell notice
     If IsStarting() And Abs(CDbl(Now) - mLaunchedAt) * 86400 > START_SECONDS Then
-        GiveUp
+        WithdrawPresses
         LifeTell "Life's Python has not answered for " & CStr(START_SECONDS) & " seconds. Its logs are in " & _
                  LifeFolder() & ". " & CHECK_IT
     End If
 End Sub
 
-Private Function TakenNotice() As String
+Private Function TakeNotice() As String
     Dim handle As Integer, digits As String
 
-    If Not IsThere(LifeQueue() & "notice") Then Exit Function
+    If Not FileExists(LifeQueue() & "notice") Then Exit Function
     On Error GoTo Unreadable
     handle = FreeFile
     Open LifeQueue() & "notice" For Input As #handle
@@ -345,12 +351,12 @@ Private Function TakenNotice() As String
     Line Input #handle, digits
     Close #handle
     LifeDropNotice
-    TakenNotice = Unhexed(digits)
+    TakeNotice = FromHex(digits)
 Unreadable:
 End Function
 
-' Without OnTime, as in Protected View, the next press looks instead.
-Private Sub LookAgain(ByVal times As Long)
+' Schedules LifeLook for a second from now. Where OnTime fails, as in Protected View, the next press looks instead.
+Private Sub ScheduleLook(ByVal times As Long)
     Dim due As Double
 
     mLooksLeft = times

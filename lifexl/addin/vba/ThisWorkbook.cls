@@ -18,13 +18,13 @@ Private Sub Workbook_BeforeClose(Cancel As Boolean)
     LifeGiveBackStatusBar
 End Sub
 
-' Enable Editing opens the workbook again, and so ends here.
+' Binds the keys if Protected View prevented it. Enable Editing opens the workbook again, which raises this event.
 Private Sub mExcel_WorkbookActivate(ByVal Wb As Workbook)
     On Error Resume Next
     If Not LifeKeysAreBound Then LifeBindKeys
 End Sub
 
-' Python can reach Excel only through a workbook's window, so it cannot do this once the last has closed.
+' Python can reach Excel only through a workbook's window, so it cannot clear the bar after the last one closes.
 Private Sub mExcel_WorkbookDeactivate(ByVal Wb As Workbook)
     On Error Resume Next
     If Workbooks.Count <= 1 Then LifeGiveBackStatusBar
