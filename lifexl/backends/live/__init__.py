@@ -1,1 +1,1 @@
-"""A workbook that is open in Excel, through xlwings."""
+"""The back end for a workbook that is open in Excel, which it reaches through xlwings."""

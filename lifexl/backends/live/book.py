@@ -1,6 +1,6 @@
 """A Book over a workbook that is open in Excel, through xlwings.
 
-Each call to Excel takes milliseconds, so the book and its sheets remember every answer. One is made afresh for each
+Each call to Excel takes milliseconds, so the book and its sheets cache every answer. A new LiveBook is made for each
 command, except by the add-in, which keeps one for as long as `is_as_left` holds.
 """
 
@@ -21,19 +21,24 @@ _T = TypeVar("_T")
 
 
 class LiveBook(Book):
+    """A Book over the xlwings Book `xl`. `is_changed` says whether the current command has begun to change it."""
+
     def __init__(self, book: Any) -> None:
         self.xl = book
         self.is_changed = False
-        self.title = self.call(lambda: book.name)
+        self.title = self.query(lambda: book.name)
         self._names: dict[str, list[Name]] = {}
         self._name_count: int | None = None
 
-    def call(self, question: Callable[[], _T]) -> _T:
-        """Ask Excel. If it is busy, raise Busy; but once a change is begun, wait so as to end it."""
+    def query(self, question: Callable[[], _T]) -> _T:
+        """Return Excel's answer to `question`.
+
+        If Excel is busy, raise Busy. Once the command has changed something, wait instead, so that it can finish.
+        """
         return calls.ask(question, wait=self.is_changed)
 
-    def ask(self, question: Callable[[], _T], default: _T) -> _T:
-        """Like `call`, for what xlwings' engines other than desktop Excel may not implement."""
+    def query_or_default(self, question: Callable[[], _T], default: _T) -> _T:
+        """Run `query`, but return `default` if an xlwings engine other than desktop Excel lacks what is asked for."""
 
         def attempt() -> _T:
             try:
@@ -43,30 +48,33 @@ class LiveBook(Book):
                     raise
                 return default
 
-        return self.call(attempt)
+        return self.query(attempt)
 
     def change(self, action: Callable[[], _T]) -> _T:
-        """Change the workbook, waiting for a busy Excel. `action` must be one call, or bear repeating."""
+        """Change the workbook, waiting for a busy Excel. `action` must be one call, or safe to repeat."""
         self.is_changed = True
-        return calls.order(action)
+        return calls.perform(action)
 
     def change_cells(self, action: Callable[[], object]) -> None:
-        """Like `change`, but the first change does not wait: the user may be typing into those very cells."""
+        """Change cells as `change` does, except that a command's first change raises Busy instead of waiting.
+
+        That is because the user may be typing into those very cells.
+        """
         with suppress(calls.TimedOut):  # the change may yet be made, so the command must not start over
-            calls.order(action, wait=self.is_changed)
+            calls.perform(action, wait=self.is_changed)
             self.is_changed = True
             return
         self.change(action)
 
     @cached_property
     def _sheets(self) -> list[LiveSheet]:
-        return self.call(lambda: [LiveSheet(self, sheet.name) for sheet in self.xl.sheets])
+        return self.query(lambda: [LiveSheet(self, sheet.name) for sheet in self.xl.sheets])
 
     def sheets(self) -> list[Sheet]:
         return list(self._sheets)
 
     def table_names(self) -> list[str]:
-        return self.ask(lambda: [table.name for sheet in self.xl.sheets for table in sheet.tables], [])
+        return self.query_or_default(lambda: [table.name for sheet in self.xl.sheets for table in sheet.tables], [])
 
     def may_have_macros(self) -> bool:
         return True
@@ -82,15 +90,15 @@ class LiveBook(Book):
             ]
 
         if prefix not in self._names:
-            self._names[prefix] = self.ask(read, [])
+            self._names[prefix] = self.query_or_default(read, [])
         return self._names[prefix]
 
     def forget_names(self) -> None:
-        """Once one has been made other than by `define`."""
+        """Drop the cached names. Call this when a name is added other than by `define`."""
         self._names.clear()
 
     def _count_names(self) -> int:
-        return len(self.xl.names.impl)  # the public count asks for each one's name
+        return len(self.xl.names.impl)  # xlwings' public count makes a call for each name
 
     def define(self, name: str, scope: str | None, text: str | None) -> None:
         def add() -> None:
@@ -110,7 +118,11 @@ class LiveBook(Book):
         self._note_name(name, scope, text)
 
     def _note_name(self, name: str, scope: str | None, text: str | None) -> None:
-        """A new meaning for a known name is noted, since some change with each step. Else all are read again."""
+        """Update the cached names after `define`.
+
+        A name that is already cached is updated in place, because some names change with each step. Any other change
+        drops the cache.
+        """
         for prefix, known in list(self._names.items()):
             index = next((i for i, old in enumerate(known) if (old.name, old.scope) == (name, scope)), None)
             if text is None or index is None:
@@ -119,16 +131,16 @@ class LiveBook(Book):
                 self._names[prefix] = [*known[:index], Name(name, scope, f"={text}"), *known[index + 1 :]]
 
     def check_takes_sheet(self) -> None:
-        if self.ask(lambda: native.get(self.xl, native.STRUCTURE_PROTECTED), False):
+        if self.query_or_default(lambda: native.get(self.xl, native.STRUCTURE_PROTECTED), False):
             raise BoardError(
                 f"{self.title} is protected against new sheets, and a template needs a hidden one.",
                 "Unprotect it (Review > Protect Workbook) first",
             )
 
     def add_hidden_sheet(self, name: str) -> Sheet:
-        sheets, active = self._sheets, self.call(lambda: self.xl.sheets.active)
+        sheets, active = self._sheets, self.query(lambda: self.xl.sheets.active)
         last = next((sheet for sheet in reversed(sheets) if not sheet.is_hidden()), sheets[-1])
-        old_names = self.call(lambda: {sheet.name for sheet in self.xl.sheets})  # the user may have added one since
+        old_names = self.query(lambda: {sheet.name for sheet in self.xl.sheets})  # the user may have added one since
 
         def new_sheets() -> list[Any]:
             return [sheet for sheet in self.xl.sheets if sheet.name not in old_names]
@@ -146,19 +158,19 @@ class LiveBook(Book):
         return sheets[-1]
 
     def connect(self, book: Any) -> None:
-        """Go on with another xlwings Book for the same workbook. With None, hold nothing of Excel's."""
+        """Switch to another xlwings Book for the same workbook. With None, release all of Excel's objects."""
         self.xl = book
         for sheet in vars(self).get("_sheets", ()):
             sheet.disconnect()
 
     def is_as_left(self, just_now: bool) -> bool:
-        """Begin another command, by reading again the cells that the last one read or wrote.
+        """Begin another command, and return whether the cached answers still hold.
 
-        If they are as it left them, nothing was inserted, moved or typed there, and what is remembered still
-        holds. Within moments of the last command (`just_now`), hidden sheets and new names are not looked for.
+        The cells that the last command read or wrote are read again. If they are unchanged, nothing was inserted,
+        moved or typed there. If that command ended `just_now`, hidden sheets and the number of names are not checked.
         """
         self.is_changed = False
-        if not just_now and self.ask(self._count_names, None) != self._name_count:
+        if not just_now and self.query_or_default(self._count_names, None) != self._name_count:
             return False
         used = [sheet for sheet in self._sheets if sheet.has_been_read]
         return all(sheet.is_as_left(just_now) for sheet in used if not (sheet.is_hidden() and just_now))

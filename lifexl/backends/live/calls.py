@@ -1,8 +1,8 @@
-"""Making a call to Excel, which may be busy, and saying in lifexl's terms why one failed.
+"""Making a call to Excel, which may be busy, and translating its failures into lifexl's errors.
 
 While a cell is being edited or a dialog is open, Excel on Windows rejects each call and carries out none of it.
 pywin32 and xlwings often hide that: they raise another error, such as "can not be set", or return a default. So
-the rejections are counted where they begin, and a result that any of them had a part in is not trusted.
+rejections are counted as pywin32 creates their exceptions, and an answer is not trusted if the count rose meanwhile.
 """
 
 import sys
@@ -59,32 +59,33 @@ def ask(question: Callable[[], _T], wait: bool = False) -> _T:
     return _repeat(question, wait, is_question=True)
 
 
-def order(action: Callable[[], _T], wait: bool = True, once: bool = False) -> _T:
-    """Run `action`, which may be begun again after a rejection, and so must be one call or bear repeating.
+def perform(action: Callable[[], _T], wait: bool = True, once: bool = False) -> _T:
+    """Run `action`, which changes something. If Excel is busy, `wait` until it is not, or else raise Busy.
 
-    A call that timed out may yet be carried out, so one that must happen only `once` is then not tried again.
+    The action starts over after a rejection, so it must be one call, or safe to repeat. A call that timed out may yet
+    be carried out, so an action that must happen only `once` is not tried again after a timeout.
     """
     return _repeat(action, wait, is_question=False, once=once)
 
 
 def _repeat(action: Callable[[], _T], wait: bool, is_question: bool, once: bool = False) -> _T:
-    with _without_spinning() as program_waits:
+    with _without_xlwings_retries() as xlwings_would_wait:
         while True:
             before = _rejections.count
             try:
-                result = _twice_if_in_doubt(action)
+                result = _retry_if_no_interface(action)
                 if is_question and _rejections.count != before:
                     raise _busy()
                 return result
             except Exception as error:
                 failure = _busy() if _rejections.count != before else _translated(error, once)
-                if not (isinstance(failure, Busy) and (wait or program_waits)):
+                if not (isinstance(failure, Busy) and (wait or xlwings_would_wait)):
                     raise failure from error
             time.sleep(BUSY_PAUSE)
 
 
-def _twice_if_in_doubt(action: Callable[[], _T]) -> _T:
-    """COM itself may report a rejected call as "no such interface". Trying again shows which it was."""
+def _retry_if_no_interface(action: Callable[[], _T]) -> _T:
+    """Run `action`, and once more if it fails with "no such interface", which COM may report for a rejected call."""
     try:
         return action()
     except Exception as error:
@@ -94,8 +95,11 @@ def _twice_if_in_doubt(action: Callable[[], _T]) -> _T:
 
 
 @contextmanager
-def _without_spinning() -> Iterator[bool]:
-    """By default xlwings retries for ever, with no pause. Yield whether it would have, so that we wait instead."""
+def _without_xlwings_retries() -> Iterator[bool]:
+    """Turn off xlwings' own retries, which by default go on for ever with no pause.
+
+    Yield whether they were endless, so that the caller can wait in their place.
+    """
     windows: Any = sys.modules.get("xlwings._xlwindows")
     if windows is None:
         yield False
@@ -110,6 +114,7 @@ def _without_spinning() -> Iterator[bool]:
 
 @cache
 def _count_rejections(com_error: Any) -> None:
+    """Patch pywin32's exception class, once, so that it counts each rejection."""
     initialise = com_error.__init__
 
     def counted(error: Exception, *arguments: object) -> None:
@@ -127,14 +132,14 @@ def _own_codes(error: BaseException) -> set[object]:
 
 
 def _codes(error: BaseException | None) -> set[object]:
-    """Its numbers and kind, and those of what led to it."""
+    """Return the error numbers and class names of `error` and of the errors that led to it."""
     if error is None or isinstance(error, LifeError):
         return set()
     return _own_codes(error) | _codes(error.__context__)
 
 
 def is_busy(error: BaseException) -> bool:
-    """Whether `error`, or one that led to it, says that Excel is busy."""
+    """Return whether `error`, or one that led to it, says that Excel is busy."""
     return bool(_codes(error) & _BUSY)
 
 
@@ -166,7 +171,7 @@ def _translated(error: Exception, once: bool) -> LifeError:
 
 
 def _reason(error: Exception) -> str:
-    """In words. COM's own text for an error is a tuple of numbers."""
+    """Return the reason for `error` in words. `str` will not do for a COM error, which prints as a tuple of numbers."""
     details = getattr(error, "excepinfo", None)
     words = (details and details[2]) or getattr(error, "errormessage", None) or getattr(error, "strerror", None)
     if hasattr(error, "hresult"):

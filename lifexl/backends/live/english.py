@@ -13,7 +13,7 @@ _ENGLISH = 1033
 
 
 class _InEnglish:
-    """Stands in for pywin32's hold on a COM object."""
+    """A proxy for pywin32's IDispatch object, which names English as the language of each call."""
 
     def __init__(self, dispatch: Any) -> None:
         self._dispatch = dispatch
@@ -27,7 +27,10 @@ class _InEnglish:
 
 @contextmanager
 def in_english(thing: Any) -> Iterator[Any]:
-    """For calls on this very xlwings object. Meanwhile it cannot be passed to Excel as an argument."""
+    """Make calls on the xlwings object `thing` in English, but not calls on the objects that it returns.
+
+    Meanwhile `thing` cannot be passed to Excel as an argument.
+    """
     wrapper = getattr(thing.impl, "xl", None) if sys.platform == "win32" else None
     fields = getattr(getattr(wrapper, "_inner", wrapper), "__dict__", {})
     if "_oleobj_" not in fields:
@@ -52,6 +55,6 @@ def write(thing: Any, name: str, value: object) -> None:
 
 
 def add_name(owner: Any, name: str, formula: str) -> Any:
-    """`owner` is an xlwings Book or Sheet."""
+    """Add a defined name with an English `formula` to `owner`, which is an xlwings Book or Sheet."""
     with in_english(owner.names) as names:
         return names.add(name, formula)

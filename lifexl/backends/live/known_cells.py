@@ -1,4 +1,4 @@
-"""What a live sheet's cells are known to hold, so that none is read twice and only those that change are written."""
+"""A cache of a live sheet's cells, so that none is read twice and only those that change are written."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,8 @@ _CHEAP_CELLS = 2000  # reading this many more cells costs less than making anoth
 
 
 class KnownCells:
+    """The blocks that have been read or written, by area. They may overlap."""
+
     def __init__(self) -> None:
         self.blocks: dict[Area, Block] = {}
 
@@ -23,7 +25,7 @@ class KnownCells:
         self.blocks = {area: block} | {known: old for known, old in self.blocks.items() if not area.covers(known)}
 
     def changed_part(self, area: Area, block: Block) -> Area | None:
-        """The smallest area that takes in each cell that writing `block` at `area` would change."""
+        """Return the smallest area around the cells that writing `block` at `area` would change, or None if none."""
         old = self.get(area)
         if old is None:
             return area
@@ -34,6 +36,7 @@ class KnownCells:
         return Area(area.top + rows[0], area.left + columns[0], area.top + rows[-1], area.left + columns[-1])
 
     def overwrite(self, area: Area, block: Block) -> None:
+        """Record that `block` was written at `area`, in every known block that it overlaps."""
         for outer, old in self.blocks.items():
             if shared := outer.overlap(area):
                 codes = old.codes.astype(np.int32)
@@ -43,7 +46,7 @@ class KnownCells:
             self.add(area, block)
 
     def areas_to_read(self) -> list[Area]:
-        """Areas that cover all that is known: one, unless they lie far apart."""
+        """Return areas that cover all the known cells. That is a single area, unless the cells lie far apart."""
         areas = list(self.blocks)
         if areas and Area.joined(*areas).size <= 2 * sum(area.size for area in areas) + _CHEAP_CELLS:
             return [Area.joined(*areas)]
@@ -55,7 +58,7 @@ class KnownCells:
 
 
 def differences(old: Block, new: Block) -> NDArray[np.bool_]:
-    """Where two blocks differ in what was entered. A formula's result does not count."""
+    """Return where two blocks differ in what was entered. A formula's result does not count."""
     numbers: dict[object, int] = {}
 
     def numbered(block: Block) -> NDArray[np.int32]:
@@ -71,5 +74,5 @@ def holds_formulas(block: Block) -> bool:
 
 
 def _entered(value: Value) -> object:
-    """Equal for 1 and 1.0, and not for 1 and TRUE."""
+    """Return a key for comparing what was entered. It is equal for 1 and 1.0, but not for 1 and TRUE."""
     return ("formula", value.text) if isinstance(value, Formula) else (isinstance(value, bool), value)

@@ -1,7 +1,7 @@
 """The layout of a sheet that is open in Excel.
 
-Each question costs a call, so a whole range is asked at once. Excel has no answer where its cells differ,
-and the range is then asked about in halves. The cost so follows the drawing, and not the size of the sheet.
+Each question costs a call, so it is asked of a whole range at once. If the range's cells differ, Excel has no answer,
+and each half is asked in turn. So the cost depends on how much the formatting varies, and not on the sheet's size.
 """
 
 from collections.abc import Callable, Iterator
@@ -45,19 +45,19 @@ _T = TypeVar("_T")
 
 
 class LiveLayout(Layout):
-    """Answers are remembered. It does not tell heavy lines from thin ones, or see filters and charts' sources."""
+    """A Layout that caches its answers. It cannot tell heavy lines from thin, or see filters and charts' sources."""
 
     is_slow = has_paint = True
 
     def __init__(self, sheet: "LiveSheet") -> None:
-        self._sheet, self._ask = sheet, sheet.book.ask
+        self._sheet, self._query_or_default = sheet, sheet.book.query_or_default
         self._painted: dict[Area, Paint] = {}
         for name in ("column_widths", "row_heights", "conditional_formats", "lines", "is_percentages"):
             setattr(self, name, cache(getattr(self, name)))
 
     def _uniform(self, area: Area, question: Callable[[Area], _T | None], default: _T) -> Iterator[tuple[Area, _T]]:
-        """The parts of `area` over which `question` has one answer."""
-        answer: _T | None = self._ask(partial(question, area), cast("_T | None", default))
+        """Yield the parts of `area` over which `question` has a single answer, each with that answer."""
+        answer: _T | None = self._query_or_default(partial(question, area), cast("_T | None", default))
         if (answer is not None and not native.is_missing(answer)) or area.size == 1:
             yield area, default if answer is None or native.is_missing(answer) else answer
         elif area.height > area.width:
@@ -80,7 +80,11 @@ class LiveLayout(Layout):
         return [row_pixels(points) for part, points in parts for _ in range(part.height)]
 
     def _common_size(self, of_each: str, of_all: str, line: Area) -> Any:
-        """Excel compares only the used cells' rows or columns, and so can miss a hidden one. Their total shows it."""
+        """Return the size that all the rows or columns of `line` share, or None if they differ.
+
+        `of_each` names the property for that size, and `of_all` the one for their total. The total is checked too,
+        because Excel compares only the rows or columns of used cells, and so can miss a hidden one.
+        """
         cells = self._sheet.range(line)
         size = getattr(cells, of_each)
         if size is None or line.size == 1:
@@ -89,16 +93,19 @@ class LiveLayout(Layout):
         return size if abs(getattr(cells, of_all) - first * line.size) <= first / 2 else None
 
     def drawings(self) -> list[Area]:
-        """Not every shape can say where it is: a list's drop-down arrow is one, and hides nothing."""
+        """Return the cells under each shape, except lifexl's buttons.
+
+        A shape that cannot say where it is, such as a list's drop-down arrow, is skipped, because it hides nothing.
+        """
 
         def address(shape: Any) -> str:
             return "" if is_button_name(shape.name) else ":".join(native.get(shape, at) or "" for at in CORNERS)
 
         found: list[Area] = []
-        shapes: list[Any] = self._ask(lambda: list(self._sheet.xl.shapes), [])
+        shapes: list[Any] = self._query_or_default(lambda: list(self._sheet.xl.shapes), [])
         for shape in shapes:
             try:
-                found += Area.parse_all(self._ask(partial(address, shape), ""))
+                found += Area.parse_all(self._query_or_default(partial(address, shape), ""))
             except calls.ExcelError as error:
                 if type(error) is not calls.ExcelError:  # busy, or not allowed
                     raise
@@ -106,7 +113,7 @@ class LiveLayout(Layout):
 
     @staticmethod
     def rules_on(cells: Any) -> list[ConditionalFormat]:
-        """The conditional formats that touch an xlwings Range."""
+        """Return the conditional formats that touch an xlwings Range."""
         return [
             ConditionalFormat(
                 rule.formula1 or rule.formula or "", Area.parse_all(native.get(rule, native.APPLIES_TO) or "")
@@ -115,13 +122,13 @@ class LiveLayout(Layout):
         ]
 
     def conditional_formats(self) -> list[ConditionalFormat]:
-        return self._ask(lambda: self.rules_on(self._sheet.range(self._sheet.used_area())), [])
+        return self._query_or_default(lambda: self.rules_on(self._sheet.range(self._sheet.used_area())), [])
 
     def data_ranges(self) -> list[tuple[str, Area]]:
         return [("an Excel table", area) for area in self._sheet.tables()]
 
     def attachments(self) -> list[tuple[str, Area]]:
-        """Only tables. A note counts as a drawing, and the styler leaves the user's validations in place."""
+        """Return only the tables. A note counts as a drawing, and the styler leaves the user's validations in place."""
         return self.data_ranges()
 
     def styled_areas(self) -> list[Area]:
@@ -130,7 +137,10 @@ class LiveLayout(Layout):
 
     def paint(self, area: Area) -> Paint:
         def fill(part: Area) -> Fill | None:
-            """Excel compares fills by the nearest colour of its palette, so two close ones may pass as one."""
+            """Return the fill that all of `part` shares, or None.
+
+            Excel compares fills by the nearest colour of its palette, so two close colours may pass as one.
+            """
             if native.get(self._sheet.range(part), native.FILL) is None:
                 return None
             rgb = self._sheet.range(part.corner).color
@@ -148,9 +158,10 @@ class LiveLayout(Layout):
         return self._painted[area]
 
     def lines(self, area: Area) -> Lines:
-        """Excel does not say when the cells of a range differ in a line, and there are too many to ask each.
+        """Return the lines of a box or grid that is drawn in `area`, found by sampling.
 
-        So one row and one column are followed across `area`. The box that they show counts if it has its corners.
+        Excel does not say when the cells of a range differ in their borders, and there are too many to ask each. So one
+        row and one column are followed across `area`. The box that they show counts if its corners are drawn too.
         """
         lines = super().lines(area)
         for share in (2, 4):
@@ -171,7 +182,7 @@ class LiveLayout(Layout):
         return lines
 
     def _is_drawn(self, cell: Area, side: str) -> bool:
-        """The line at the top or the left of `cell`, which may belong to the cell before it."""
+        """Return whether `cell` has a line on its top or left `side`. The line may belong to the neighbouring cell."""
         before = Area.at(cell.top - 1, cell.left) if side == "top" else Area.at(cell.top, cell.left - 1)
         sides = ((cell, f"edge_{side}"), (before, "edge_bottom" if side == "top" else "edge_right"))
 
@@ -179,7 +190,7 @@ class LiveLayout(Layout):
             styles = (self._sheet.range(at).borders[edge].line_style for at, edge in sides if WHOLE_SHEET.covers(at))
             return any(style not in (None, "none") for style in styles)
 
-        return self._ask(ask, False)
+        return self._query_or_default(ask, False)
 
     def _has_corners(self, box: Area) -> bool:
         across = product((box.top, box.bottom + 1), (box.left, box.right))
@@ -189,7 +200,7 @@ class LiveLayout(Layout):
         )
 
     def is_percentages(self, area: Area) -> bool:
-        code = self._ask(lambda: english.read(self._sheet.range(area), "number_format"), None)
+        code = self._query_or_default(lambda: english.read(self._sheet.range(area), "number_format"), None)
         return isinstance(code, str) and is_percent_format(code)
 
     def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:

@@ -1,6 +1,6 @@
 """Reading values on a Mac, where asking for a range that holds an error gives a short reply, and may crash Excel.
 
-What was entered in each cell and what it shows are text, which reads safely. Those tell where the errors are, and
+What was entered in each cell and what it shows are text, which is safe to read. They tell where the errors are, and
 values are then asked for only in rectangles that hold none.
 """
 
@@ -25,7 +25,7 @@ def entered_in(cells: Any) -> list[str]:
 
 
 def raw_values(range_at: Callable[[Area], Any], area: Area, entered: list[str]) -> list[Any]:
-    """The values of `area`, row after row, given what was `entered` in each cell."""
+    """Return the values of `area`, row after row, given what was `entered` in each cell."""
     shown = _shown(range_at, area, entered)
     errors = np.array(list(map(_error, entered, shown)), object).reshape(area.shape)
     is_error = errors.astype(bool)
@@ -40,6 +40,7 @@ def raw_values(range_at: Callable[[Area], Any], area: Area, entered: list[str]) 
 
 
 def _shown(range_at: Callable[[Area], Any], area: Area, entered: list[str]) -> list[str]:
+    """Return the text that each cell of `area` shows."""
     texts = flat(native.get(range_at(area), native.SHOWN))
     if len(texts) != area.size:  # then ask each formula by itself
         cells = (Area.at(area.top + index // area.width, area.left + index % area.width) for index in range(area.size))
@@ -49,14 +50,17 @@ def _shown(range_at: Callable[[Area], Any], area: Area, entered: list[str]) -> l
 
 
 def _error(entered: str, shown: str) -> CellError | None:
-    """A narrow column shows ## for a number and for an error alike, so a formula that shows it counts as an error."""
+    """Return the error that a cell holds, if any.
+
+    A formula that shows ## counts as an error, because a narrow column shows that for numbers and errors alike.
+    """
     if entered and entered[0] != "=":
         return CellError(entered) if _ERROR.fullmatch(entered) else None
     return CellError(shown if shown.strip("#") else "#ERROR") if shown.startswith("#") else None
 
 
 def _safe_parts(area: Area, is_error: NDArray[np.bool_], is_filled: NDArray[np.bool_]) -> Iterator[Area]:
-    """Runs of whole columns that hold no error, and in each other column the runs of cells between its errors."""
+    """Yield rectangles with no error: runs of whole columns, and in each other column the runs between its errors."""
     has_error = is_error.any(axis=0)
     for first, last in _runs(~has_error):
         yield area._replace(left=area.left + first, right=area.left + last)
@@ -67,7 +71,7 @@ def _safe_parts(area: Area, is_error: NDArray[np.bool_], is_filled: NDArray[np.b
 
 
 def _runs(flags: NDArray[np.bool_] | np.bool_) -> list[list[int]]:
-    """The first and last index of each run of True."""
+    """Return the first and last index of each run of True."""
     edges = np.flatnonzero(np.diff(np.r_[False, flags, False])).reshape(-1, 2)
     runs: list[list[int]] = (edges - [0, 1]).tolist()
     return runs

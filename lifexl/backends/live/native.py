@@ -1,4 +1,4 @@
-"""Where Excel on Windows (COM) and on Mac (Apple events) differ, and xlwings does not hide it or does harm."""
+"""Direct calls to Excel on Windows (COM) and on a Mac (Apple events), where xlwings has none or its own does harm."""
 
 import atexit
 import subprocess
@@ -21,7 +21,7 @@ DRAWN_FILL = ("DisplayFormat.Interior.Color", "display_format.interior_object.co
 APPLIES_TO = ("AppliesTo.Address", "applies_to.get_address()")
 SHOWN = ("Text", "string_value")
 SAVED = ("Saved", "saved")
-FULL_NAME = ("FullName", "full_name")  # xlwings' own looks for a settings sheet, and on a Mac takes four events
+FULL_NAME = ("FullName", "full_name")  # xlwings' `fullname` looks for a settings sheet, and takes 4 Apple events
 
 _LIST_SEPARATOR = 5
 
@@ -35,7 +35,7 @@ def is_mac() -> bool:
 
 
 def get(thing: Any, names: tuple[str, str]) -> Any:
-    """A property of an xlwings object's native one. None where its cells differ in it."""
+    """Return a property of the native object behind the xlwings object `thing`, or None if its cells differ in it."""
     if not is_mac():
         return reduce(getattr, names[0].split("."), thing.impl.api)
     found = reduce(getattr, names[1].removesuffix("()").split("."), thing.impl.api)
@@ -44,13 +44,13 @@ def get(thing: Any, names: tuple[str, str]) -> Any:
 
 
 def drawn_fill(cell: Any) -> str:
-    """The colour that an xlwings Range of one cell is drawn in, as RRGGBB. COM has blue first."""
+    """Return the colour that an xlwings Range of one cell is drawn in, as RRGGBB. COM has blue first."""
     colour = get(cell, DRAWN_FILL)
     return (bytes(colour) if is_mac() else int(colour).to_bytes(3, "little")).hex().upper()
 
 
 def calculate(sheet: Any) -> None:
-    """This sheet alone, for an Excel that is set to calculate only when it is told to."""
+    """Calculate this sheet alone, in case Excel is set to manual calculation."""
     if is_mac():
         sheet.api.calculate()
     else:
@@ -59,7 +59,7 @@ def calculate(sheet: Any) -> None:
 
 @contextmanager
 def waiting_when_busy() -> Iterator[None]:
-    """Undo for a while what `prepare_process` did, so that every call waits for a busy Excel."""
+    """Make every call in the body wait for a busy Excel, as it did before `prepare_process`."""
     if windows := sys.modules.get("xlwings._xlwindows"):
         vars(windows)["N_COM_ATTEMPTS"] = 0
     try:
@@ -69,6 +69,7 @@ def waiting_when_busy() -> Iterator[None]:
 
 
 def describe(app: Any) -> str:
+    """Return a sentence with Excel's version and list separator, for a bug report."""
     if is_mac():
         separator = app.api.get_international(data_type=sys.modules["xlwings._xlmac"].kw.list_separator)
     else:
@@ -87,43 +88,46 @@ def set_r1c1(name: Any, formula: str) -> None:
 
 
 def is_missing(value: object) -> bool:
-    """Whether this is AppleScript's `missing value`."""
+    """Return whether `value` is AppleScript's `missing value`."""
     return getattr(value, "AS_name", None) == "missing_value"
 
 
 def error_text(value: object) -> str | None:
-    """What a cell shows, if its raw value is an error. Real numbers never arrive as such integers."""
+    """Return the text of an error, such as #N/A, if `value` is COM's code for one. No number arrives as such an int."""
     if type(value) is int and 2000 <= value - _ERROR_BASE < 2100:
         return _ERRORS.get(value - _ERROR_BASE, "#ERROR")
     return None
 
 
 def prepare_process() -> None:
-    """For the add-in's own processes, after xlwings is imported."""
+    """Turn off xlwings' endless retries and its exit hooks. The add-in's processes call this after importing it."""
     windows: Any = sys.modules.get("xlwings._xlwindows")
     if windows:
         windows.N_COM_ATTEMPTS = 1  # so that a busy Excel raises Busy
-        # At exit and in App.quit, this kills every Excel that has no workbook open.
+        # At exit and in App.quit, xlwings' cleanup kills every Excel that has no workbook open.
         windows.Apps.cleanup = staticmethod(lambda: None)
     if mac := sys.modules.get("xlwings._xlmac"):
         atexit.unregister(mac.cleanup)  # it runs whichever open workbook's macro is named CleanUp
 
 
 def end_process() -> None:
-    """Give back what xlwings still holds. When an older add-in imports it, it looks in Excel for a licence key."""
+    """Release the COM objects that xlwings still holds.
+
+    It holds some if an older add-in imported it, because it then looks in Excel for a licence key.
+    """
     if windows := sys.modules.get("xlwings._xlwindows"):
         windows.pythoncom.CoUninitialize()
 
 
 def running_excels() -> list[int]:
-    """The number of each Excel's process, the front one first. On Windows, only those with a workbook show."""
+    """Return each Excel's process id, the front one first. On Windows, an Excel with no workbook is not listed."""
     import xlwings
 
     return list(xlwings.apps.keys()) if xlwings.engines.active else []
 
 
 def owner_of(window: int) -> int | None:
-    """The Excel that `window` belongs to. A Mac has no window numbers, and in practice one Excel."""
+    """Return the process id of the Excel that owns `window`. A Mac has no window handles, and in practice one Excel."""
     if sys.platform == "win32" and window:
         import win32gui
         import win32process
@@ -133,7 +137,7 @@ def owner_of(window: int) -> int | None:
 
 
 def attach(excel: int) -> Any:
-    """An xlwings App that holds nothing of Excel's once it is dropped.
+    """Return an xlwings App for the process `excel`, which releases all of Excel's objects when it is dropped.
 
     Left to itself on Windows, xlwings takes one reference that it never releases, and Excel then cannot end.
     """
@@ -155,7 +159,7 @@ def attach(excel: int) -> Any:
 
 
 def start_excel() -> Any:
-    """A new Excel with no workbook. On a Mac None, and it shows among `running_excels` once it is up."""
+    """Start an Excel with no workbook, and return its App. On a Mac return None: watch `running_excels` for it."""
     import xlwings
 
     if is_mac():
@@ -187,7 +191,7 @@ def add_book(app: Any) -> Any:
 
 
 def add_sheet(book: Any, after: Any) -> None:
-    """In one call. On Windows xlwings takes several, and a rejection among them leaves the sheet in the wrong place."""
+    """Add a sheet in one call. On Windows xlwings takes several, and a rejection among them misplaces the sheet."""
     if sys.platform == "win32":
         book.sheets.api.Add(None, after.api)
     else:

@@ -17,26 +17,29 @@ _FILTERED = Obstacle(
 
 
 def find(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
-    ask, cells = sheet.book.ask, sheet.book.call(lambda: sheet.range(area))
+    """Return the obstacles to writing `area`, except filters, which the caller must not cache."""
+    cells = sheet.book.query(lambda: sheet.range(area))
     found = [structure_obstacle(what, where) for what, where in sheet.structures() if area.overlap(where)]
     # Each of these is False if it holds for no cell, and None or missing if it holds for some.
-    if ask(lambda: cells.merge_cells, False) is not False:
+    if sheet.book.query_or_default(lambda: cells.merge_cells, False) is not False:
         found.append(structure_obstacle("merged cells"))
     if sheet.has_array_formulas(area) and _array_crosses(sheet, area):
         found.append(structure_obstacle("part of an array formula"))
-    if sheet.is_protected and ask(lambda: native.get(cells, native.LOCKED), True) is not False:
+    if sheet.is_protected and sheet.book.query_or_default(lambda: native.get(cells, native.LOCKED), True) is not False:
         found.append(LOCKED._replace(if_forced=None))
     return found
 
 
 def filters(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
-    """While a filter is on, Excel writes a block into each visible part of the range, from its first cell again.
+    """Return an obstacle if a filter may be hiding part of `area`.
 
-    It owns up to a table's filter only while the active cell is in that table, so any hidden row of one counts.
+    While a filter is on, Excel writes a block into each visible part of the range, starting again from the block's
+    first cell. Excel reports a table's filter only while the active cell is in that table, so any hidden row of a
+    table counts.
     """
     if area.size == 1:
         return []
-    layout = LiveLayout(sheet)  # which remembers nothing, as the user may have filtered a moment ago
+    layout = LiveLayout(sheet)  # a new one with nothing cached, because the user may have just filtered
     if sheet.is_filtered:
         is_hidden = 0 in layout.row_heights(area) or 0 in layout.column_widths(area)
     else:
@@ -46,12 +49,13 @@ def filters(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
 
 
 def _array_crosses(sheet: "LiveSheet", area: Area) -> bool:
+    """Return whether an array formula touches `area` from outside, and so may cross its edge."""
     around = list(filter(WHOLE_SHEET.covers, area.sides()))
-    return sheet.book.call(lambda: any(sheet.range(side).has_array is not False for side in around))
+    return sheet.book.query(lambda: any(sheet.range(side).has_array is not False for side in around))
 
 
 def structures(sheet: "LiveSheet") -> list[tuple[str, Area]]:
-    """The parts of tables and the pivot tables, each with what it is."""
+    """Return the pivot tables, and the header and totals rows of tables, each with a description."""
 
     def tables() -> list[tuple[str, Area]]:
         return [
@@ -60,6 +64,8 @@ def structures(sheet: "LiveSheet") -> list[tuple[str, Area]]:
             for part in table_parts(table.range.address, table.show_headers, table.show_totals)
         ]
 
-    pivots: list[str] = sheet.book.ask(lambda: [pivot.range.address for pivot in sheet.xl.pivot_tables], [])
-    found: list[tuple[str, Area]] = sheet.book.ask(tables, [])
+    pivots: list[str] = sheet.book.query_or_default(
+        lambda: [pivot.range.address for pivot in sheet.xl.pivot_tables], []
+    )
+    found: list[tuple[str, Area]] = sheet.book.query_or_default(tables, [])
     return found + [("a pivot table", area) for area in Area.parse_all(" ".join(pivots))]

@@ -1,4 +1,4 @@
-"""Conditional formats for an Excel in any language.
+"""Rewriting a conditional format's formula for a defined name, so that it works in an Excel of any language.
 
 Excel takes a rule's formula in the user's own language, and relative to the active cell. It takes a defined
 name's in English, and in R1C1 form relative to whichever cell uses it. So each formula goes into a name of the
@@ -15,7 +15,7 @@ _REFERENCE = re.compile(rf'"[^"]*"|(?<![\w!]){_CELL}(?::{_CELL})?(?![\w(])')
 
 
 def in_r1c1(formula: str, sheet: str, origin: Area) -> str:
-    """`formula`, which was written for the cell `origin` of `sheet`."""
+    """Return `formula` in R1C1 form, given that it was written for the cell `origin` of `sheet`."""
 
     def offset(letter: str, is_fixed: str, number: int, start: int) -> str:
         return f"{letter}{number}" if is_fixed else f"{letter}[{number - start}]" if number != start else letter

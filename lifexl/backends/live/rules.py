@@ -19,16 +19,21 @@ if TYPE_CHECKING:
 
 
 class LiveRules:
+    """The conditional formats that touch `board` or the sheet's used cells."""
+
     def __init__(self, sheet: "LiveSheet", board: Area) -> None:
-        self._sheet, self._call, self._change = sheet, sheet.book.call, sheet.book.change
+        self._sheet, self._query, self._change = sheet, sheet.book.query, sheet.book.change
         self._searched = board.joined(sheet.used_area())  # an earlier board may have lain elsewhere
 
     def read(self) -> list[ConditionalFormat]:
-        return self._call(lambda: LiveLayout.rules_on(self._sheet.range(self._searched)))
+        return self._query(lambda: LiveLayout.rules_on(self._sheet.range(self._searched)))
 
     @contextmanager
     def replacing(self, old: Sequence[ConditionalFormat], highlights: Sequence[Highlight]) -> Iterator[None]:
-        """`old` is what `read` gave. If anything fails, in here or in the body, those are what is left."""
+        """Add rules for `highlights`, run the body, and then remove lifexl's earlier rules.
+
+        `old` is what `read` returned. If anything fails, here or in the body, the new rules are removed instead.
+        """
         old_names = self._names()
         free_names = (name for number in count(1) if (name := f"{RULE_NAME}{number}") not in old_names)
         try:
@@ -41,11 +46,11 @@ class LiveRules:
             yield
         except Exception:
             with suppress(LifeError):
-                are_new = _others(_formulas(self.read())[::-1], _formulas(old))[::-1]
+                are_new = _unmatched(_formulas(self.read())[::-1], _formulas(old))[::-1]
                 self._remove(are_new, self._names() - old_names)
             raise
         now = _formulas(self.read())
-        are_old, are_own = _others(now, [highlight.formula for highlight in new]), are_own_rules(now)
+        are_old, are_own = _unmatched(now, [highlight.formula for highlight in new]), are_own_rules(now)
         self._remove([is_old and is_own for is_old, is_own in zip(are_old, are_own, strict=True)], old_names)
 
     def _names(self) -> set[str]:
@@ -53,13 +58,14 @@ class LiveRules:
         return {name.name for name in sheet.book.names("life") if name.scope == sheet.name and is_rule_name(name.name)}
 
     def _remove(self, unwanted: Sequence[bool], names: set[str]) -> None:
-        rules: list[Any] = self._call(lambda: list(self._sheet.range(self._searched).conditional_formats))
+        rules: list[Any] = self._query(lambda: list(self._sheet.range(self._searched).conditional_formats))
         for rule in reversed(list(compress(rules, unwanted))):
             self._change(rule.delete)
         for name in sorted(names):
             self._sheet.book.define(name, self._sheet.name, None)
 
     def _named(self, highlight: Highlight, name: str) -> Highlight:
+        """Put the highlight's formula into the defined name `name`, and return a highlight that uses that name."""
         sheet = self._sheet
         formula = in_r1c1(highlight.formula, sheet.name, highlight.area.corner)
         sheet.book.forget_names()
@@ -67,9 +73,13 @@ class LiveRules:
         return highlight._replace(formula=name)
 
     def _add(self, highlight: Highlight) -> None:
-        """xlwings adds a rule last, colours it, and moves it to the top. A busy Excel may stop it on the way."""
-        formula, cells = f"={highlight.formula}", self._call(lambda: self._sheet.range(highlight.area))
-        before = self._call(lambda: len(cells.conditional_formats))
+        """Add one rule, on top.
+
+        xlwings adds a rule last, colours it, and moves it to the top. A busy Excel may interrupt that, so another
+        attempt first deletes the half-made rule.
+        """
+        formula, cells = f"={highlight.formula}", self._query(lambda: self._sheet.range(highlight.area))
+        before = self._query(lambda: len(cells.conditional_formats))
         colours = {"fill_color": f"#{highlight.fill}", "font_color": f"#{highlight.ink}"}
 
         def add() -> None:
@@ -88,16 +98,16 @@ def _is_constant(highlight: Highlight) -> bool:
     return highlight.equals and SIGNED_ZERO not in highlight.formula
 
 
-def _others(formulas: Sequence[str], kept: Sequence[str]) -> list[bool]:
-    """Which of `formulas` are left over when each of `kept` is matched with the first that is like it."""
-    waiting, are_others = Counter(kept), []
+def _unmatched(formulas: Sequence[str], kept: Sequence[str]) -> list[bool]:
+    """Return, for each of `formulas`, whether it is left over once each of `kept` has taken its first match."""
+    waiting, are_unmatched = Counter(kept), []
     for formula in formulas:
-        are_others.append(waiting[formula] <= 0)
+        are_unmatched.append(waiting[formula] <= 0)
         waiting[formula] -= 1
-    return are_others
+    return are_unmatched
 
 
 def _formulas(rules: Sequence[ConditionalFormat]) -> list[str]:
-    """As a Highlight has them. LibreOffice puts the sheet's name before a name."""
+    """Return the rules' formulas as a Highlight has them, without the sheet that LibreOffice puts before a name."""
     texts = (rule.formula.strip().removeprefix("=") for rule in rules)
     return [text.rpartition("!")[2] if is_rule_name(text) else text for text in texts]

@@ -1,7 +1,7 @@
 """A Sheet that is open in Excel.
 
-Blocks move through `raw_value`: it is one call on both systems, and it keeps error cells apart from
-blanks. Ranges are made from addresses, since a Mac spends two Apple events on each pair of numbers.
+Blocks are read and written through `raw_value`, because it is one call on both systems and keeps error cells apart
+from blanks. Ranges are made from addresses, because a Mac spends two Apple events on each (row, column) pair.
 """
 
 import time
@@ -16,7 +16,7 @@ import numpy as np
 from lifexl.backends.live import calls, english, mac_values, native, obstacles
 from lifexl.backends.live.known_cells import KnownCells, differences, holds_formulas
 from lifexl.backends.live.layout import LiveLayout
-from lifexl.backends.live.values import entry_for, flat, read_value
+from lifexl.backends.live.values import entries_for, flat, read_value
 from lifexl.errors import BoardError
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area
@@ -34,33 +34,36 @@ _FRESH_SECONDS = 3  # cells read longer ago than this are read again before they
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
-def remembered(method: _Method) -> _Method:
-    """For a question about the sheet's layout, which is then asked once. The answer must hold no xlwings object."""
+def _cached(method: _Method) -> _Method:
+    """Cache a method's answer for each sheet. Answers outlive `disconnect`, so none may hold an xlwings object."""
 
     @wraps(method)
     def ask_once(sheet: "LiveSheet", *arguments: Hashable) -> Any:
         key = (method.__name__, *arguments)
-        if key not in sheet.answers:
-            sheet.answers[key] = method(sheet, *arguments)
-        return sheet.answers[key]
+        if key not in sheet._answers:
+            sheet._answers[key] = method(sheet, *arguments)
+        return sheet._answers[key]
 
     return cast(_Method, ask_once)
 
 
 class LiveSheet(Sheet):
+    """A Sheet over the xlwings Sheet `xl`. It caches the cells that it reads and writes."""
+
     book: "LiveBook"
 
     def __init__(self, book: "LiveBook", name: str) -> None:
         self.book, self.name = book, name
-        self.answers: dict[tuple[Hashable, ...], Any] = {}
+        self._answers: dict[tuple[Hashable, ...], Any] = {}
         self._ranges: dict[Area, Any] = {}
         self._known, self._read_at = KnownCells(), time.monotonic()
         self._used: Area | None = None
         self._obstacles: dict[Area, list[Obstacle]] = {}
+        self._has_array: dict[Area, bool] = {}
 
     @cached_property
     def xl(self) -> Any:
-        return self.book.call(lambda: self.book.xl.sheets[self.name])
+        return self.book.query(lambda: self.book.xl.sheets[self.name])
 
     def range(self, area: Area) -> Any:
         if area not in self._ranges:
@@ -68,6 +71,7 @@ class LiveSheet(Sheet):
         return self._ranges[area]
 
     def disconnect(self) -> None:
+        """Release Excel's objects, and keep the cached answers."""
         vars(self).pop("xl", None)
         self._ranges.clear()
 
@@ -78,7 +82,7 @@ class LiveSheet(Sheet):
             self._ranges[area] = cells
             return area
 
-        self._used = self._used or self.book.call(ask)
+        self._used = self._used or self.book.query(ask)
         return self._used
 
     def survey(self) -> Cells:
@@ -92,11 +96,12 @@ class LiveSheet(Sheet):
 
     def read(self, area: Area) -> Block:
         block = self._known.get(area)
-        if block is None or (self.book.is_changed and holds_formulas(block)):  # whose results may have changed
+        if block is None or (self.book.is_changed and holds_formulas(block)):  # their results may have changed
             self._known.add(area, block := self._fetch(area))
         return block
 
     def _fetch(self, area: Area) -> Block:
+        """Read `area` from Excel, bypassing the cache."""
         numbers: dict[tuple[type, Any, Any], int] = {}
         codes: list[int] = []
         for band in area.bands(_CELLS_PER_CALL):
@@ -108,58 +113,63 @@ class LiveSheet(Sheet):
         return Block(np.array(codes, np.int32).reshape(area.shape), values)
 
     def _contents(self, area: Area) -> tuple[list[Any], list[Any]]:
-        """Each cell's value, and what was entered in it."""
-        cells = self.book.call(lambda: self.range(area))
+        """Return each cell's raw value, and what was entered in it, as two flat lists."""
+        cells = self.book.query(lambda: self.range(area))
         if native.is_mac():
-            entered = self.book.call(lambda: mac_values.entered_in(cells))
-            return self.book.call(lambda: mac_values.raw_values(self.range, area, entered)), entered
-        raws = flat(self.book.call(lambda: cells.raw_value))
-        return raws, self.book.ask(lambda: flat(english.read(cells, "formula")), [None] * len(raws))
+            entered = self.book.query(lambda: mac_values.entered_in(cells))
+            return self.book.query(lambda: mac_values.raw_values(self.range, area, entered)), entered
+        raws = flat(self.book.query(lambda: cells.raw_value))
+        return raws, self.book.query_or_default(lambda: flat(english.read(cells, "formula")), [None] * len(raws))
 
     def write(self, area: Area, block: Block) -> None:
-        """Only the smallest rectangle that holds every change is sent."""
+        """Write `block` at `area`. Only the smallest rectangle that holds every change is sent to Excel."""
         if not self.book.is_changed and time.monotonic() - self._read_at > _FRESH_SECONDS:
             self.check_unedited()
         part = self._known.changed_part(area, block)
         if part is None:
             return
-        entries = np.array([entry_for(value) for value in block.values], object)
+        self._has_array.clear()
         for band in part.bands(_CELLS_PER_CALL):
-            rows = entries[block.codes[band.within(area)]].tolist()
-            if area.size == 1 and self.book.is_changed:
-                self._set_unless_typed_in(area, rows[0][0])
-            else:
-                self._set(band, rows[0][0] if band.size == 1 else rows)
+            self._set(band, Block(block.codes[band.within(area)], block.values))
         self._known.overwrite(area, block)
         self._used = self._used and self._used.joined(part)
 
-    def _set(self, area: Area, data: Any) -> None:
-        """The Range is not kept, since each frame of an animation may write another."""
-        cells = self._ranges[area] if area in self._ranges else self.book.call(lambda: self.xl.range(str(area)))
-        self.book.change_cells(lambda: english.write(cells, "raw_value", data))
+    def _set(self, area: Area, block: Block) -> None:
+        """Send `block` to Excel in one call.
 
-    def _set_unless_typed_in(self, cell: Area, entry: Any) -> None:
-        """For a counter, which is written after its board. If Excel is busy, the user may be typing into it."""
-        old, attempts = self._known.get(cell), count()
+        Every write after a command's first waits for a busy Excel, and the user may be typing into these very cells
+        meanwhile. So a write that had to wait reads the cells again, and keeps each one that has changed.
+        """
+        old, attempts = self._known.get(area) if self.book.is_changed else None, count()
 
-        def change() -> None:
-            if not next(attempts) or old is None or not differences(old, self._fetch(cell)).any():
-                target = self._ranges[cell] if cell in self._ranges else self.xl.range(str(cell))
-                english.write(target, "raw_value", entry)
+        def send() -> None:
+            entries = entries_for(block)
+            if next(attempts) and old is not None:
+                now = self._fetch(area)
+                is_typed_in = differences(old, now)
+                if is_typed_in.all():
+                    return
+                entries = np.where(is_typed_in, entries_for(now), entries)
+            # A new Range is not cached, because each frame of an animation may write a different area.
+            cells = self._ranges[area] if area in self._ranges else self.xl.range(str(area))
+            english.write(cells, "raw_value", entries.item() if area.size == 1 else entries.tolist())
 
-        self.book.change(change)
+        self.book.change_cells(send)
 
     @property
     def has_been_read(self) -> bool:
         return bool(self._known.blocks)
 
     def check_unedited(self) -> None:
-        """For use after a pause between reading and writing."""
+        """Raise Busy if the cells have changed since they were read. Call this after a pause before writing."""
         if not self.is_as_left(just_now=True):
             raise calls.Busy("The sheet was edited meanwhile, and is left so.", "Try again")
 
     def is_as_left(self, just_now: bool) -> bool:
-        """Read again all cells that were read or written, and say whether they hold what they then did."""
+        """Read again all cells that were read or written, and return whether they are unchanged.
+
+        Unless the last command ended `just_now`, the cached obstacles and protection are dropped too.
+        """
         left, used, self._known, self._used = self._known, self._used, KnownCells(), None
         areas = left.areas_to_read()
         for area in areas:
@@ -167,6 +177,7 @@ class LiveSheet(Sheet):
         vars(self).pop("is_filtered", None)
         if not just_now:
             self._obstacles.clear()
+            self._has_array.clear()
             vars(self).pop("is_protected", None)
         if used and self.used_area() != used:
             return False
@@ -175,24 +186,26 @@ class LiveSheet(Sheet):
         return left.agrees_with(self._known)
 
     def has_names_at(self, places: Mapping[str, Area]) -> bool:
-        """Whether these defined names stand for those cells. Excel is asked about all at once, as one range."""
-        for separator in ",;":  # which follows the user's regional settings
+        """Return whether each defined name in `places` still refers to its area. They are asked for as one range."""
+        for separator in ",;":  # Excel takes only the separator of the user's regional settings
             with suppress(calls.ExcelError):
-                address = self.book.call(lambda: self.xl.range(separator.join(places)).address)  # noqa: B023
+                address = self.book.query(lambda: self.xl.range(separator.join(places)).address)  # noqa: B023
                 return Area.parse_all(address) == list(places.values())
         return False
 
-    @remembered
+    @_cached
     def is_hidden(self) -> bool:
-        return self.book.ask(lambda: self.xl.visible, True) not in (True, -1)
+        return self.book.query_or_default(lambda: self.xl.visible, True) not in (True, -1)
 
     @cached_property
     def is_protected(self) -> bool:
-        return bool(self.book.ask(lambda: native.get(self.xl, native.PROTECTED), False))
+        return bool(self.book.query_or_default(lambda: native.get(self.xl, native.PROTECTED), False))
 
     @cached_property
     def is_filtered(self) -> bool:
-        return not self.is_hidden() and bool(self.book.ask(lambda: native.get(self.xl, native.FILTERED), False))
+        if self.is_hidden():
+            return False
+        return bool(self.book.query_or_default(lambda: native.get(self.xl, native.FILTERED), False))
 
     def obstacles(self, area: Area) -> list[Obstacle]:
         if area not in self._obstacles:
@@ -200,20 +213,23 @@ class LiveSheet(Sheet):
         return [*self._obstacles[area], *obstacles.filters(self, area)]
 
     def has_array_formulas(self, area: Area) -> bool:
-        """Whether any of these cells is filled by an array formula, or spilled into."""
+        """Return whether any of these cells is filled by an array formula, or spilled into."""
         block = self.read(area)
         formulas = [value for code in block.used_codes() if isinstance(value := block.values[code], Formula)]
         if not formulas or any(not formula.text for formula in formulas):
             return bool(formulas)
-        return self.book.ask(lambda: self.range(area).has_array, False) is not False
+        if area not in self._has_array:
+            self._has_array[area] = self.book.query_or_default(lambda: self.range(area).has_array, False) is not False
+        return self._has_array[area]
 
-    @remembered
+    @_cached
     def structures(self) -> list[tuple[str, Area]]:
         return obstacles.structures(self)
 
-    @remembered
+    @_cached
     def tables(self) -> list[Area]:
-        return Area.parse_all(" ".join(self.book.ask(lambda: [table.range.address for table in self.xl.tables], [""])))
+        addresses = self.book.query_or_default(lambda: [table.range.address for table in self.xl.tables], [""])
+        return Area.parse_all(" ".join(addresses))
 
     @cached_property
     def layout(self) -> LiveLayout:

@@ -30,7 +30,7 @@ class LiveStyler(Styler):
         if sheet.is_protected:
             raise BoardError(f"The sheet {sheet.name!r} is protected.", "Unprotect it (Review > Unprotect Sheet) first")
         self._sheet = sheet
-        self._range, self._call, self._change = sheet.range, sheet.book.call, sheet.book.change
+        self._range, self._query, self._change = sheet.range, sheet.book.query, sheet.book.change
 
     def set_style(self, area: Area, style: Style | None) -> None:
         def change() -> None:
@@ -48,14 +48,17 @@ class LiveStyler(Styler):
             self._change(partial(self._remove_if_own, part, kind))
 
     def _remove_if_own(self, area: Area, kind: str) -> None:
-        """From cells that were the board's or the panel's. A list can only have come from a file, with our title."""
+        """Remove lifexl's validation from cells that were the board's or the panel's.
+
+        A list is lifexl's only if it has lifexl's title, which it can only have got in a file.
+        """
         if kind == "whole_number" or (kind == "list" and self._range(area).data_validation.error_title == SIGNATURE):
             self._range(area).data_validation.delete()
 
     def draw_lines(self, ruling: Ruling) -> None:
         board = ruling.board
         first, last = board.corner, Area.at(board.bottom, board.right)
-        # Excel does not say when the cells of a range differ in a line, so one cell is asked for each side.
+        # Excel does not say when the cells of a range differ in their borders, so one cell is asked for each side.
         corners = {"edge_top": first, "edge_left": first, "edge_bottom": last, "edge_right": last}
         samples = {side: (cell, side) for side, cell in corners.items()}
         inner = {"inside_vertical": (first, "edge_right")} if board.width > 1 else {}
@@ -65,7 +68,7 @@ class LiveStyler(Styler):
             border = self._range(cell).borders[side]
             return border.line_style == "none" or bytes(border.color or ()).hex().upper() in ruling.own_lines
 
-        sides = self._call(lambda: [side for side, sample in (inner | samples).items() if is_ours_to_draw(*sample)])
+        sides = self._query(lambda: [side for side, sample in (inner | samples).items() if is_ours_to_draw(*sample)])
 
         def change() -> None:
             cells = self._range(board)
@@ -98,13 +101,16 @@ class LiveStyler(Styler):
         return LiveRules(self._sheet, appearance.board).replacing(old, appearance.highlights)
 
     def remove_own_validations(self) -> None:
-        """xlwings cannot give ours a title. They are known by allowing whole numbers, and are left in place."""
+        """Remove nothing, because xlwings cannot give a validation the title that would mark it as lifexl's.
+
+        Here any validation that allows whole numbers counts as lifexl's, and is left in place.
+        """
 
     def _validated(self, area: Area) -> Iterator[tuple[Area, str]]:
-        """The parts of `area`, each with its kind of validation. A board that has grown has ours on only a part."""
+        """Yield the parts of `area`, each with its kind of validation. A board that has grown may have several."""
 
         def kind(part: Area) -> str:
-            return str(self._call(lambda: self._range(part).data_validation.type))
+            return str(self._query(lambda: self._range(part).data_validation.type))
 
         if (found := kind(area)) not in _MIXED or area.size == 1:
             yield area, found
@@ -136,7 +142,7 @@ class LiveStyler(Styler):
                     self._change(partial(add, area, wanted.between))
 
     def set_buttons(self, buttons: Sequence[Button]) -> None:
-        """Those that are there are moved. Only a file can be given new ones, or have them removed."""
+        """Move the buttons that the sheet already has. Only the back end for files can add or remove buttons."""
         places, gap = {button.name: button.area for button in buttons}, BUTTON_GAP * _POINTS_PER_PIXEL
 
         def move() -> None:

@@ -1,23 +1,26 @@
-"""Between a cell's value as COM and Apple events carry it, and lifexl's Value."""
+"""Converting between lifexl's Value and a cell's value as COM and Apple events carry it."""
 
 import datetime as dt
 import re
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from lifexl.backends.live import native
-from lifexl.sheet.values import CellError, Formula, Value, constant, formula_or_boolean
+from lifexl.sheet.values import Block, CellError, Formula, Value, constant, formula_or_boolean
 
 
 def flat(data: Any) -> list[Any]:
-    """Row after row. One cell arrives bare, and on a Mac one row may arrive flat."""
+    """Return a range's data as one list, row after row. One cell arrives bare, and on a Mac one row may arrive flat."""
     if not isinstance(data, list | tuple):
         return [data]
     return [item for row in data for item in row] if data and isinstance(data[0], list | tuple) else list(data)
 
 
 def read_value(raw: Any, entered: Any) -> Value:
-    """`entered` is the cell as the formula bar has it, with no number format."""
+    """Return a cell's Value, given its `raw` value and what was `entered`, which is the text in the formula bar."""
     text = entered if isinstance(entered, str) else None
     is_formula = bool(text and text.startswith("=") and raw != text)
     if error := native.error_text(raw):
@@ -36,8 +39,14 @@ def read_value(raw: Any, entered: Any) -> Value:
     return constant(raw)
 
 
-def entry_for(value: Value) -> Any:
-    """What to assign so that the cell holds `value`. Excel reads assigned text as if it were typed."""
+def entries_for(block: Block) -> NDArray[np.object_]:
+    """Return what to assign to each cell so that the cells hold `block`."""
+    entries: NDArray[np.object_] = np.array([_entry_for(value) for value in block.values], object)[block.codes]
+    return entries
+
+
+def _entry_for(value: Value) -> Any:
+    """Return what to assign for `value`. Text may need an apostrophe, because Excel parses it as if it were typed."""
     if isinstance(value, Formula):
         return f"={value.text}" if value.text else ""
     if isinstance(value, str):
