@@ -249,9 +249,9 @@ def function(target: Target, *, output: "FilePath | None" = None, force: bool = 
     The formula works in Excel 365, Excel 2024 and Excel for the web. `force=True` goes ahead even if the workbook is
     open, or already uses the name LIFE. See `step` for `target` and `output`.
     """
-    from lifexl.ops.function import define_in
+    from lifexl.ops.function import define_in_target
 
-    return define_in(target, output, force)
+    return define_in_target(target, output, force)
 
 
 def reset(

@@ -160,7 +160,7 @@ def driver(user, monkeypatch):
     """However slow the machine, one frame counts as following another at once."""
     from tests.support.call_counts import Driver
 
-    monkeypatch.setattr("lifexl.addin.tracking._MOMENT_SECONDS", 600)
+    monkeypatch.setattr("lifexl.addin.tracking._JUST_NOW_SECONDS", 600)
     monkeypatch.setattr("lifexl.backends.live.sheet._FRESH_SECONDS", 600)
     driver = Driver(user)
     yield driver

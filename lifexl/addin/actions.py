@@ -134,10 +134,10 @@ def _select(session: Session) -> str:
         result = edit.record_board(board)
         session.history.forget_other_boards_history(str(board.area), board.state.cells)
         return f"{result.range} is now this sheet's board"
-    former = board.area if board.wanted else None
-    if board.wanted:
+    former = board.area if board.requested_area else None
+    if board.requested_area:
         board.check()
-        board = reframed(board, board.wanted, takes_in_cells=True)
+        board = reframed(board, board.requested_area, takes_in_cells=True)
     result = session.reshape(board, lambda board: format_board(board, None, session.keys, former))
     return "  |  ".join([f"{result.range} is now this sheet's board", *map(RibbonWording("select").say, result.notes)])
 

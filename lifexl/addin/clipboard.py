@@ -35,7 +35,7 @@ def copy_rle(board: Board, selection: list[Area]) -> str:
     if selected.sum() > 1:
         cells = board.state.cells * selected
         text, what = (
-            rle.write_figure(cells, board.world.rule),
+            rle.write_cropped(cells, board.world.rule),
             f"{live_cells(int(np.count_nonzero(cells)))} of the selection",
         )
     else:

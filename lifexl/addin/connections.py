@@ -31,7 +31,7 @@ class Connections:
         """Return the process id of the Excel in which `press` was made."""
         if not int(press.window or 0) and self._apps:  # on a Mac, asking would start two subprocesses
             return min(self._apps)
-        excel = calls.ask(lambda: native.owner_of(int(press.window or 0)))
+        excel = calls.query(lambda: native.owner_of(int(press.window or 0)))
         if excel is None:
             raise Gone(f"the workbook {press.book} was closed")
         return excel
@@ -40,7 +40,7 @@ class Connections:
         """Return the xlwings App for `excel`, connecting to it if need be."""
         if excel not in self._apps:
             try:
-                self._apps[excel] = calls.ask(lambda: native.attach(excel))
+                self._apps[excel] = calls.query(lambda: native.attach(excel))
             except (calls.Busy, calls.Forbidden):
                 raise
             except calls.ExcelError as error:
@@ -75,14 +75,14 @@ class Connections:
     def _running(self, default: set[int]) -> set[int]:
         """Return the running Excels, or `default` if Excel is too busy to say."""
         try:
-            return set(calls.ask(native.running_excels))
+            return set(calls.query(native.running_excels))
         except calls.Busy:
             return default
         except calls.ExcelError:
             return set()
 
     @property
-    def owes_status(self) -> bool:
+    def has_pending_status(self) -> bool:
         return bool(self._pending)
 
     def show(self, excel: int, status: str | None) -> None:
@@ -101,7 +101,7 @@ class Connections:
             (self._borrowed.add if status else self._borrowed.discard)(excel)
         del self._pending[excel]
 
-    def show_owed(self) -> None:
+    def retry_status_messages(self) -> None:
         for excel, status in list(self._pending.items()):
             self.show(excel, status)
 

@@ -209,7 +209,7 @@ class Runner:
 
         if isinstance(error, calls.ExcelError):
             try:
-                calls.ask(find_sheet, wait=True)
+                calls.query(find_sheet, wait=True)
             except Gone as gone:
                 return gone
             except calls.ExcelError:
@@ -217,7 +217,7 @@ class Runner:
         return error
 
     def _report(self, press: Press, sheet: TrackedSheet, error: Exception) -> None:
-        app = calls.ask(lambda: self._connections.app(sheet.excel), wait=True)
+        app = calls.query(lambda: self._connections.app(sheet.excel), wait=True)
         if isinstance(error, Gone):
             self._show(sheet, f"stopped, as {error}")
         else:

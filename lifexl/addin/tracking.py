@@ -19,7 +19,7 @@ from lifexl.board.stored import names
 from lifexl.errors import LifeError
 from lifexl.storage.targets import Request, board_in_book
 
-_MOMENT_SECONDS = 1.0  # too short for the user to go through a dialog unnoticed
+_JUST_NOW_SECONDS = 1.0  # too short for the user to go through a dialog unnoticed
 
 
 class Gone(LifeError):
@@ -51,8 +51,8 @@ class TrackedSheet:
                     raise
                 raise self._closed() from None
 
-        workbook = calls.ask(look_up)
-        path = calls.ask(lambda: native.get(workbook, native.FULL_NAME))
+        workbook = calls.query(look_up)
+        path = calls.query(lambda: native.get(workbook, native.FULL_NAME))
         if not _is_same_place(path, self.press.path):
             raise self._closed()
         self._hold(workbook)
@@ -72,9 +72,9 @@ class TrackedSheet:
         On a Mac a Save As raises Gone too, because a reference there is only the workbook's name.
         """
         try:
-            path = calls.ask(lambda: native.get(self._workbook, native.FULL_NAME))
+            path = calls.query(lambda: native.get(self._workbook, native.FULL_NAME))
             if path != self._path and not native.is_mac():
-                self.press = self.press._replace(path=path, book=calls.ask(lambda: self._workbook.name))
+                self.press = self.press._replace(path=path, book=calls.query(lambda: self._workbook.name))
                 self._path, self._kept = path, None
         except calls.Busy:
             self._kept = None  # the user may be editing the sheet
@@ -88,7 +88,7 @@ class TrackedSheet:
         return Gone(f"the workbook {self.press.book} was closed")
 
     def is_saved(self) -> bool:
-        return bool(calls.ask(lambda: native.get(self._workbook, native.SAVED)))
+        return bool(calls.query(lambda: native.get(self._workbook, native.SAVED)))
 
     def sheet(self) -> LiveSheet:
         """Return a new LiveSheet, with nothing cached."""
@@ -106,7 +106,7 @@ class TrackedSheet:
         return _board_at(self.sheet(), address, may_move)
 
     def _is_as_left(self, sheet: LiveSheet) -> bool:
-        just_now = self._kept_at is not None and time.monotonic() - self._kept_at < _MOMENT_SECONDS
+        just_now = self._kept_at is not None and time.monotonic() - self._kept_at < _JUST_NOW_SECONDS
         try:
             if not sheet.book.is_as_left(just_now):
                 return False

@@ -78,10 +78,10 @@ class Worker:
         if now - self._active_at > min(STATUS_SECONDS, IDLE_SECONDS):
             connections.give_back_status_bars()
         else:
-            connections.show_owed()
+            connections.retry_status_messages()
         if not self.queue.presses.is_dir():
             self._is_done = True
-        elif not (self._stays_forever or connections.owes_status):
+        elif not (self._stays_forever or connections.has_pending_status):
             self._is_done = now - self._active_at > IDLE_SECONDS
             if not self._is_done and now - self._looked_at > _LOOK_FOR_EXCEL_SECONDS:
                 self._looked_at, self._is_done = now, not connections.is_any_running()
@@ -91,9 +91,9 @@ class Worker:
         if self.stays:
             self._connections.give_back_status_bars()
         deadline = time.monotonic() + _LAST_STATUS_SECONDS
-        while self._connections.owes_status and time.monotonic() < deadline:
+        while self._connections.has_pending_status and time.monotonic() < deadline:
             time.sleep(calls.BUSY_PAUSE)
-            self._connections.show_owed()
+            self._connections.retry_status_messages()
 
     def _run_next_press(self) -> None:
         press, count = self.presses.popleft(), 1

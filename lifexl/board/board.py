@@ -50,7 +50,7 @@ class Board:
     doubt: Doubt | None = None
     is_copy: bool = False
     # The range that the user gave, if it overlaps this recorded board but differs. Formatting moves the board there.
-    wanted: Area | None = None
+    requested_area: Area | None = None
     # The pattern was meant for an endless plane, and has edges only because a board needs some.
     stands_for_plane: bool = False
     # The board is a pattern that was given no size, so lifexl chooses how much of the plane to show.

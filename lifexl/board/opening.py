@@ -8,7 +8,7 @@ import numpy as np
 from lifexl.board.board import Board
 from lifexl.board.finding.find import find
 from lifexl.board.finding.place import Doubt, How, Place, Where
-from lifexl.board.spelling.dying import is_numbering, set_aside
+from lifexl.board.spelling.dying import is_numbering, split_off_dying
 from lifexl.board.spelling.marks import number
 from lifexl.board.spelling.paint import PaintSpelling
 from lifexl.board.spelling.reading import read_values, work_out_spelling
@@ -31,7 +31,8 @@ def open_board(
 ) -> Board:
     """Find the board in `book` and read it. `world` overrides the rule and edges that the workbook stores.
 
-    With `may_move`, a range that overlaps the recorded board returns the recorded board, with that range as `wanted`.
+    With `may_move`, a range that overlaps the recorded board returns the recorded board. The range is then its
+    `requested_area`.
     """
     if where.painted and not book.active().layout.has_paint:
         raise UsageError(
@@ -47,7 +48,7 @@ def open_board(
             board = read_board(
                 find(book, replace(where, sheet=place.sheet.name, range=None)), where, force=force, world=world
             )
-            return replace(board, notes=(), wanted=place.area)
+            return replace(board, notes=(), requested_area=place.area)
     return read_board(place, where, force=force, world=world)
 
 
@@ -79,7 +80,7 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
         check_not_moved(record.panel, sheet, area, has_cells_beside=bool(notes))
     world = record.world(world) if record else world
     rule, found = world.rule or CONWAY, sheet.read(area)
-    plain, dying_cells = set_aside(found, max(rule.states, names.most_states(sheet)))
+    plain, dying_cells = split_off_dying(found, max(rule.states, names.most_states(sheet)))
     may_be_painted = record is None and place.how is not How.EMPTY
     spelling = place.spelling or work_out_spelling(sheet, area, plain, where.hints, may_be_painted)
     if isinstance(spelling, PaintSpelling):
@@ -88,7 +89,7 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
         cells = np.zeros(area.shape, np.uint8)
     else:
         cells = read_values(plain, area, spelling, f"{sheet.book.title}: {label(sheet.name, area)}")
-    cells, dropped = (cells, []) if dying_cells is None else dying.under(rule, cells | dying_cells)
+    cells, dropped = (cells, []) if dying_cells is None else dying.drop_extra_states(rule, cells | dying_cells)
 
     state = State(cells)
     if record:

@@ -70,7 +70,7 @@ class Fate:
     edge_changed_at: int | None = None
 
 
-def follow(cells: Grid, world: World, gens: int, progress: Progress | None = None) -> tuple[Fate, Grid]:
+def find_fate(cells: Grid, world: World, gens: int, progress: Progress | None = None) -> tuple[Fate, Grid]:
     """Run a bounded board for at most `gens` generations, and return its fate and its last cells.
 
     A repeat is found by keeping a digest of each state. Motion is found by keeping one of the cropped live cells too.
@@ -173,7 +173,7 @@ def edge_changed_at(start: Grid, world: World, gens: int, now: Grid) -> int | No
     """
     if start.shape != now.shape or not np.array_equal(advance(start, gens, world)[0], now):
         return None
-    return follow(start, world, gens)[0].edge_changed_at
+    return find_fate(start, world, gens)[0].edge_changed_at
 
 
 def _digest(data: Any) -> bytes:

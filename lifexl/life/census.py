@@ -59,7 +59,7 @@ _STILL_LIFES = {
 }
 
 
-class Found(NamedTuple):
+class ObjectKind(NamedTuple):
     """One kind of object in a census.
 
     `name` is the object's name, its apgcode, or OTHER. An object with no name may have a `description`, in which {}
@@ -70,7 +70,7 @@ class Found(NamedTuple):
     description: str = ""
 
 
-Census = dict[Found, int]
+Census = dict[ObjectKind, int]
 
 
 def census(cells: Grid, world: World, period: int | None = None) -> Census:
@@ -98,13 +98,13 @@ def find(points: Points, rule: Rule, period: int | None = None) -> Census:
         found = [each for part in parts for each in _whole_or_pieces(part, reaches, rule, period)] or found
     if None in found and rule == CONWAY and (guns := list(_guns(points))):
         rest = points.difference(*(cells for _, cells in guns))
-        found = [*(Found(name) for name, _ in guns), *_objects(rest, reaches, rule, longest)]
-    return total([Counter(each or Found() for each in found)])
+        found = [*(ObjectKind(name) for name, _ in guns), *_objects(rest, reaches, rule, longest)]
+    return total([Counter(each or ObjectKind() for each in found)])
 
 
 def total(counts: Iterable[Census]) -> Census:
     """Add up several censuses. The commonest object comes first, and OTHER last."""
-    together = Counter[Found]()
+    together = Counter[ObjectKind]()
     for some in counts:
         together.update(some)
     return dict(sorted(together.items(), key=lambda item: (item[0].name == OTHER, -item[1], item[0])))
@@ -126,7 +126,7 @@ def _middle_of_widest_gap(used: ArrayLike) -> int:
     return int(lines[gaps.argmax()] + (gaps.max() + 1) // 2)
 
 
-def _objects(points: Points, reaches: tuple[int, ...], rule: Rule, longest: int) -> Iterator[Found | None]:
+def _objects(points: Points, reaches: tuple[int, ...], rule: Rule, longest: int) -> Iterator[ObjectKind | None]:
     """Yield each object among `points`, and None for each piece that is not recognised as one.
 
     Cells are grouped by the first of `reaches`, and an unknown group is split by the next. `longest` is the longest
@@ -134,14 +134,14 @@ def _objects(points: Points, reaches: tuple[int, ...], rule: Rule, longest: int)
     """
     for group in groups(points, reaches[0]):
         if rule == CONWAY and (known := _known_shapes().get(at_origin(group))):
-            yield Found(known[0])
+            yield ObjectKind(known[0])
             continue
         pieces = list(_objects(group, reaches[1:], rule, longest)) if len(reaches) > 1 else [None]
         whole = _identify_by_running(group, rule, longest) if longest and None in pieces else None
         yield from [whole] if whole else pieces
 
 
-def _whole_or_pieces(part: Points, reaches: tuple[int, ...], rule: Rule, period: int) -> list[Found | None]:
+def _whole_or_pieces(part: Points, reaches: tuple[int, ...], rule: Rule, period: int) -> list[ObjectKind | None]:
     """Return the objects in `part`. If some piece is not recognised, take the whole part as one object."""
     pieces = list(_objects(part, reaches, rule, min(period, _LONGEST_PERIOD)))
     return [_identify_by_running(part, rule, period)] if None in pieces else pieces
@@ -162,22 +162,24 @@ def _independent_parts(points: Points, rule: Rule, period: int) -> list[Points]:
     return [piece & points for piece in groups(trail, INTERACTION_RANGE)]
 
 
-def _identify_by_running(group: Points, rule: Rule, longest: int) -> Found | None:
+def _identify_by_running(group: Points, rule: Rule, longest: int) -> ObjectKind | None:
     """Run `group` alone, and name or describe it. Return None if it does not repeat within `longest` generations."""
     cycle = cycle_of_points(group, rule, longest)
     if cycle is None:
         return None
     name, period = _known_shapes().get(at_origin(group), (OTHER, 0))
     if period == cycle.period:
-        return Found(name)
+        return ObjectKind(name)
     kind, prefix = ("spaceship", "xq") if cycle.moves else ("oscillator", "xp")
     kind, prefix = f"period-{cycle.period} {kind}", f"{prefix}{cycle.period}"
     if cycle.period == 1 and not cycle.moves:
         kind, prefix = "still life", f"xs{len(group)}"
     description = f"{kind}{{}} of {min(int(phase.sum()) for phase in cycle.phases):,} cells"
     if len(group) > _MOST_CELLS_IN_A_CODE or cycle.period > _LONGEST_PERIOD or not rule.is_isotropic:
-        return Found(OTHER, description)
-    return Found(apgcode.write(prefix, (form for phase in cycle.phases for form in orientations(phase))), description)
+        return ObjectKind(OTHER, description)
+    return ObjectKind(
+        apgcode.write(prefix, (form for phase in cycle.phases for form in orientations(phase))), description
+    )
 
 
 def _phases(cells: Grid, count: int, room: int) -> list[Grid]:

@@ -67,7 +67,7 @@ def _without(cells: Any, others: Any) -> Any:
     return cells ^ cells & others
 
 
-def under(rule: Rule, cells: Grid) -> tuple[Grid, list[str]]:
+def drop_extra_states(rule: Rule, cells: Grid) -> tuple[Grid, list[str]]:
     """Return `cells` with every state that `rule` lacks made dead, and a note if there were any such cells."""
     if cells.max(initial=0) < rule.states:
         return cells, []

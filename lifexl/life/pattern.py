@@ -43,7 +43,7 @@ class Pattern:
         """Return the pattern with every live cell in `cells`. Raise BoardError if no board is large enough."""
         if not self.outside or not self.has_cells_outside:
             return self
-        plane = self.outside.around(self.cells)
+        plane = self.outside.whole_plane(self.cells)
         bounds = plane.bounds()
         assert bounds
         if not fits_a_board(bounds.width, bounds.height):
@@ -55,12 +55,12 @@ class Pattern:
             )
         return replace(self, cells=plane.window(bounds), outside=None)
 
-    def under(self, rule: Rule) -> Self:
+    def for_rule(self, rule: Rule) -> Self:
         """Return the pattern with every state that `rule` lacks made dead, and with a note if there were any."""
-        cells, notes = dying.under(rule, self.cells)
+        cells, notes = dying.drop_extra_states(rule, self.cells)
         return replace(self, cells=cells, notes=(*self.notes, *notes))
 
-    def within(self, height: int, width: int) -> Grid:
+    def fitted_to(self, height: int, width: int) -> Grid:
         """Return the cells, without their dead margin if they do not fit that size with it. They may still not fit."""
         fits = self.cells.shape[0] <= height and self.cells.shape[1] <= width
         return self.cells if fits else cropped(self.cells)[0]
@@ -74,7 +74,7 @@ class Pattern:
             return self.whole().on_board(shape)
         if shape is None:
             shape = self.cells.shape if self.world.wrap else self._shape_with_room()
-        cells = self.within(*shape)
+        cells = self.fitted_to(*shape)
         (height, width), board = cells.shape, np.zeros(shape, np.uint8)
         if height > shape[0] or width > shape[1]:
             raise BoardError(
@@ -97,9 +97,9 @@ class Pattern:
             return self.cells, self.outside
         if shape is None:
             return self.on_board(None), Outside()
-        if not self.has_cells_outside and all(np.less_equal(self.within(*shape).shape, shape)):
+        if not self.has_cells_outside and all(np.less_equal(self.fitted_to(*shape).shape, shape)):
             return self.on_board(shape), Outside()
-        plane = (self.outside or Outside()).around(self.cells)
+        plane = (self.outside or Outside()).whole_plane(self.cells)
         return split(plane, best_view(plane, shape))
 
     def _shape_with_room(self) -> tuple[int, int]:

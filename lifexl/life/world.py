@@ -40,7 +40,7 @@ class PartialWorld(NamedTuple):
     rule: Rule | None = None
     wrap: str | None = None
 
-    def over(self, other: "PartialWorld") -> "PartialWorld":
+    def with_defaults(self, other: "PartialWorld") -> "PartialWorld":
         """Return this world, with whatever it lacks taken from `other`."""
         return PartialWorld(self.rule or other.rule, self.wrap or other.wrap)
 

@@ -8,7 +8,7 @@ import numpy as np
 from lifexl.board.board import Board
 from lifexl.defaults import DEFAULT_ANALYSIS_GENS, Default
 from lifexl.life import census
-from lifexl.life.analysis import Fate, Motion, edge_changed_at, follow
+from lifexl.life.analysis import Fate, Motion, edge_changed_at, find_fate
 from lifexl.life.engine import Progress, check_gens
 from lifexl.life.rules import OPEN
 from lifexl.messages import Command, Message, Option, Remedy, Summary
@@ -97,11 +97,11 @@ def _fate_on_plane(board: Board, gens: int, progress: Progress | None) -> Fate:
     from lifexl.life.plane.window import Outside
 
     state = board.state
-    return fate.follow((state.outside or Outside()).around(state.cells), board.world.rule, gens, progress)
+    return fate.find_fate((state.outside or Outside()).whole_plane(state.cells), board.world.rule, gens, progress)
 
 
 def _fate_within_edges(board: Board, gens: int, progress: Progress | None) -> Fate:
-    fate, last = follow(board.state.cells, board.world, gens, progress)
+    fate, last = find_fate(board.state.cells, board.world, gens, progress)
     if fate.populations[-1] > census.MOST_CELLS:
         return fate
     return replace(fate, objects=census.census(last, board.world, fate.period))
@@ -184,7 +184,7 @@ def _list_objects(objects: census.Census) -> str:
     return ", ".join(one if count == 1 else f"{count:,} {many}" for (one, many), count in counts.items())
 
 
-def _singular_and_plural(found: census.Found) -> tuple[str, str]:
+def _singular_and_plural(found: census.ObjectKind) -> tuple[str, str]:
     """Return the words for one such object, as in "1 loaf", and the plural noun, as in "loaves"."""
     is_apgcode = "_" in found.name
     if is_apgcode and len(found.name) <= _LONGEST_CODE:

@@ -126,7 +126,7 @@ def edge_notes(board: Board, gens: int) -> list[str]:
 
 def put(board: Board, state: State, block: Block | None = None) -> Result:
     """Check the board, and store `state` in it. A `block` gives the exact values to write in the cells."""
-    cells, dropped = dying.under(board.world.rule, state.cells)
+    cells, dropped = dying.drop_extra_states(board.world.rule, state.cells)
     notes, state = [*board.check(), *dropped], replace(state, cells=cells)
     options, should_record = _plan_next_run(board, state) if block is None else ([], False)
     if options:
@@ -147,7 +147,7 @@ def reset(board: Board) -> Result:
         )
     if start is None:
         raise board.refusal("has lost its starting board.", "Type 0 as the generation to start from here")
-    start, dropped = dying.under(board.world.rule, start)
+    start, dropped = dying.drop_extra_states(board.world.rule, start)
     board = replace(board, dropped=tuple(dropped))
     if board.state.start_outside or board.world.is_open:
         return put(board, changes.restarted_on_plane(board.state, start))

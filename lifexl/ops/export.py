@@ -62,13 +62,13 @@ def export(
         from lifexl.ops.classwork.handout import Choices, handout
 
         choices = Choices(blank, has_key, trims=board.is_unsized)
-        (data, *key), more = handout(board, gens, (theme or theme_named("numbers")).under(board.world.rule), choices)
+        (data, *key), more = handout(board, gens, (theme or theme_named("numbers")).for_rule(board.world.rule), choices)
         notes += more
         state = edit.in_view(board, board.advanced(gens, progress))
     elif suffix in (".png", ".gif"):
         from lifexl.ops.files import picture
 
-        theme = (theme or theme_of(board)).under(board.world.rule)
+        theme = (theme or theme_of(board)).for_rule(board.world.rule)
         if board.world.rule.has_dying_cells and not theme.shows_dying:
             raise UsageError(
                 f"The {theme.name} template has no way to show dying cells.",

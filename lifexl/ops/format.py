@@ -52,19 +52,21 @@ def format_board(
             "A workbook of formulas is made whole.",
             Remedy("Use: ", Command("new", ("BOOK",), (Option("template", theme.name),))),
         )
-    if board.wanted:
+    if board.requested_area:
         board.check()
-        board, former = reframed(board, board.wanted, takes_in_cells=True), board.area
+        board, former = reframed(board, board.requested_area, takes_in_cells=True), board.area
     board, vacated_areas = _with_covered_record(board), vacated(former, board.area) if former else []
     sheet, area, notes = board.sheet, board.area, replace(board, spelling=DIGITS).check()
     record = board.record or Record(sheet)
-    theme = (theme or (theme_of(board) if board.is_painted else stored_theme(record.template))).under(board.world.rule)
+    theme = (theme or (theme_of(board) if board.is_painted else stored_theme(record.template))).for_rule(
+        board.world.rule
+    )
     kind = kind_of(sheet)
     has_old_macros = kind is Kind.MACROS and not names.is_visible(sheet, names.MACROS_VERSION)
     if has_old_macros and board.world.rule.has_dying_cells:
         raise board.refusal("has macros of an earlier lifexl, which run no Generations rule.", fresh_copy_remedy(sheet))
     if not has_record(sheet):
-        sheet.book.check_takes_sheet()
+        sheet.book.check_can_add_sheet()
     taken = _check_names(board, theme, kind)
     notes += check_obstacles(record.formula_obstacles((*_SETTINGS, *names.FIGURES)), board.subject, board.force)
     notes += _lost_record_notes(board, record, theme, is_resized=bool(former))
@@ -149,7 +151,7 @@ def _check_names(board: Board, theme: Theme, kind: Kind) -> set[str]:
     needed |= {names.OUTSIDE} if board.world.is_open else set()
     needed |= {names.CODE, names.SPEED, names.PLACE} if kind is Kind.MACROS else set()
     if clashing := sorted(taken & (needed | {names.AGES} if theme.keeps_ages else needed)):
-        raise names.clash(clashing, board.sheet.book)
+        raise names.name_clash_error(clashing, board.sheet.book)
     return taken
 
 

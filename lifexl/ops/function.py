@@ -74,7 +74,7 @@ def define_in_excel(book: "LiveBook", force: bool = False) -> list[str]:
         ) from error
 
 
-def define_in(target: Target, output: "FilePath | None", force: bool) -> Defined:
+def define_in_target(target: Target, output: "FilePath | None", force: bool) -> Defined:
     """Define the function in the target's workbook.
 
     A file is saved in place or as `output`. A sheet's workbook is left for the caller to save.
@@ -85,7 +85,7 @@ def define_in(target: Target, output: "FilePath | None", force: bool) -> Defined
         return _define_in_book_of(target, force)
     with editing(as_path(target), None if output is None else as_path(output), force) as edit:
         notes = add_function(edit.workbook(), force)
-        return Defined(str(edit.out), tuple(notes if edit.is_needless() else notes + edit.save()))
+        return Defined(str(edit.out), tuple(notes if edit.changes_nothing() else notes + edit.save()))
 
 
 def _define_in_book_of(sheet: Any, force: bool) -> Defined:

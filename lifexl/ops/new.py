@@ -69,8 +69,8 @@ def first_board(request: Request, source: object, density: float | None, seed: i
         cells = np.zeros(shape, np.uint8) if density is None else random_cells(shape, density, seed)
         return Start(State(cells), request.world.completed())
     pattern = load_pattern(source, request.where, request.world.rule, from_start=kind is Kind.FORMULAS)
-    world = request.world.over(pattern.world).completed()
-    pattern = pattern.under(world.rule)
+    world = request.world.with_defaults(pattern.world).completed()
+    pattern = pattern.for_rule(world.rule)
     state = first_state(pattern, world, request.shape)
     classic = library.lookup(pattern.name)
     if classic and np.array_equal(classic.cells, pattern.cells) and not (pattern.world.wrap or state.out_of_sight):

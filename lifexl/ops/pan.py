@@ -54,5 +54,5 @@ def panned(state: State, by: Shift | None, rule: Rule) -> tuple[State, list[str]
         if max(abs(box.top), abs(box.left)) > FURTHEST:
             raise UsageError("The window can move up to 10^30 cells from where it began.", "Move it less")
     elif state.population:
-        box = best_view(outside.around(state.cells), state.cells.shape)
+        box = best_view(outside.whole_plane(state.cells), state.cells.shape)
     return through_window(state, box, rule)

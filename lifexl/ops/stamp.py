@@ -78,7 +78,7 @@ def _at_least(area: Area, height: int, width: int) -> tuple[int, int]:
 def _pattern_area(board: Board, pattern: Pattern, at: str | None) -> Area:
     """Return the cells that `pattern` would cover. They may reach outside the board."""
     area = board.area
-    height, width = pattern.whole().within(*area.shape).shape
+    height, width = pattern.whole().fitted_to(*area.shape).shape
     if at is None:
         return Area.at(area.top + (area.height - height) // 2, area.left + (area.width - width) // 2, height, width)
     return Area.at(*edit.on_board(board, at)[:2], height, width)
@@ -86,7 +86,7 @@ def _pattern_area(board: Board, pattern: Pattern, at: str | None) -> Area:
 
 def _stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, list[str]]:
     """Return the board's state with `pattern` on it, and notes."""
-    area, pattern = board.area, pattern.whole().under(board.world.rule)
+    area, pattern = board.area, pattern.whole().for_rule(board.world.rule)
     target = _pattern_area(board, pattern, at)
     can_overhang = board.world.is_open and board.record is not None
     if not area.covers(target) and not can_overhang:
@@ -103,7 +103,7 @@ def _stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, lis
         notes.append(
             f"{pattern.name} is meant for the rule {pattern.world.rule}, and this board's is {board.world.rule}"
         )
-    figure = pattern.within(*area.shape)
+    figure = pattern.fitted_to(*area.shape)
     classic = library.lookup(pattern.name) if area.covers(target) else None
     if classic and _edges_break(classic, changes.carried(figure, target, area), board.world):
         more_room = Remedy("give it more room with ", Command("resize"))

@@ -49,7 +49,7 @@ class BoardView(Widget):
 
     def __init__(self, game: Game) -> None:
         super().__init__()
-        self.game, self._theme = game, _THEME.under(game.world.rule)
+        self.game, self._theme = game, _THEME.for_rule(game.world.rule)
         self._colours = (*self._theme.palette(), *_MORE_COLOURS)
         self.height, self.width = game.state.cells.shape
         self.cursor = (self.height // 2, self.width // 2)
@@ -110,7 +110,7 @@ class BoardView(Widget):
         part = State(state.cells[window], ages=None if state.ages is None else state.ages[window])
         numbers = np.full((2, self.size.width), _OUTSIDE)
         height, width = part.cells.shape
-        numbers[:height, :width] = self._theme.colour_numbers(part, self.game.world, {})
+        numbers[:height, :width] = self._theme.palette_indexes(part, self.game.world, {})
         row, column = self.cursor[0] - top, self.cursor[1] - self.left
         if self.shows_cursor and 0 <= row < height and 0 <= column < width:
             numbers[row, column] = _CURSOR_ON_LIVE if part.cells[row, column] else _CURSOR_ON_DEAD

@@ -97,8 +97,8 @@ def png(image: Image.Image) -> bytes:
 
 def small_png(cells: Grid, rule: Rule) -> bytes:
     """Return a PNG of the board in black and white, for a notebook."""
-    theme, size = Theme("", "").under(rule), max(1, min(16, _NOTEBOOK_SIDE // max(extent(cells.shape, rule))))
-    return png(picture(theme.colour_numbers(State(cells), World(rule), {}), theme, size, rule))
+    theme, size = Theme("", "").for_rule(rule), max(1, min(16, _NOTEBOOK_SIDE // max(extent(cells.shape, rule))))
+    return png(picture(theme.palette_indexes(State(cells), World(rule), {}), theme, size, rule))
 
 
 def html(image: bytes, lines: list[str]) -> str:

@@ -82,7 +82,7 @@ class Validation(NamedTuple):
     It allows `choices`, or the values in the cells of `source`, or whole numbers `between` two limits, or else TRUE
     and FALSE. With no `message` the choices are only offered, and anything may be typed.
 
-    With `is_sign` it allows nothing, and shows its message as soon as a cell is selected, even a locked cell.
+    With `is_notice` it allows nothing, and shows its message as soon as a cell is selected, even a locked cell.
     """
 
     area: Area
@@ -90,7 +90,7 @@ class Validation(NamedTuple):
     choices: tuple[str, ...] = ()
     between: tuple[int, int] | None = None
     source: str | None = None
-    is_sign: bool = False
+    is_notice: bool = False
 
 
 class Button(NamedTuple):

@@ -133,7 +133,7 @@ class Book(ABC):
         """Set a defined name, or remove it if `text` is None."""
         raise _cells_only_error(self)
 
-    def check_takes_sheet(self) -> None:
+    def check_can_add_sheet(self) -> None:
         """Raise if `add_hidden_sheet` would fail, so that the caller can stop before it changes anything."""
         return
 

@@ -100,7 +100,7 @@ class FileEdit:
             )
         return self._source.content
 
-    def is_needless(self) -> bool:
+    def changes_nothing(self) -> bool:
         """Return whether saving would only write the same file again."""
         content, finish = self._source.content, self._source.finish
         if not (self._in_place and finish):

@@ -28,7 +28,7 @@ _DISK_FULL = {errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)}
 _T = TypeVar("_T")
 
 
-def patiently(action: Callable[[], _T]) -> _T:
+def with_retries(action: Callable[[], _T]) -> _T:
     """Call `action`. On Windows, retry for a few seconds, because a virus scanner or sync client may hold the file."""
     deadline = time.monotonic() + HELD_SECONDS
     while sys.platform == "win32" and time.monotonic() < deadline:
@@ -46,7 +46,7 @@ def read(path: Path) -> bytes:
     try:
         if path.is_dir():
             raise FileError(f"{path} is a folder. Give the name of a file in it.")
-        with patiently(lambda: path.open("rb")) as file:
+        with with_retries(lambda: path.open("rb")) as file:
             size = os.fstat(file.fileno()).st_size
             if size > MAX_FILE_BYTES:
                 raise FileError(f"{path} is over the limit of 1 GB. Copy the board to a workbook of its own.")
@@ -123,7 +123,7 @@ def _check_not_held(path: Path) -> None:
             )
 
         try:
-            patiently(open_exclusively)
+            with_retries(open_exclusively)
         except OSError as error:
             if error.winerror == _SHARING_VIOLATION:
                 cause = "is open in Excel or another program."
@@ -176,12 +176,12 @@ def save(path: Path, chunks: Iterable[bytes], unchanged_since: tuple[int, int, i
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
-        patiently(rename)
+        with_retries(rename)
     except OSError as error:
         raise _not_saved(path, error) from None
     finally:
         with suppress(OSError):
-            patiently(temporary.unlink)
+            with_retries(temporary.unlink)
     if unchanged_since:
         with suppress(OSError):  # remove the temporary files of runs that were killed
             for leftover in real.parent.glob(f"{prefix}*.tmp"):

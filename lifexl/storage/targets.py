@@ -173,8 +173,8 @@ def _board_of_pattern(pattern: Pattern, request: Request) -> Board:
     if request.shape:
         check_fits(Area.at(2, 2, *request.shape), "That size", UsageError)
     has_no_edges = request.shape is None and (request.world.rule or pattern.world.rule or CONWAY).has_open_plane
-    world = request.world.over(pattern.world).over(PartialWorld(wrap=OPEN if has_no_edges else None))
-    pattern = pattern.under(world.completed().rule)
+    world = request.world.with_defaults(pattern.world).with_defaults(PartialWorld(wrap=OPEN if has_no_edges else None))
+    pattern = pattern.for_rule(world.completed().rule)
     state = first_state(pattern, world.completed(), request.shape)
     cells = state.cells
     area = Area.at(2, 2, *cells.shape)

@@ -31,14 +31,14 @@ def appearance_for(theme: Theme, board: Area, panel: Panel | None, whole_sheet: 
         cell_pixels=theme.cell_pixels,
         value_format=theme.value_format,
         highlights=tuple(theme.highlights(board, panel.cells if panel else {})),
-        validations=(theme.cell_check(board), *(panel.validations(board) if panel else ())),
+        validations=(theme.cell_validation(board), *(panel.validations(board) if panel else ())),
         styles=tuple(panel.styles()) if panel else (),
         column_pixels={column: pixels for column, pixels in widths.items() if not board.left <= column <= board.right},
         whole_sheet=whole_sheet,
         background=Background(background, OWN_BACKGROUNDS),
         buttons=tuple(panel.buttons()) if panel else (),
         page=page_for(board, theme, panel),
-        zoom=screen.zoom(*pixels_up_to(shown, theme, has_panel=panel is not None)),
+        zoom=screen.zoom(*size_in_pixels(shown, theme, has_panel=panel is not None)),
     )
 
 
@@ -52,12 +52,12 @@ def with_drawing(appearance: Appearance, theme: Theme, drawing: Area) -> Appeara
             *appearance.highlights,
             *colouring.by_value(drawing, theme.dead, theme.live, theme.value_format is None),
         ),
-        validations=(*appearance.validations, theme.cell_check(drawing)),
+        validations=(*appearance.validations, theme.cell_validation(drawing)),
         styles=(*appearance.styles, *captions, (drawing, Style(theme.dead, theme.ink, align="center", unlocked=True))),
     )
 
 
-def pixels_up_to(area: Area, theme: Theme, has_panel: bool = True) -> tuple[int, int]:
+def size_in_pixels(area: Area, theme: Theme, has_panel: bool = True) -> tuple[int, int]:
     """Return the width and height in pixels of `area` with a margin of one cell.
 
     Every cell is taken to be a square, except in the panel's two columns.

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 
 from lifexl.board.stored import names
-from lifexl.board.stored.words import UNREAD
+from lifexl.board.stored.words import UNREADABLE_RULE
 from lifexl.sheet.appearance import SIGNED_ZERO, SIGNPOST, Highlight
 from lifexl.sheet.area import Area, column_letters
 from lifexl.templates import rule_formulas
@@ -107,7 +107,7 @@ def by_next_state(
         live, dead = (f"{here}={value}+{SIGNED_ZERO}" for value in (1, 0))
         survives, born = (f"ISNUMBER(FIND({around},{panel[n].absolute}))" for n in (names.SURVIVES, names.BORN))
         for formula, colour in (
-            (f'AND({live},OR({survives},{panel[names.SURVIVES].absolute}="{UNREAD}"))', surviving),
+            (f'AND({live},OR({survives},{panel[names.SURVIVES].absolute}="{UNREADABLE_RULE}"))', surviving),
             (live, dying),
             (f"AND({dead},{born})", newborn),
             (dead, empty),

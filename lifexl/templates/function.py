@@ -6,7 +6,7 @@ and below it, and one on the right does the same across. Where the board wraps, 
 
 import re
 
-from lifexl.board.stored.words import UNREAD
+from lifexl.board.stored.words import UNREADABLE_RULE
 from lifexl.life.rules import BOUNDED_WRAPS
 from lifexl.templates import rule_formulas
 
@@ -40,7 +40,8 @@ _LET_VARIABLES = {
 _BINDINGS = "".join(f"{name},{formula}," for name, formula in _LET_VARIABLES.items())
 _NEXT = "LAMBDA(board,turn,0+MID(states,1+MMULT(MMULT(down,board),across)+8*board,1))"
 _RESULT = (
-    f'IF(spelled="{UNREAD}","{BAD_RULE}",IF(NOT({rule_formulas.is_edges("edges", BOUNDED_WRAPS)}),"{BAD_WRAP}",'
+    f'IF(spelled="{UNREADABLE_RULE}","{BAD_RULE}",'
+    f'IF(NOT({rule_formulas.is_edges("edges", BOUNDED_WRAPS)}),"{BAD_WRAP}",'
     f'IF(IFERROR(OR(steps+0<0,steps+0<>INT(steps)),TRUE),"{BAD_GENS}",'
     f"IF(steps+0=0,start,REDUCE(start,SEQUENCE(steps+0),{_NEXT})))))"
 )

@@ -25,7 +25,7 @@ def kind_of(sheet: Sheet) -> Kind:
     """Return the kind of the sheet's workbook. A macro workbook saved as .xlsx has lost its macros, and is plain."""
     if {names.BOARD, names.START, names.FRAMES} & set(names.places(sheet)) and names.target(sheet, names.FRAMES):
         return Kind.FORMULAS
-    return Kind.MACROS if names.marks_macros(sheet) and sheet.book.may_have_macros() else Kind.PLAIN
+    return Kind.MACROS if names.has_macros_mark(sheet) and sheet.book.may_have_macros() else Kind.PLAIN
 
 
 def chosen_kind(theme: Theme, formulas: bool = False, macros: bool = False) -> Kind:

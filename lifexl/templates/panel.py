@@ -9,8 +9,8 @@ from lifexl.board.stored import names
 from lifexl.board.stored.hidden_sheet import Words
 from lifexl.board.stored.panel_cells import LABELS
 from lifexl.board.stored.population import counting_formulas
-from lifexl.board.stored.record import exact, results
-from lifexl.board.stored.words import HAS_DYING, HAS_SHAPES, NO_COLOURS, NOT_A_RULE, NOT_EDGES, UNREAD
+from lifexl.board.stored.record import as_exact_value, results
+from lifexl.board.stored.words import HAS_DYING, HAS_SHAPES, NO_COLOURS, NOT_A_RULE, NOT_EDGES, UNREADABLE_RULE
 from lifexl.life.rule_text import GENERATIONS_RULES, LIFE_LIKE_RULES, rule_name
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS, WRAPS
 from lifexl.life.world import World
@@ -162,7 +162,7 @@ class Panel:
         }
         values: dict[str, Value] = {
             names.PATTERN: OWN_DRAWING,
-            names.GENERATION: exact(state.generation),
+            names.GENERATION: as_exact_value(state.generation),
             names.RULE: rule_name(world.rule),
             names.WRAP: EDGE_WORDS[world.wrap],
             names.PLACE: PROMPT,
@@ -193,7 +193,7 @@ class Panel:
             names.CODE: f"IFERROR({generations},{two_states})" if self._coloured_states else two_states,
             names.BORN: rule_formulas.in_words(code, rule_formulas.born(code)),
             names.SURVIVES: rule_formulas.in_words(code, survives),
-            names.MESSAGE: f'IF({code}="{UNREAD}",{bad_rule},{if_read})',
+            names.MESSAGE: f'IF({code}="{UNREADABLE_RULE}",{bad_rule},{if_read})',
         }
 
     def styles(self) -> list[tuple[Area, Style | None]]:

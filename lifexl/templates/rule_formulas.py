@@ -7,7 +7,7 @@ says what that formula gives. Only functions of Excel 2007 are used, so that Lib
 from collections.abc import Iterable, Mapping
 from itertools import accumulate
 
-from lifexl.board.stored.words import NEVER, UNREAD
+from lifexl.board.stored.words import NEVER, UNREADABLE_RULE
 from lifexl.life.rule_text import (
     GENERATIONS_RULES,
     ISOTROPIC_RULES,
@@ -51,7 +51,7 @@ def _is_skeleton(bare: str) -> str:
 
 
 def rule_code(rule: str, bare: str | None = None) -> str:
-    """Give the form `B3/S23` for any spelling or name of a rule that counts neighbours, and otherwise UNREAD.
+    """Give the form `B3/S23` for any spelling or name of a rule that counts neighbours, and otherwise UNREADABLE_RULE.
 
     `rule` has been through `plain`. `bare` is its `skeleton`, if the caller has that in a LET variable.
     """
@@ -60,7 +60,7 @@ def rule_code(rule: str, bare: str | None = None) -> str:
     slash = f'FIND("/",{rule})'
     numeric = f'"B"&MID({rule},{slash}+1,99)&"/S"&LEFT({rule},{slash}-1)'
     lettered = f'"B"&{_after(rule, "B", "S")}&"/S"&{_after(rule, "S", "B")}'
-    unread = text(UNREAD)
+    unread = text(UNREADABLE_RULE)
     spelled = f'IF({bare}="/",IF({rule}="/",{unread},{numeric}),IF({is_lettered},{lettered},{unread}))'
     return (
         f'IF({rule}="","{CONWAY}",IF({_is_skeleton(bare)},{spelled},IFERROR({_named(rule, LIFE_LIKE_RULES)},{unread})))'
@@ -136,7 +136,7 @@ def in_words(code: str, half: str) -> str:
     listed = "&".join(f'IF(ISNUMBER(FIND({count},{half})),", {count}","")' for count in _COUNTS)
     several = f'REPLACE(MID({listed},3,99),LEN({listed})-4,1," or")'  # an error for fewer than two
     one = f'SUBSTITUTE(MID({listed}&", {NEVER}",3,99),", {NEVER}","")'
-    return f"IF({code}={text(UNREAD)},{code},IFERROR({several},{one}))"
+    return f"IF({code}={text(UNREADABLE_RULE)},{code},IFERROR({several},{one}))"
 
 
 def is_edges(cell: str, wraps: Iterable[str]) -> str:

@@ -62,7 +62,7 @@ class Theme:
 
     `sample` is the pattern in the ready-made workbook, shown `sample_gens` generations on. A theme that
     `needs_formulas` is only made as a workbook of formulas: see kinds.py. `states` is the number of cell states that
-    the theme has colours for, which `under` takes from a rule.
+    the theme has colours for, which `for_rule` takes from a rule.
     """
 
     name: str
@@ -93,7 +93,7 @@ class Theme:
     shows_dying: ClassVar[bool] = True
     how_to_draw: ClassVar[str] = "Type 1 to draw a cell, and 0 to rub it out."
 
-    def under(self, rule: Rule) -> Self:
+    def for_rule(self, rule: Rule) -> Self:
         """Return this theme with colours for all the states of `rule`."""
         return replace(self, states=rule.states)
 
@@ -116,7 +116,7 @@ class Theme:
             dying = [colouring.if_dying(board, panel, shade.first, shade.colour, shows_values) for shade in shades]
         return [*colouring.by_value(board, self.dead, self.live, shows_values), *dying]
 
-    def cell_check(self, board: Area) -> Validation:
+    def cell_validation(self, board: Area) -> Validation:
         """Return the data validation for the board's cells."""
         dying = f" Dying ones go from 2 to {self.states - 1}." if self.states > 3 else " A dying one is 2."
         advice = "Type 1 for a live cell, or 0 for a dead one." + dying * bool(self.shades())
@@ -134,7 +134,7 @@ class Theme:
     def palette(self) -> list[str]:
         return [self.dead, self.live, *(shade.colour for shade in self.shades())]
 
-    def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
+    def palette_indexes(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
         """Return each cell's index in the palette, to match the colour that the conditional formats give it."""
         firsts = [0, 1, *(shade.first for shade in self.shades())]
         places = (np.searchsorted(firsts, range(self.states), "right") - 1).astype(np.uint8)
@@ -174,7 +174,7 @@ class CheckboxTheme(Theme):
     def highlights(self, board: Area, panel: Mapping[str, Area]) -> list[Highlight]:
         return colouring.by_truth(board, self.dead, self.live)
 
-    def cell_check(self, board: Area) -> Validation:
+    def cell_validation(self, board: Area) -> Validation:
         return Validation(board, "Type TRUE for a live cell, or FALSE for a dead one.")
 
 
@@ -196,8 +196,8 @@ class AgeTheme(Theme):
     def palette(self) -> list[str]:
         return [*super().palette(), *(band.colour for band in self.bands)]
 
-    def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
-        numbers = super().colour_numbers(state, world, thresholds)
+    def palette_indexes(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
+        numbers = super().palette_indexes(state, world, thresholds)
         if state.ages is not None:
             for number, band in enumerate(self.bands, len(super().palette())):
                 numbers[(state.cells == 1) & (state.ages >= thresholds.get(band.setting or "", band.age))] = number
@@ -229,7 +229,7 @@ class ChangesTheme(Theme):
     def palette(self) -> list[str]:
         return [self.dead, self.dying, self.born, self.live]
 
-    def colour_numbers(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
+    def palette_indexes(self, state: State, world: World, thresholds: Mapping[str, int]) -> Grid:
         return np.asarray((state.cells == 1) + (state.advanced(1, world).cells == 1) * np.uint8(2))
 
     def cannot_follow(self, world: World) -> str | None:

@@ -69,16 +69,17 @@ def test_a_generation_typed_in_the_middle_of_a_frame_stays(user, driver, path, m
     cell = open_template(user, path)
     driver.press("run")
     driver.frame()
-    original = LiveSheet._set_unless_typed_in
+    original = LiveSheet._set
 
-    def typed_in(sheet, *arguments):
-        monkeypatch.setattr(LiveSheet, "_set_unless_typed_in", original)
-        user.excel.enter(cell, "40")
-        user.excel.is_busy = True
-        threading.Timer(0.3, setattr, (user.excel, "is_busy", False)).start()
-        original(sheet, *arguments)
+    def typed_in(sheet, area, block):
+        if str(area) == cell:
+            monkeypatch.setattr(LiveSheet, "_set", original)
+            user.excel.enter(cell, "40")
+            user.excel.is_busy = True
+            threading.Timer(0.3, setattr, (user.excel, "is_busy", False)).start()
+        original(sheet, area, block)
 
-    monkeypatch.setattr(LiveSheet, "_set_unless_typed_in", typed_in)
+    monkeypatch.setattr(LiveSheet, "_set", typed_in)
     driver.frame()
     assert (user.sheet.range(cell).raw_value, user.cells()) == (40, picture(set_life(CELLS, 2)))
     driver.press("step")

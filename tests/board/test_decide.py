@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from lifexl.board.finding import decide, explain
-from lifexl.board.finding.decide import Holds, OnSheet, Verdict
+from lifexl.board.finding.decide import SheetGrade, SheetResult, Verdict
 from lifexl.board.finding.measure import Facts
 from lifexl.board.finding.propose.candidates import Source
 from lifexl.board.finding.propose.frames import Frame
@@ -47,12 +47,12 @@ SURE_BY = {
     "mark_named_by_rule": frame(is_mark_coloured=True),
     "defined_name": frame(Frame.NAME),
     "lines": frame(Frame.RULED),
-    "one_fill": frame(Frame.GROUND),
+    "one_fill": frame(Frame.BACKGROUND),
     "ring_of_values": frame(has_ring=True, headings=BESIDE, labels=BESIDE, data_beyond=BESIDE, formulas_beside=BESIDE),
-    "twin_of_formulas": frame(has_twin=True, formulas_beside=BESIDE),
+    "matching_formulas": frame(has_matching_formulas=True, formulas_beside=BESIDE),
     "square_cells": frame(has_square_cells=True),
     "life_title": frame(has_life_title=True, title_of_data="rota", numbered_under="id"),
-    "irregular_paint": painted(kinds_of_line=8),
+    "irregular_paint": painted(distinct_paint_lines=8),
 }
 NOT_SURE_BY = {
     "percentages": block(is_percentages=True),
@@ -117,7 +117,7 @@ def test_the_exceptions_within_rules(case, verdict):
 
 
 def chosen(candidates):
-    return [each.facts for each in decide.choose(decide.standing(candidates))]
+    return [each.facts for each in decide.choose(decide.surviving_candidates(candidates))]
 
 
 WEAK = block(has_usual_marks=False)
@@ -126,8 +126,8 @@ SET_ASIDE = {
     "_is_frame_over_a_block": [block(), frame(Frame.CONDITIONAL_FORMAT, address="C3:N14")],
     "_is_empty_frame": [WEAK, frame(address="A1:B100", live=0, dead=1, has_usual_marks=False)],
     "_is_block_in_its_frame": [frame(Frame.NAME, has_usual_marks=False, strays=1), WEAK],
-    "_is_twin": [block(), block("P4:Y13", is_all_formulas=True)],
-    "_is_second_chance": [block(headings=BESIDE), loose()],
+    "_gives_next_generation": [block(), block("P4:Y13", is_all_formulas=True)],
+    "_is_already_judged": [block(headings=BESIDE), loose()],
 }
 PREFERRED = {
     "a drawing": [block(has_hidden_lines=True), block("B20:K29", has_usual_marks=False)],
@@ -184,10 +184,10 @@ def test_of_frames_that_overlap(candidates):
     ],
 )
 def test_which_sheet(active, others, winners):
-    sheets = [OnSheet(Holds[name]) for name in (active, *others)]
+    sheets = [SheetResult(SheetGrade[name]) for name in (active, *others)]
     assert decide.choose_sheets(sheets[0], sheets[1:]) == [sheets[index] for index in winners]
 
 
 def test_a_typed_board_wins_over_sheets_of_formulas_in_its_shape():
     twin, typed = (decide.on_sheet([decide.judge(replace(block(), is_all_formulas=it))], False) for it in (True, False))
-    assert decide.choose_sheets(OnSheet(Holds.NOTHING), [twin, typed]) == [typed]
+    assert decide.choose_sheets(SheetResult(SheetGrade.NOTHING), [twin, typed]) == [typed]

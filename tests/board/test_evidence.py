@@ -72,7 +72,7 @@ SHEETS = {
     "lines": lambda: outlined(board(CROSSES), BOARD),
     "one_fill": lambda: tinted(board(CROSSES), BOARD, "FFFF99"),
     "ring_of_values": lambda: written(CELLS, "D4", DIGITS, each_cell(layouts.blank(), "C3:N12", value="=1+1")),
-    "twin_of_formulas": lambda: each_cell(board(LETTERS), "P4:Y11", value="=1+1"),
+    "matching_formulas": lambda: each_cell(board(LETTERS), "P4:Y11", value="=1+1"),
     "square_cells": lambda: squares(board(LETTERS)),
     "life_title": lambda: board(LETTERS, A1="Le jeu de la vie"),
     "irregular_paint": lambda: ruled(painted(soup(12, 12), "D4", sheet=layouts.blank()), "D4:O15"),

@@ -9,7 +9,7 @@ from lifexl.life.census import by_name
 from lifexl.life.formats import read_pattern
 from lifexl.life.objects import points_of
 from lifexl.life.plane import hashlife
-from lifexl.life.plane.fate import follow
+from lifexl.life.plane.fate import find_fate
 from lifexl.life.plane.quadtree import Plane
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import CONWAY
@@ -29,7 +29,7 @@ def cells_of(name):
 
 
 def fate_of(cells, gens=10_000, rule="B3/S23"):
-    return follow(cells if isinstance(cells, Plane) else Plane.of(cells), parse_rule(rule), gens)
+    return find_fate(cells if isinstance(cells, Plane) else Plane.of(cells), parse_rule(rule), gens)
 
 
 @pytest.mark.parametrize(

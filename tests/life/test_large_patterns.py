@@ -26,7 +26,7 @@ places = st.integers(-100, 100) | st.sampled_from([-(10**12), 2**40 - 1])
 
 
 def all_cells(pattern):
-    return set((pattern.outside or window.Outside()).around(pattern.cells).points())
+    return set((pattern.outside or window.Outside()).whole_plane(pattern.cells).points())
 
 
 @pytest.mark.parametrize("write", [rle.write, macrocell.write])
@@ -47,7 +47,7 @@ def test_golly_continues_a_written_plane(tmp_path, write, suffix):
     cells, outside, _ = window.advance(library.named("acorn").cells, window.Outside(), 1500, CONWAY)
     (path := tmp_path / f"in.{suffix}").write_text(write(cells, "acorn", OPEN, outside))
     cells, outside, _ = window.advance(cells, outside, 64, CONWAY)
-    assert {(row + 1, column) for row, column in outside.around(cells).points()} == golly_cells(path, 64)
+    assert {(row + 1, column) for row, column in outside.whole_plane(cells).points()} == golly_cells(path, 64)
 
 
 def test_the_gun_at_10_to_the_12_is_a_small_macrocell_file_and_no_rle():
@@ -82,7 +82,7 @@ def test_a_window_may_be_smaller_than_its_pattern():
     cells, outside = gun.pattern().on_plane((5, 8))
     assert cells.shape == (5, 8)
     assert cells.sum() > 8
-    assert set(outside.around(cells).points()) == live_cells(gun.cells)
+    assert set(outside.whole_plane(cells).points()) == live_cells(gun.cells)
 
 
 @pytest.mark.parametrize(

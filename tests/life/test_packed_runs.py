@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lifexl.life import packed
-from lifexl.life.analysis import edge_reached_at, follow
+from lifexl.life.analysis import edge_reached_at, find_fate
 from lifexl.life.engine import advance
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import BOUNDED_WRAPS, wrapped_axes
@@ -38,7 +38,7 @@ def test_populations_and_the_first_generation_at_an_edge(picture, rule, wrap):
     wrap_x, wrap_y = wrapped_axes(wrap)
     at_edge = [(not wrap_x and b[:, [0, -1]].any()) or (not wrap_y and b[[0, -1]].any()) for b in boards]
     first = at_edge.index(True) if any(at_edge) else None
-    fate, last = follow(boards[0], world, 40)
+    fate, last = find_fate(boards[0], world, 40)
     assert fate.populations == [board.sum() for board in boards[: len(fate.populations)]]
     assert last.tolist() == boards[len(fate.populations) - 1].tolist()
     assert edge_reached_at(boards[0], world, 40) == fate.edge_reached_at == first
@@ -47,5 +47,5 @@ def test_populations_and_the_first_generation_at_an_edge(picture, rule, wrap):
 
 
 def test_a_glider_is_seen_to_move_and_a_blinker_never_reaches_the_edge():
-    assert follow(grid(GLIDER, (40, 90), (9, 60)), World(), 8)[0].motion == (1, 1, 4, 0)
+    assert find_fate(grid(GLIDER, (40, 90), (9, 60)), World(), 8)[0].motion == (1, 1, 4, 0)
     assert edge_reached_at(grid(BLINKER, (20, 20), (9, 8)), World(), 10**18) is None

@@ -44,7 +44,7 @@ seeds = st.integers(0, 9999)
 
 def later(cells, gens, rule=CONWAY):
     after, outside, _ = window.advance(cells, Outside(), gens, rule)
-    return outside.around(after)
+    return outside.whole_plane(after)
 
 
 @settings(max_examples=60)
@@ -56,7 +56,7 @@ def test_a_plane_is_a_set_of_cells(seed, height, width, top, left, near):
     shown, outside = split(plane, box)
     assert picture(shown) == picture(seen_through(live, box[2:], box.top, box.left))
     assert set(outside.plane.points()) == live - live_cells(shown, box.top, box.left)
-    assert outside.around(shown).same(plane)
+    assert outside.whole_plane(shown).same(plane)
     assert Plane.of(cells, top, left + 1).same(plane) == (not live)
     if live:
         rows, columns = zip(*live, strict=True)
@@ -71,7 +71,7 @@ def test_any_rule_agrees_with_the_set_even_at_the_speed_of_light(seed, rule, gen
     cells = soup(5, 6, seed)
     after, outside, _ = window.advance(cells, Outside(Plane(), top, left), gens, parse_rule(rule))
     expected = aged(dict.fromkeys(live_cells(cells, top, left), 0), gens, rule)
-    assert set(outside.around(after).points()) == set(expected)
+    assert set(outside.whole_plane(after).points()) == set(expected)
 
 
 @settings(max_examples=30)
@@ -150,7 +150,7 @@ def test_emptying_the_tables_changes_nothing_and_keeps_them_small(monkeypatch):
     monkeypatch.setattr(hashlife, "MOST_REMEMBERED", 300)
     monkeypatch.setattr(hashlife, "_CHECK_EVERY", 50)
     found = window.advance(cells, Outside(), 1200, CONWAY, zeros)
-    assert found[1].around(found[0]).same(expected[1].around(expected[0]))
+    assert found[1].whole_plane(found[0]).same(expected[1].whole_plane(expected[0]))
     assert np.array_equal(found[2], expected[2])
 
     sizes = []

@@ -214,7 +214,7 @@ def expected_colours(theme, cells):
 
 @pytest.mark.parametrize("states", [3, 4, 10, 11, 256])
 def test_dying_cells_fade_step_by_step(tmp_path, states):
-    theme, cells = theme_named("classic").under(parse_rule(f"/2/{states}")), np.arange(states)[None]
+    theme, cells = theme_named("classic").for_rule(parse_rule(f"/2/{states}")), np.arange(states)[None]
     lifexl.export(cells, tmp_path / "all.png", rule=f"/2/{states}", cell=1)
     with Image.open(tmp_path / "all.png") as image:
         drawn = [bytes(pixel).hex().upper() for pixel in np.asarray(image.convert("RGB"))[0]]
@@ -234,7 +234,7 @@ def test_libreoffice_draws_the_shades(office, path, template, states):
     style.HeaderIsOn = style.FooterIsOn = False
     drawn = colours(document, path.with_name("drawn.png"), BOARD, cells.shape)
     document.close(True)
-    assert drawn.tolist() == expected_colours(theme_named(template).under(parse_rule(rule)), cells)
+    assert drawn.tolist() == expected_colours(theme_named(template).for_rule(parse_rule(rule)), cells)
 
 
 @pytest.mark.parametrize("shape", [(5, 6), (6, 5)], ids=str)

@@ -14,7 +14,7 @@ from lifexl.ops.new import first_board
 from lifexl.sheet.area import Area
 from lifexl.storage.targets import Request
 from lifexl.templates import panel, screen
-from lifexl.templates.appearance import pixels_up_to
+from lifexl.templates.appearance import size_in_pixels
 from lifexl.templates.catalogue import theme_named
 from lifexl.templates.kinds import Kind
 from tests.support import books, needs
@@ -39,7 +39,7 @@ def test_every_built_in_pattern_fits_the_screen_at_a_readable_zoom(formulas):
         cells = first_board(Request(Where()), classic.name, None, None, kind).state.cells
         height, width = cells.shape
         shown = Area.at(2, 2, max(height, len(panel.lines(theme, kind))), 2 * width + 4 if formulas else width + 3)
-        assert (cells.sum(), screen.zoom(*pixels_up_to(shown, theme)) >= 65) == (classic.cells.sum(), True), (
+        assert (cells.sum(), screen.zoom(*size_in_pixels(shown, theme)) >= 65) == (classic.cells.sum(), True), (
             classic.name
         )
 

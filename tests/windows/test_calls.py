@@ -61,8 +61,8 @@ def test_a_step_runs_once_wherever_excel_turns_busy(user, driver, stand_in, bind
         else:
             driver.runner._last = None
         assert driver.press("step"), user.dialogs
-        while driver.connections.owes_status:
-            driver.connections.show_owed()
+        while driver.connections.has_pending_status:
+            driver.connections.retry_status_messages()
 
     open_board(user, None if kind == "first" else "classic")
     if binding == "late":

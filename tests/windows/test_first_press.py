@@ -68,7 +68,7 @@ def test_an_excel_whose_list_separator_is_a_semicolon(user, driver, stand_in, bi
         stand_in.bind_late()
     assert sheet.range("C3").formula.startswith("=WENN(TRUE;")
     with pytest.raises(calls.ExcelError, match="Formel"):
-        calls.ask(lambda: sheet.names.add("Mine", "=SUM(1,2)"))
+        calls.query(lambda: sheet.names.add("Mine", "=SUM(1,2)"))
     english.add_name(sheet, "Mine", "=SUM(1,2)")
 
     assert all(driver.press(action) for action in ("step", "back")), user.dialogs

@@ -13,14 +13,14 @@ from lifexl.life import library
 from lifexl.life.rule_text import rule_name
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS
 from lifexl.life.world import World
-from lifexl.ops.files.new_workbook import as_file, empty_workbook, rule_second_board
+from lifexl.ops.files.new_workbook import as_file, empty_workbook, style_second_board
 from lifexl.ops.function import add_function
 from lifexl.ops.styling.apply_style import apply_style
 from lifexl.sheet.appearance import Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Formula, Value
 from lifexl.templates import function, screen
-from lifexl.templates.appearance import appearance_for, pixels_up_to, with_drawing
+from lifexl.templates.appearance import appearance_for, size_in_pixels, with_drawing
 from lifexl.templates.catalogue import theme_named
 from lifexl.templates.panel import COLUMN_PIXELS, RULE_CHOICES, Panel
 from lifexl.templates.theme import Line
@@ -63,7 +63,7 @@ def function_workbook(path: Path) -> FileBook:
 
     plain = with_drawing(appearance_for(theme, board, None), theme, start)
     checks = (
-        theme.cell_check(start),
+        theme.cell_validation(start),
         Validation(inputs["gens"], "Type a whole number of generations, up to 1000.", between=(0, 1000)),
         Validation(inputs[names.RULE], None, RULE_CHOICES),
         Validation(inputs["wrap"], None, tuple(EDGE_WORDS[wrap] for wrap in BOUNDED_WRAPS)),
@@ -74,10 +74,10 @@ def function_workbook(path: Path) -> FileBook:
         styles=(*plain.styles, *panel.styles()),
         validations=checks,
         column_pixels=widths,
-        zoom=screen.zoom(*pixels_up_to(board.joined(start), theme)),
+        zoom=screen.zoom(*size_in_pixels(board.joined(start), theme)),
     )
     apply_style(sheet, appearance)
-    rule_second_board(sheet, appearance, start)
+    style_second_board(sheet, appearance, start)
 
     values: dict[str | None, Value] = {
         "gens": _GENS,

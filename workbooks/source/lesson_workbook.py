@@ -137,10 +137,10 @@ def _card(paper: SquaredPaper, top: int, left: int, number: int, question: Quest
     else:
         answer, where = Area.at(given.top, column, *given.shape), "Draw on the empty board to the right."
         paper.arrow(middle, column - 1)
-        drawing.rule_board(paper.sheet, answer, paper.cell_pixels, None)
+        drawing.draw_board(paper.sheet, answer, paper.cell_pixels, None)
         drawing.colour_board(paper.sheet, answer, theme_named("numbers"))
     paper.sheet.add_data_validation(
-        styles.validation(Validation(given, f"This is the question. {where}", is_sign=True))
+        styles.validation(Validation(given, f"This is the question. {where}", is_notice=True))
     )
     _mark(paper, Area.at(answer.bottom + 1, column, 1, given.width), number)
     return answer
@@ -157,7 +157,7 @@ def _line(paper: SquaredPaper, row: int, number: int, question: Question) -> Are
 
 def _box(paper: SquaredPaper, row: int, column: int) -> Area:
     box = Area.at(row, column, 1, _BOX_WIDTH)
-    drawing.rule_board(paper.sheet, box, paper.cell_pixels, None)
+    drawing.draw_board(paper.sheet, box, paper.cell_pixels, None)
     paper.write(box, None, points=12, bold=True, align="center")
     return box.corner
 

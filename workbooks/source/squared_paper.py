@@ -41,7 +41,7 @@ class SquaredPaper:
 
     def picture(self, row: int, column: int, picture: Picture) -> Area:
         area = Area.at(row, column, *picture.cells.shape)
-        drawing.rule_board(self.sheet, area, self.cell_pixels, None)
+        drawing.draw_board(self.sheet, area, self.cell_pixels, None)
         self.heights |= dict.fromkeys(range(area.top, area.bottom + 1), self.cell_pixels)
         numbers = iter(range(1, 9))
         for down, across in product(range(area.height), range(area.width)):

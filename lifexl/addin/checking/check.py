@@ -13,7 +13,7 @@ import numpy as np
 from lifexl.addin.checking.commands import try_commands
 from lifexl.addin.checking.findings import Finding
 from lifexl.addin.checking.installation import check_files
-from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, patiently, quietly, run_trial
+from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, quietly, run_trial, with_retries
 from lifexl.addin.checking.workbooks import try_workbooks
 from lifexl.addin.loading import load_xlwings
 from lifexl.addin.queue import PressQueue
@@ -41,12 +41,12 @@ def check(places: Places) -> Iterator[Finding]:
 def check_excel(addin: Path, own: Path) -> Iterator[Finding]:
     """Try the add-in in Excel. The scratch files go into its `own` folder, which a Mac's Excel reads without asking."""
     try:
-        calls.ask(lambda: load_xlwings(own))
+        calls.query(lambda: load_xlwings(own))
         with ExitStack() as tidy:
             folder = tidy.enter_context(tempfile.TemporaryDirectory(dir=own, ignore_cleanup_errors=True))
             scratch = Scratch(Path(folder), tidy)
             sheet = scratch.blank_sheet()
-            yield Finding(True, patiently(lambda: native.describe(scratch.app)), notable=True)
+            yield Finding(True, with_retries(lambda: native.describe(scratch.app)), notable=True)
             tidy.enter_context(native.waiting_when_busy())
             step = partial(_try_step, scratch, sheet, addin, own)
             yield run_trial("Step, through the add-in's VBA and its worker", step)
@@ -62,7 +62,7 @@ def _try_step(scratch: Scratch, sheet: Any, addin: Path, own: Path) -> str | Non
     """Step a blinker through the add-in's VBA and its worker, as a key would."""
 
     def run(macro: str, *arguments: str) -> object:
-        return patiently(lambda: native.run_macro(scratch.app, f"{quoted(ADDIN_FILE)}!{macro}", *arguments))
+        return with_retries(lambda: native.run_macro(scratch.app, f"{quoted(ADDIN_FILE)}!{macro}", *arguments))
 
     queue, was_loaded = PressQueue(own), True
     try:
@@ -70,7 +70,7 @@ def _try_step(scratch: Scratch, sheet: Any, addin: Path, own: Path) -> str | Non
     except calls.ExcelError:  # an Excel that a program has started loads no add-ins
         was_loaded = False
         quietly(lambda: native.open_book(scratch.app, addin))
-    patiently(lambda: setattr(sheet.range(str(_BLINKER)), "raw_value", _ACROSS))
+    with_retries(lambda: setattr(sheet.range(str(_BLINKER)), "raw_value", _ACROSS))
     queue.take_notice()
     logged = len(_log_lines(queue))
     try:
@@ -81,7 +81,7 @@ def _try_step(scratch: Scratch, sheet: Any, addin: Path, own: Path) -> str | Non
         cause = f"Macros may be blocked, or the add-in is from an earlier lifexl. {error.message.cause}"
         raise Mismatch(cause, "Quit Excel, and run: lifexl addin install") from error
     deadline = time.monotonic() + _PRESS_SECONDS
-    while not complaint and not np.array_equal(patiently(lambda: cells_in(sheet, _BLINKER)).T, _ACROSS):
+    while not complaint and not np.array_equal(with_retries(lambda: cells_in(sheet, _BLINKER)).T, _ACROSS):
         time.sleep(0.2)
         complaint = queue.take_notice() or (time.monotonic() > deadline and "Nothing changed within a minute.")
     if complaint:

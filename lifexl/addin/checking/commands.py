@@ -19,9 +19,9 @@ from lifexl.addin.checking.scratch import (
     cells_in,
     expect_cells,
     expect_template,
-    patiently,
     run_trial,
     values_in,
+    with_retries,
 )
 from lifexl.addin.commands import COMMANDS
 from lifexl.addin.dialogs import Dialogs
@@ -79,7 +79,7 @@ class _Trials:
     def __init__(self, scratch: Scratch, history: History) -> None:
         self._scratch, self._history = scratch, history
         self._sheet, self._area = scratch.blank_sheet(), _BLANK_BOARD
-        self._press = patiently(
+        self._press = with_retries(
             lambda: Press(
                 "",
                 book=self._sheet.book.name,
@@ -87,7 +87,7 @@ class _Trials:
                 sheet=self._sheet.name,
             )
         )
-        self._tracked = TrackedSheet(self._press, patiently(lambda: scratch.app.pid))
+        self._tracked = TrackedSheet(self._press, with_retries(lambda: scratch.app.pid))
 
     def run(self) -> Iterator[Finding]:
         figure, start = library.named(_PATTERN).pattern().cells, np.zeros(_BLANK_BOARD.shape, np.uint8)

@@ -46,7 +46,7 @@ class Scratch:
             if not len(app.books):  # else the user has opened a workbook in it meanwhile
                 app.quit()
 
-        if app := patiently(native.start_excel):
+        if app := with_retries(native.start_excel):
             self._tidy.callback(quietly, quit_if_unused)
             return app
         deadline = time.monotonic() + START_SECONDS
@@ -57,28 +57,28 @@ class Scratch:
         return app
 
     def blank_sheet(self) -> Any:
-        return self.adopt(patiently(lambda: native.add_book(self.app)))
+        return self.adopt(with_retries(lambda: native.add_book(self.app)))
 
     def path(self, kind: str, ending: str = ".xlsx") -> Path:
         """Return a path that includes the folder's random name, because Excel opens no two workbooks of one name."""
         return self.folder / f"{kind} {self.folder.name}{ending}"
 
     def open(self, path: Path) -> Any:
-        patiently(lambda: native.open_book(self.app, path))
-        return self.adopt(patiently(lambda: self.app.books[path.name]))
+        with_retries(lambda: native.open_book(self.app, path))
+        return self.adopt(with_retries(lambda: self.app.books[path.name]))
 
     def adopt(self, book: Any) -> Any:
         """Arrange for `book` to be closed at the end, and return its first sheet."""
         self._tidy.callback(quietly, book.close)
-        return patiently(lambda: book.sheets[0])
+        return with_retries(lambda: book.sheets[0])
 
 
 def running_excel() -> Any:
-    excels = patiently(native.running_excels)
-    return patiently(lambda: native.attach(excels[0])) if excels else None
+    excels = with_retries(native.running_excels)
+    return with_retries(lambda: native.attach(excels[0])) if excels else None
 
 
-def patiently(action: Callable[[], _T]) -> _T:
+def with_retries(action: Callable[[], _T]) -> _T:
     """Run `action`, waiting a few seconds if Excel is busy. Raise Busy if it stays busy."""
     deadline = time.monotonic() + BUSY_SECONDS
     while time.monotonic() < deadline:
@@ -89,9 +89,9 @@ def patiently(action: Callable[[], _T]) -> _T:
 
 
 def quietly(action: Callable[[], object]) -> None:
-    """Run `action` as `patiently` does, and ignore its failure."""
+    """Run `action` as `with_retries` does, and ignore its failure."""
     with suppress(LifeError):
-        patiently(action)
+        with_retries(action)
 
 
 def run_trial(title: str, trial: Callable[[], str | None]) -> Finding:
@@ -139,7 +139,7 @@ def expect_template(sheet: Any) -> None:
         if count != board.state.population:
             raise Mismatch(f"The panel counts {count} alive, and Python {board.state.population}.")
     theme = theme_of(board)
-    numbers = theme.colour_numbers(board.state, board.world, board.record.thresholds())
+    numbers = theme.palette_indexes(board.state, board.world, board.record.thresholds())
     for number, colour in enumerate(theme.palette()):
         places = np.argwhere(numbers == number).tolist()
         for row, column in places[:1] + places[1:][-1:]:

@@ -79,11 +79,11 @@ def uninstall(places: Places) -> bool:
     with _explaining_os_errors(places):
         if places.own.is_dir():
             stop_worker(PressQueue(places.own))
-        files.patiently(lambda: addin.unlink(missing_ok=True))
+        files.with_retries(lambda: addin.unlink(missing_ok=True))
         if places.scripts and script:
             (places.scripts / script).unlink(missing_ok=True)
         if places.own.is_dir():
-            files.patiently(lambda: shutil.rmtree(places.own))  # a worker's log is open until its very end
+            files.with_retries(lambda: shutil.rmtree(places.own))  # a worker's log is open until its very end
     return was_there
 
 

@@ -35,7 +35,7 @@ class LiveBook(Book):
 
         If Excel is busy, raise Busy. Once the command has changed something, wait instead, so that it can finish.
         """
-        return calls.ask(question, wait=self.is_changed)
+        return calls.query(question, wait=self.is_changed)
 
     def query_or_default(self, question: Callable[[], _T], default: _T) -> _T:
         """Run `query`, but return `default` if an xlwings engine other than desktop Excel lacks what is asked for."""
@@ -130,7 +130,7 @@ class LiveBook(Book):
             else:
                 self._names[prefix] = [*known[:index], Name(name, scope, f"={text}"), *known[index + 1 :]]
 
-    def check_takes_sheet(self) -> None:
+    def check_can_add_sheet(self) -> None:
         if self.query_or_default(lambda: native.get(self.xl, native.STRUCTURE_PROTECTED), False):
             raise BoardError(
                 f"{self.title} is protected against new sheets, and a template needs a hidden one.",

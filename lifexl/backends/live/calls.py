@@ -54,7 +54,7 @@ class _Rejections(threading.local):
 _rejections = _Rejections()
 
 
-def ask(question: Callable[[], _T], wait: bool = False) -> _T:
+def query(question: Callable[[], _T], wait: bool = False) -> _T:
     """Run `question`, which changes nothing. If Excel is busy, `wait` until it is not, or else raise Busy."""
     return _repeat(question, wait, is_question=True)
 

@@ -19,6 +19,7 @@ from lifexl.sheet.layout import (
     DEFAULT_COLUMN_PIXELS,
     DEFAULT_ROW_PIXELS,
     NO_FILL,
+    POINTS_PER_PIXEL,
     THIN,
     ConditionalFormat,
     Fill,
@@ -75,7 +76,7 @@ class LiveLayout(Layout):
         return [digits and column_pixels(digits) + _PADDING for part, digits in parts for _ in range(part.width)]
 
     def row_heights(self, area: Area) -> list[float]:
-        column, usual = area._replace(right=area.left), DEFAULT_ROW_PIXELS * 0.75
+        column, usual = area._replace(right=area.left), DEFAULT_ROW_PIXELS * POINTS_PER_PIXEL
         parts = self._uniform(column, partial(self._common_size, "row_height", "height"), usual)
         return [row_pixels(points) for part, points in parts for _ in range(part.height)]
 

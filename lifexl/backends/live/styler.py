@@ -11,14 +11,13 @@ from lifexl.backends.live.rules import LiveRules
 from lifexl.errors import BoardError
 from lifexl.sheet.appearance import BUTTON_GAP, SIGNATURE, Appearance, Button, Ruling, Style, Validation
 from lifexl.sheet.area import Area
-from lifexl.sheet.layout import ConditionalFormat
+from lifexl.sheet.layout import POINTS_PER_PIXEL, ConditionalFormat
 from lifexl.sheet.styler import Feature, Styler
 
 if TYPE_CHECKING:
     from lifexl.backends.live.sheet import LiveSheet
 
 _PIXELS_PER_DIGIT, _PADDING = 7, 5
-_POINTS_PER_PIXEL = 0.75
 _MIXED = ("mixed_criteria", "inconsistent")
 
 
@@ -88,7 +87,7 @@ class LiveStyler(Styler):
                 self._range(Area.at(1, column)).column_width = _digits(pixels)
             self._range(board).column_width = _digits(cell_pixels)
             # A width is in digits of the workbook's font, so ask how many points it came to.
-            self._range(board).row_height = max(self._range(board.corner).width, cell_pixels * _POINTS_PER_PIXEL)
+            self._range(board).row_height = max(self._range(board.corner).width, cell_pixels * POINTS_PER_PIXEL)
 
         self._change(change)
 
@@ -143,7 +142,7 @@ class LiveStyler(Styler):
 
     def set_buttons(self, buttons: Sequence[Button]) -> None:
         """Move the buttons that the sheet already has. Only the back end for files can add or remove buttons."""
-        places, gap = {button.name: button.area for button in buttons}, BUTTON_GAP * _POINTS_PER_PIXEL
+        places, gap = {button.name: button.area for button in buttons}, BUTTON_GAP * POINTS_PER_PIXEL
 
         def move() -> None:
             for shape in self._sheet.xl.shapes:

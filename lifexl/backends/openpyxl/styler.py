@@ -65,7 +65,7 @@ class OpenpyxlStyler(Styler):
     def draw_lines(self, ruling: Ruling) -> None:
         for zone in ruling.board.zones():
             for cell in self._owner.cells(zone):
-                cell.border = styles.ruled(cell.border, zone, ruling)
+                cell.border = styles.with_grid_lines(cell.border, zone, ruling)
                 if cell.alignment == Alignment():
                     cell.alignment = Alignment(horizontal="center", vertical="center")
 

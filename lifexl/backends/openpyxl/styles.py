@@ -13,6 +13,7 @@ from openpyxl.worksheet.header_footer import HeaderFooter, HeaderFooterItem
 
 from lifexl.sheet.appearance import PAGE_TITLE, SIGNATURE, Highlight, Page, Ruling, Style, Validation
 from lifexl.sheet.area import Area
+from lifexl.sheet.layout import POINTS_PER_PIXEL
 
 USUAL_WIDTH = 9.140625  # of a column, in digits
 _MARGIN_TEXT_SIZE = 10
@@ -73,7 +74,7 @@ def validation(wanted: Validation) -> DataValidation:
         errorTitle=SIGNATURE,
         error=wanted.message,
     )
-    if wanted.is_sign:
+    if wanted.is_notice:
         made.type, made.formula1, made.prompt, made.showInputMessage = "custom", "1=0", wanted.message, True
     elif wanted.choices:
         made.type, made.formula1 = "list", f'"{",".join(wanted.choices)}"'
@@ -87,7 +88,7 @@ def validation(wanted: Validation) -> DataValidation:
     return made
 
 
-def ruled(border: Border, zone: Area, ruling: Ruling) -> Border:
+def with_grid_lines(border: Border, zone: Area, ruling: Ruling) -> Border:
     """Return `border` with the grid and the frame added, on each side where the user has drawn no line."""
     border = copy(border)
     for name in ("left", "right", "top", "bottom"):
@@ -111,7 +112,7 @@ def column_widths(board: Area, cell_pixels: int, others: Mapping[int, int], font
 
 def row_height(pixels: int) -> float:
     """Convert pixels to points."""
-    return pixels * 0.75
+    return pixels * POINTS_PER_PIXEL
 
 
 def orientation(landscape: bool) -> Literal["landscape", "portrait"]:

@@ -107,12 +107,12 @@ RULES = (
     Rule("mark_named_by_rule", Weight.FOR, lambda f: f.live and f.is_mark_coloured),
     Rule("defined_name", Weight.FOR, lambda f: Frame.NAME in f.frames),
     Rule("lines", Weight.FOR, lambda f: f.frames & {Frame.OUTLINE, Frame.RULED}),
-    Rule("one_fill", Weight.FOR, lambda f: f.frames & {Frame.GROUND, Frame.RING}),
+    Rule("one_fill", Weight.FOR, lambda f: f.frames & {Frame.BACKGROUND, Frame.RING}),
     Rule("ring_of_values", Weight.FOR, lambda f: f.has_ring),
-    Rule("twin_of_formulas", Weight.FOR, lambda f: f.has_twin),
+    Rule("matching_formulas", Weight.FOR, lambda f: f.has_matching_formulas),
     Rule("square_cells", Weight.FOR, lambda f: f.has_square_cells),
     Rule("life_title", Weight.FOR, lambda f: f.has_life_title),
-    Rule("irregular_paint", Weight.FOR, lambda f: f.source is Source.FRAME and f.kinds_of_line >= _IRREGULAR),
+    Rule("irregular_paint", Weight.FOR, lambda f: f.source is Source.FRAME and f.distinct_paint_lines >= _IRREGULAR),
     Rule("percentages", Weight.AGAINST, lambda f: f.is_percentages),
     Rule("narrow", Weight.AGAINST, lambda f: f.narrowest < SMALLEST_SIDE),
     Rule("small_and_unusual", Weight.AGAINST, _is_small_and_unusual),
@@ -120,7 +120,9 @@ RULES = (
     Rule("bands", Weight.AGAINST, lambda f: f.is_banded),
     Rule("solid_run", Weight.AGAINST, lambda f: f.solid_run),
     Rule("cells_left_out", Weight.DOUBT, lambda f: f.left_out),
-    Rule("formulas_touch_it", Weight.DOUBT, lambda f: f.formulas_beside and not (f.has_ring or f.has_twin)),
+    Rule(
+        "formulas_touch_it", Weight.DOUBT, lambda f: f.formulas_beside and not (f.has_ring or f.has_matching_formulas)
+    ),
     Rule("hidden_lines", Weight.DOUBT, lambda f: f.has_hidden_lines),
     Rule("legend", Weight.DOUBT, lambda f: f.is_scattered and f.has_guessed_dead_mark),
     Rule("values_on_paint", Weight.DOUBT, lambda f: f.values_on_paint),
@@ -216,14 +218,14 @@ def _is_block_in_its_frame(one: Judged, other: Judged) -> bool:
     return (one.facts.source, other.facts.source) == (Source.BLOCK, Source.FRAME) and one.facts.area == other.facts.area
 
 
-def _is_twin(one: Judged, other: Judged) -> bool:
+def _gives_next_generation(one: Judged, other: Judged) -> bool:
     """Return whether `one` is formulas in the shape of the typed board `other`, which give its next generation."""
     formulas, typed = one.facts, other.facts
     is_same_shape = formulas.area.shape == typed.area.shape
     return formulas.is_all_formulas and not typed.is_all_formulas and typed.live > 0 and is_same_shape
 
 
-def _is_second_chance(one: Judged, other: Judged) -> bool:
+def _is_already_judged(one: Judged, other: Judged) -> bool:
     """Return whether `one` is scattered cells that were already judged as `other`.
 
     That applies if `other` is a block, is data, or is painted with a coloured border or background.
@@ -231,13 +233,19 @@ def _is_second_chance(one: Judged, other: Judged) -> bool:
     loose, firm = one.facts, other.facts
     if not loose.is_scattered or firm.is_scattered or not firm.area.overlap(loose.area):
         return False
-    if firm.is_painted and firm.live and firm.frames & {Frame.GROUND, Frame.RING} and not other.is_cut_off:
+    if firm.is_painted and firm.live and firm.frames & {Frame.BACKGROUND, Frame.RING} and not other.is_cut_off:
         return loose.is_painted
     return (firm.is_block or bool(other.names(Weight.DATA))) and 2 * firm.live > loose.live
 
 
 # These are applied in order. Each drops a candidate `one` if it holds for any `other` that has not been dropped yet.
-SET_ASIDE = (_is_frame_over_a_block, _is_empty_frame, _is_block_in_its_frame, _is_twin, _is_second_chance)
+SET_ASIDE = (
+    _is_frame_over_a_block,
+    _is_empty_frame,
+    _is_block_in_its_frame,
+    _gives_next_generation,
+    _is_already_judged,
+)
 
 # These are applied in order. Each keeps only the rivals for which it holds, unless that would leave none.
 # `largest` is the number of cells in the largest rival that is left.
@@ -252,7 +260,7 @@ PREFERENCES: dict[str, Callable[[Judged, int], object]] = {
 }
 
 
-def standing(facts: Iterable[Facts]) -> list[Judged]:
+def surviving_candidates(facts: Iterable[Facts]) -> list[Judged]:
     """Judge the candidates, and return those that `SET_ASIDE` does not drop."""
     judged = list(map(judge, facts))
     for is_dropped in SET_ASIDE:
@@ -270,7 +278,9 @@ def is_worth_looking_for(source: Source, facts: Sequence[Facts], is_slow: bool) 
     sure = [f for f in facts if f.source is Source.BLOCK and judge(f).verdict is Verdict.SURE]
     if source is Source.FRAME:
         return not any(not f.is_all_formulas and (is_slow or f.area.covers(CLASSIC.corner)) for f in sure)
-    return not sure and not any(each.is_drawing and each.facts.live and not each.is_cut_off for each in standing(facts))
+    return not sure and not any(
+        each.is_drawing and each.facts.live and not each.is_cut_off for each in surviving_candidates(facts)
+    )
 
 
 def choose(judged: Sequence[Judged]) -> list[Judged]:
@@ -300,7 +310,7 @@ def _without_overlaps(judged: list[Judged]) -> list[Judged]:
     return sorted(kept, key=lambda each: each.facts.area)
 
 
-class Holds(IntEnum):
+class SheetGrade(IntEnum):
     """What a sheet holds, from the least like a board to the most."""
 
     NOTHING = auto()  # it has contents, but no board
@@ -312,39 +322,45 @@ class Holds(IntEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class OnSheet:
+class SheetResult:
     """The result for one sheet: what it holds, and the candidates that were chosen on it."""
 
-    holds: Holds
+    holds: SheetGrade
     chosen: Sequence[Judged] = ()
 
 
-def on_sheet(judged: Sequence[Judged], is_empty: bool) -> OnSheet:
+def on_sheet(judged: Sequence[Judged], is_empty: bool) -> SheetResult:
     """Choose among one sheet's candidates, and grade the result."""
     chosen = choose(judged)
     if not chosen:
-        return OnSheet(Holds.EMPTY if is_empty and not any(each.verdict for each in judged) else Holds.NOTHING)
+        return SheetResult(
+            SheetGrade.EMPTY if is_empty and not any(each.verdict for each in judged) else SheetGrade.NOTHING
+        )
     if not chosen[0].is_drawing:
-        return OnSheet(Holds.DOUBTFUL, chosen)
+        return SheetResult(SheetGrade.DOUBTFUL, chosen)
     if any(each.is_extra for each in chosen):
-        return OnSheet(Holds.EXTRAS, chosen)
+        return SheetResult(SheetGrade.EXTRAS, chosen)
     is_flawed = any(each.facts.strays or each.verdict is not Verdict.SURE for each in chosen)
-    return OnSheet(Holds.FLAWED if is_flawed else Holds.SURE, chosen)
+    return SheetResult(SheetGrade.FLAWED if is_flawed else SheetGrade.SURE, chosen)
 
 
-def choose_sheets(active: OnSheet, others: Iterable[OnSheet]) -> list[OnSheet]:
+def choose_sheets(active: SheetResult, others: Iterable[SheetResult]) -> list[SheetResult]:
     """Return the sheet that has the board, or several that cannot be told apart.
 
     A drawing on the active sheet wins, even a flawed one. Next comes a sure board on another sheet, and then the best
     of the rest.
     """
-    if active.holds >= Holds.FLAWED:
+    if active.holds >= SheetGrade.FLAWED:
         return [active]
     others = list(others)
-    if sure := [sheet for sheet in others if sheet.holds is Holds.SURE]:
+    if sure := [sheet for sheet in others if sheet.holds is SheetGrade.SURE]:
         drawings = [each for sheet in sure for each in sheet.chosen]
-        return [sheet for sheet in sure if not any(_is_twin(one, other) for one in sheet.chosen for other in drawings)]
-    if active.holds <= Holds.EMPTY and (flawed := [sheet for sheet in others if sheet.holds >= Holds.EXTRAS]):
+        return [
+            sheet
+            for sheet in sure
+            if not any(_gives_next_generation(one, other) for one in sheet.chosen for other in drawings)
+        ]
+    if active.holds <= SheetGrade.EMPTY and (flawed := [sheet for sheet in others if sheet.holds >= SheetGrade.EXTRAS]):
         return flawed
-    doubtful = [sheet for sheet in others if sheet.holds is Holds.DOUBTFUL]
-    return doubtful if active.holds is Holds.NOTHING and len(doubtful) == 1 else [active]
+    doubtful = [sheet for sheet in others if sheet.holds is SheetGrade.DOUBTFUL]
+    return doubtful if active.holds is SheetGrade.NOTHING and len(doubtful) == 1 else [active]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from lifexl.board.finding import decide, explain
-from lifexl.board.finding.decide import Holds, Judged, OnSheet
+from lifexl.board.finding.decide import Judged, SheetGrade, SheetResult
 from lifexl.board.finding.given import given_range, named_sheet
 from lifexl.board.finding.measure import Facts, measure
 from lifexl.board.finding.place import How, Place, SeveralBoards, Where, check_fits
@@ -39,9 +39,9 @@ def find(book: Book, where: Where, changed: Survey | None = None, states: int = 
 
 def _search(book: Book, only: Sheet | None, survey_of: Callable[[Sheet], Survey]) -> Place:
     """Find the board when no range was given. Other sheets are searched only if the first does not settle it."""
-    searches: dict[OnSheet, Search] = {}
+    searches: dict[SheetResult, Search] = {}
 
-    def outcomes() -> Iterator[OnSheet]:
+    def outcomes() -> Iterator[SheetResult]:
         for sheet in [only] if only else _sheets_to_search(book):
             search = Search(sheet, survey_of)
             searches[search.outcome] = search
@@ -74,7 +74,7 @@ class Search:
     def __init__(self, sheet: Sheet, survey_of: Callable[[Sheet], Survey]) -> None:
         self._sheet, self._recorded = sheet, names.recorded_board(sheet)
         if self._recorded:
-            self.outcome = OnSheet(Holds.SURE)
+            self.outcome = SheetResult(SheetGrade.SURE)
             return
         self._survey = survey = survey_of(sheet)
         self._candidates: dict[Facts, Candidate] = {}
@@ -83,7 +83,7 @@ class Search:
             if decide.is_worth_looking_for(source, list(self._candidates), survey.layout.is_slow):
                 found = proposer.candidates(source)
                 self._candidates |= {measure(survey, candidate, found): candidate for candidate in found}
-        self.judged = decide.standing(self._candidates)
+        self.judged = decide.surviving_candidates(self._candidates)
         # If a live mark was given, only B2:AE31 need be blank, because a board of marks that dies out leaves no trace.
         is_empty = not len((survey.cells.window(CLASSIC) if survey.hints.live else survey.cells).rows)
         live = survey.hints.live
@@ -94,7 +94,7 @@ class Search:
         """Return the place of each board that was chosen, or raise if the sheet has none."""
         if self._recorded:
             return [_recorded_place(self._sheet, self._recorded)]
-        if self.outcome.holds is Holds.NOTHING:
+        if self.outcome.holds is SheetGrade.NOTHING:
             raise explain.no_board(self._survey, self.judged)
         empty = Place(self._sheet, CLASSIC, How.EMPTY, explain.lost_name_notes(self._sheet))
         return list(map(self._place, self.outcome.chosen)) or [empty]

@@ -51,7 +51,7 @@ class Facts:
     has_square_cells: bool = False
     has_hidden_lines: bool = False
     is_percentages: bool = False
-    kinds_of_line: int = 0  # how many different rows its paint has, or columns if those are fewer
+    distinct_paint_lines: int = 0  # how many different rows its paint has, or columns if those are fewer
     is_banded: bool = False  # all its live paint is in whole rows or columns
     values_on_paint: Area | None = None
     # What touches it.
@@ -67,7 +67,7 @@ class Facts:
     part_of: tuple[str, Area] | None = None  # a table, a filter, a chart's source or a Solver model
     # The rest of its sheet.
     has_life_title: bool = False
-    has_twin: bool = False  # a block of formulas of the same shape
+    has_matching_formulas: bool = False  # a block of formulas of the same shape
     live_outside: int = 0
     cells_outside: int = 0  # cells with a value and, if the candidate is narrow, those with a fill or a border
     other_values: int = 0  # cells anywhere on the sheet that hold neither of its marks
@@ -124,7 +124,7 @@ def measure(survey: Survey, found: Candidate, all_found: Sequence[Candidate]) ->
         title_of_data=labels.title_of_data(survey, area),
         part_of=_part_of(survey, found),
         has_life_title=_has_life_title(survey),
-        has_twin=_has_matching_formulas(survey, area),
+        has_matching_formulas=_has_matching_formulas(survey, area),
         cells_outside=_cells_outside(survey, area),
         alike=1 + sum(other.source is found.source and other.area.shape == area.shape for other in others),
         drawings_inside=sum(area.covers(other.area) for other in others),
@@ -175,7 +175,7 @@ def _with_paint(facts: Facts, survey: Survey, spelling: PaintSpelling) -> Facts:
     return replace(
         facts,
         is_digits=False,
-        kinds_of_line=min(len({line.tobytes() for line in lines}) for lines in (cells, cells.T)),
+        distinct_paint_lines=min(len({line.tobytes() for line in lines}) for lines in (cells, cells.T)),
         is_banded=bool(facts.live) and not (cells > in_bands).any(),
         values_on_paint=None if survey.hints.painted else survey.cells.window(facts.area).bounds(),
         live_beside=_side_with_live_paint(survey, facts, spelling) if facts.live else None,
@@ -192,7 +192,7 @@ def _side_with_live_paint(survey: Survey, facts: Facts, spelling: PaintSpelling)
     paints = map(survey.paint, sides)
     masks = [np.array([fill == spelling.live for fill in paint.fills])[paint.codes].ravel() for paint in paints]
     spotted = [side for side, mask in zip(sides, masks, strict=True) if np.count_nonzero(np.diff(mask)) > 4]
-    solid = [side for side, mask in zip(sides, masks, strict=True) if mask.all() and facts.frames == {Frame.GROUND}]
+    solid = [side for side, mask in zip(sides, masks, strict=True) if mask.all() and facts.frames == {Frame.BACKGROUND}]
     return next(iter(spotted + (solid if len(solid) < len(sides) else [])), None)
 
 

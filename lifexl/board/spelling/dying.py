@@ -20,7 +20,7 @@ def _states_of(values: Sequence[Value], states: int) -> list[int]:
     return [int(found) if 2 <= found < states and found == int(found) else 0 for found in numbers]
 
 
-def set_aside(block: Block, states: int) -> tuple[Block, Grid | None]:
+def split_off_dying(block: Block, states: int) -> tuple[Block, Grid | None]:
     """Return `block` with 0 in each dying cell, and a grid of those cells' states.
 
     `states` is the rule's number of states. With only two there are no dying cells, and the grid is None.

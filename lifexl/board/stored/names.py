@@ -165,7 +165,7 @@ def users_names(sheet: Sheet) -> set[str]:
         if name.name in (OUTSIDE, STATES):
             return name.scope is not None and name.text.lstrip("=").isdecimal()
         if name.name in (MACROS, MACROS_VERSION):
-            return marks_macros(sheet)
+            return has_macros_mark(sheet)
         if name.name == AGES:
             return cells[0] in data_sheets(sheet.book) if cells else is_formatted
         is_in_panel = name.name not in OPTIONAL or (PANEL in here and cells and here[PANEL].covers(cells[1]))
@@ -175,7 +175,7 @@ def users_names(sheet: Sheet) -> set[str]:
     return {name.name for name in seen.values() if not is_ours(name)} | tables
 
 
-def clash(taken: list[str], book: Book) -> BoardError:
+def name_clash_error(taken: list[str], book: Book) -> BoardError:
     """Return the error for names that lifexl needs and the user has already taken."""
     return BoardError(
         f"has its own name {' and '.join(taken)}, which lifexl needs to record the board.",
@@ -184,7 +184,7 @@ def clash(taken: list[str], book: Book) -> BoardError:
     )
 
 
-def marks_macros(sheet: Sheet) -> bool:
+def has_macros_mark(sheet: Sheet) -> bool:
     """Return whether the workbook is marked as holding lifexl's macros."""
     found = _names_in_scope(sheet, shared=True).get(MACROS)
     return found is not None and found.text.strip().removeprefix("=") == _MACROS_MARK

@@ -28,7 +28,7 @@ _LONGEST_QUOTE = 40
 _T = TypeVar("_T")
 
 
-def exact(count: int) -> Constant:
+def as_exact_value(count: int) -> Constant:
     """Return `count` in a form that a cell keeps exactly: as a number, or as text if Excel would round it."""
     return count if count < _EXACT_DIGITS else str(count)
 
@@ -199,7 +199,7 @@ class Record:
         plane = plane or self.plane_for(state)
         if cell := self.places.get(names.GENERATION):
             self.hidden.save(state, plane)
-            self.sheet.write(cell, Block.of([[exact(state.generation)]]))
+            self.sheet.write(cell, Block.of([[as_exact_value(state.generation)]]))
         else:  # without a generation cell every run begins at 0, so its start must not replace the stored one
             self.hidden.save(replace(state, start=None) if self.hidden.read_start() is not None else state, plane)
         try:

@@ -6,7 +6,7 @@ from lifexl.board.stored import names
 from lifexl.life.rules import Rule, digits
 from lifexl.sheet.values import Formula, Value
 
-UNREAD, NEVER = "?", "never"
+UNREADABLE_RULE, NEVER = "?", "never"
 
 NOT_A_RULE = "That is not a rule. Pick one, or type B3/S23."
 HAS_SHAPES = "Formulas cannot read a rule with letters."
@@ -33,7 +33,12 @@ def rule_in_words(rule: Rule, coloured: int | None = None) -> dict[str, str]:
     """Return what the panel's formulas show for `rule`, by name. `coloured` is the panel's `coloured_states`."""
     if not rule.counts_all_eight or (rule.has_dying_cells and coloured is None):
         message = HAS_DYING if rule.counts_all_eight else HAS_SHAPES
-        return {names.CODE: UNREAD, names.BORN: UNREAD, names.SURVIVES: UNREAD, names.MESSAGE: message}
+        return {
+            names.CODE: UNREADABLE_RULE,
+            names.BORN: UNREADABLE_RULE,
+            names.SURVIVES: UNREADABLE_RULE,
+            names.MESSAGE: message,
+        }
     return {
         names.CODE: str(rule),
         names.BORN: in_words(rule.born),

@@ -107,7 +107,7 @@ def write(cells: Grid, name: str, world: World, outside: Outside | None = None) 
     height, width = cells.shape
     lines = ["[M2] (lifexl)", f"#R {common.golly_rule(world, cells.shape)}", f"#C {common.one_line(name)}"]
     if outside:
-        plane = outside.around(cells)
+        plane = outside.whole_plane(cells)
         lines += sparse.window_comments(world, outside.box(cells.shape))
     else:
         plane = Plane.of(cells, -(height // 2) - sparse.GOLLY_ROW_OFFSET, -(width // 2))

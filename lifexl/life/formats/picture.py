@@ -23,12 +23,12 @@ _TOO_LARGE = f"is past the limit for a picture, which is {MOST_PIXELS // 10**6} 
 class Picture(Pattern):
     """A pattern with a cell for each pixel. It is scaled to fit where another pattern would be refused."""
 
-    def within(self, height: int, width: int) -> Grid:
+    def fitted_to(self, height: int, width: int) -> Grid:
         fits = self.cells.shape[0] <= height and self.cells.shape[1] <= width
         return self.cells if fits else _scaled(self.cells, height, width)
 
     def on_board(self, shape: tuple[int, int] | None) -> Grid:
-        cells = self.within(*_USUAL_SHAPE) if shape is None else _scaled(self.cells, *shape)
+        cells = self.fitted_to(*_USUAL_SHAPE) if shape is None else _scaled(self.cells, *shape)
         return Pattern(cells).on_board(shape or (len(cells), cells.shape[1]))
 
 

@@ -127,7 +127,7 @@ def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None
     if outside:
         from lifexl.life.formats import sparse
 
-        plane, window = outside.around(cells), outside.box(cells.shape)
+        plane, window = outside.whole_plane(cells), outside.box(cells.shape)
         top, left, height, width = bounds = plane.bounds() or window
         runs, x, y = sparse.runs_of(plane, bounds), left, top + sparse.GOLLY_ROW_OFFSET
         comments = sparse.window_comments(world, window)
@@ -139,7 +139,7 @@ def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None
     return "\n".join([*lines, _encoded(runs, height, width, common.golly_rule(world, cells.shape))]) + "\n"
 
 
-def write_figure(cells: Grid, rule: Rule) -> str:
+def write_cropped(cells: Grid, rule: Rule) -> str:
     """Return RLE of only the live cells and their rule, as a pattern is posted on a forum."""
     live = cropped(cells)[0]
     return _encoded(_runs_of(live, rule), live.shape[0], live.shape[1], rule.in_golly()) + "\n"

@@ -31,7 +31,7 @@ _LONGEST_FIRED_PERIOD = 32  # of the spaceships and debris that a gun or a puffe
 _LARGEST_POPULATION = 10**15  # a pattern that starts with this many cells is not run
 
 
-def follow(start: Plane, rule: Rule, gens: int, progress: Progress | None = None) -> Fate:
+def find_fate(start: Plane, rule: Rule, gens: int, progress: Progress | None = None) -> Fate:
     """Return the fate of `start`, looking up to `gens` generations ahead, or as far as the limit on work allows."""
     with HashLife(rule, progress) as life:
         run = _Run(life, rule, start)
@@ -56,7 +56,7 @@ class _Run:
         length = min(most, _LONGEST_STRETCH, max(_SHORTEST_STRETCH, 1 << (self.life.done // 8).bit_length()))
         counts, plane = self.counter.during(self.plane, length), self.life.advance(self.plane, length)
         self.plane, self.populations = plane, np.concatenate((self.populations[:-1], counts, [plane.population]))
-        self.life.passed(length, plane)
+        self.life.count_as_done(length, plane)
 
     def objects(self) -> census.Census:
         return census.find(frozenset(self.plane.points()), self.rule) if self.plane.population <= MOST_CELLS else {}

@@ -114,9 +114,9 @@ class HashLife:
             later = self.advance(plane, length)
             yield plane, length, later
             plane = later
-            self.passed(length, plane)
+            self.count_as_done(length, plane)
 
-    def passed(self, gens: int, plane: Plane) -> None:
+    def count_as_done(self, gens: int, plane: Plane) -> None:
         """Count `gens` more generations as done, and report progress. Refuse a `plane` that has grown too large."""
         self.done += gens
         if plane.population > MOST_SQUARES and plane.count_squares() > MOST_SQUARES:

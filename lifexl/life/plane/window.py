@@ -39,7 +39,7 @@ class Outside:
     def box(self, shape: Shape) -> Box:
         return Box(self.top, self.left, shape[0], shape[1])
 
-    def around(self, cells: Grid) -> Plane:
+    def whole_plane(self, cells: Grid) -> Plane:
         """Return the whole plane, with `cells` in the window."""
         return self.plane | Plane.of(cells, self.top, self.left)
 
@@ -61,7 +61,7 @@ def advance(
     cells: Grid, outside: Outside, gens: int, rule: Rule, ages: Ages | None = None, progress: Progress | None = None
 ) -> tuple[Grid, Outside, Ages | None]:
     """Return the window and its outside `gens` generations later, and the window's new ages if `ages` are given."""
-    plane, box = outside.around(cells), outside.box(cells.shape)
+    plane, box = outside.whole_plane(cells), outside.box(cells.shape)
     with HashLife(rule, progress) as life:
         counter = None if ages is None else AgeCounter(life, box, ages * cells)
         for before, length, plane in life.stretches(plane, gens):  # noqa: B020

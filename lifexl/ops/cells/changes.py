@@ -96,7 +96,7 @@ def stamped(state: State, figure: Grid, row: int, column: int) -> State:
 
     outside = state.outside or Outside()
     box = Box(outside.top + row, outside.left + column, height, width)
-    plane = outside.around(cells).without(box) | Plane.of(figure, box.top, box.left)
+    plane = outside.whole_plane(cells).without(box) | Plane.of(figure, box.top, box.left)
     return state.edited(*split(plane, outside.box(cells.shape)))
 
 
@@ -113,4 +113,4 @@ def restarted_on_plane(state: State, start: Grid) -> State:
     from lifexl.life.plane.window import Outside, split
 
     outside = state.start_outside or Outside()
-    return state.restarted(*split(outside.around(start), outside.box(state.cells.shape)))
+    return state.restarted(*split(outside.whole_plane(start), outside.box(state.cells.shape)))

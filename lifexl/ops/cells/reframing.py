@@ -6,12 +6,12 @@ import numpy as np
 
 from lifexl.board.board import Board, check_obstacles
 from lifexl.board.finding.place import check_fits
-from lifexl.board.spelling.dying import set_aside
+from lifexl.board.spelling.dying import split_off_dying
 from lifexl.board.spelling.paint import PaintSpelling
 from lifexl.board.spelling.reading import read_values
 from lifexl.board.state import State
 from lifexl.board.stored import names
-from lifexl.life.dying import under
+from lifexl.life.dying import drop_extra_states
 from lifexl.life.grid import Grid, cropped
 from lifexl.messages import Command, Option, Remedy
 from lifexl.ops.cells.changes import carried
@@ -42,13 +42,13 @@ def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
     panel = old_panel(board.record) if board.record else OldPanel()
     found, (state, notes) = _read_without_panel(board, area, panel), _state_at(board, area)
     if takes_in_cells:
-        plain, dying = set_aside(found, max(board.world.rule.states, names.most_states(board.sheet)))
+        plain, dying = split_off_dying(found, max(board.world.rule.states, names.most_states(board.sheet)))
         typed = read_values(plain, area, board.spelling, board.subject)
-        typed = typed if dying is None else under(board.world.rule, typed | dying)[0]
+        typed = typed if dying is None else drop_extra_states(board.world.rule, typed | dying)[0]
         state = state.edited(np.where((typed > 0) & ~covered(area, [board.area]), typed, state.cells))
     else:
         notes += _check_free(board, area, panel)
-    return replace(board, area=area, found=found, state=state, notes=(*board.notes, *notes), wanted=None)
+    return replace(board, area=area, found=found, state=state, notes=(*board.notes, *notes), requested_area=None)
 
 
 def vacated(former: Area, area: Area) -> list[Area]:
@@ -127,7 +127,9 @@ def _state_on_plane(board: Board, area: Area) -> tuple[State, list[str]]:
     state, notes = through_window(before, window(before.outside or Outside()), board.world.rule)
     if before.generation and before.start is not None:
         outside = before.start_outside or Outside()
-        start, start_outside = split(outside.around(under(board.world.rule, before.start)[0]), window(outside))
+        start, start_outside = split(
+            outside.whole_plane(drop_extra_states(board.world.rule, before.start)[0]), window(outside)
+        )
         state = replace(state, start=start, start_outside=start_outside)
     return state, notes
 

@@ -23,7 +23,7 @@ def through_window(state: State, box: Box, rule: Rule) -> tuple[State, list[str]
     start.
     """
     before = state.outside or Outside()
-    plane = before.around(state.cells)
+    plane = before.whole_plane(state.cells)
     cells, outside = split(plane, box)
     ages, notes = None, []
     if state.ages is not None:
@@ -41,7 +41,9 @@ def through_window(state: State, box: Box, rule: Rule) -> tuple[State, list[str]
 def _ages_from_start(state: State, rule: Rule, plane: Plane, box: Box) -> Ages | None:
     if state.start is None:
         return None
-    return ages_by_rerun((state.start_outside or Outside()).around(state.start), state.generation, rule, plane, box)
+    return ages_by_rerun(
+        (state.start_outside or Outside()).whole_plane(state.start), state.generation, rule, plane, box
+    )
 
 
 def window_for(state: State, rule: Rule, gens: int, largest_side: int) -> Box:
@@ -51,7 +53,7 @@ def window_for(state: State, rule: Rule, gens: int, largest_side: int) -> Box:
     generation, as far as that limit allows.
     """
     outside = state.outside or Outside()
-    plane, window = outside.around(state.cells), outside.box(state.cells.shape)
+    plane, window = outside.whole_plane(state.cells), outside.box(state.cells.shape)
     fits = max(window.height, window.width) <= largest_side
     most = (largest_side, largest_side) if fits else (window.height, window.width)
     path, height, width = _reach(plane, rule, gens, max(most))
@@ -68,7 +70,7 @@ def recentred(state: State, rule: Rule) -> State:
     """Return `state` with its window moved, if that would show all the live cells, or over twice as many as now."""
     if not (state.outside and state.out_of_sight):
         return state
-    plane = state.outside.around(state.cells)
+    plane = state.outside.whole_plane(state.cells)
     box = best_view(plane, (len(state.cells), state.cells.shape[1]))
     visible = int(plane.window(box).sum())
     is_better = visible == state.population or visible > 2 * state.visible
@@ -84,7 +86,7 @@ def _reach(plane: Plane, rule: Rule, gens: int, most: int) -> tuple[Box | None, 
     with HashLife(rule) as life:
         for generation in range(gens + 1):
             if generation:
-                life.passed(1, plane := life.advance(plane, 1))
+                life.count_as_done(1, plane := life.advance(plane, 1))
             bounds = plane.bounds()
             if bounds is None:
                 break

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.board.spelling.dying import set_aside
+from lifexl.board.spelling.dying import split_off_dying
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.marks import ONE, SPACE, ZERO, token
 from lifexl.board.spelling.paint import read_paint
@@ -35,7 +35,7 @@ class Drawing(NamedTuple):
 
 def read_drawing(sheet: Sheet, place: Place, states: int = 2) -> Drawing:
     """Read a pupil's board. A typed value wins over the cell's paint, as it does in the cell's colour on the screen."""
-    block, dying = set_aside(place.read(sheet), states)
+    block, dying = split_off_dying(place.read(sheet), states)
     meanings = np.array([_MEANINGS.get(token(value), _UNREADABLE) for value in block.values])[block.codes]
     meanings[(meanings == _BLANK) & _painted(sheet, place, meanings == _ALIVE)] = _ALIVE
     odd = np.argwhere(meanings == _UNREADABLE).tolist()

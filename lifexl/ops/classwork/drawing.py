@@ -30,7 +30,7 @@ def draw_name_line(sheet: Worksheet, line: Area, font: Font) -> None:
     selection.activeCell = selection.sqref = str(line.corner)
 
 
-def rule_board(sheet: Worksheet, area: Area, pixels: int, cells: Grid | None) -> None:
+def draw_board(sheet: Worksheet, area: Area, pixels: int, cells: Grid | None) -> None:
     """Draw the lines of a board at `area`, and write `cells` if they are given. The font suits cells `pixels` wide."""
     border, centred = styles.outline(_LINE), Alignment(horizontal="center", vertical="center")
     font, rows = Font(name="Calibri", size=max(10, round(pixels * 0.4))), None if cells is None else cells.tolist()

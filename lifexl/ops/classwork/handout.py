@@ -15,7 +15,7 @@ from lifexl.life.grid import Grid, cropped
 from lifexl.life.rules import OPEN, Neighbourhood, Rule
 from lifexl.messages import Note, Option, Remedy
 from lifexl.ops.classwork import scheme
-from lifexl.ops.classwork.drawing import colour_board, draw_name_line, rule_board, set_page, set_sizes
+from lifexl.ops.classwork.drawing import colour_board, draw_board, draw_name_line, set_page, set_sizes
 from lifexl.ops.classwork.page import NAME_LABEL, RULES, TITLE, Page
 from lifexl.ops.classwork.run import Run
 from lifexl.ops.classwork.scheme import MOST_CELLS, MOST_TASKS, Scheme, Task
@@ -158,7 +158,7 @@ def _draw(
     sheet.merge_cells(str(RULES._replace(right=page.used.right)))
     for number, area in enumerate(page.boards):
         sheet.cell(area.top - 1, area.left, f"Generation {first + number}").font = _font(14, page, bold=True)
-        rule_board(sheet, area, page.cell, boards[number] if number < len(boards) else None)
+        draw_board(sheet, area, page.cell, boards[number] if number < len(boards) else None)
         colour_board(sheet, area, theme)
     set_sizes(sheet, page.widths, page.heights)
     set_page(sheet, page.used, page.is_landscape)

@@ -36,7 +36,7 @@ class Run:
 
         outside, margin, (height, width) = state.outside or Outside(), gens + 1, state.cells.shape
         box = Box(outside.top - margin, outside.left - margin, height + 2 * margin, width + 2 * margin)
-        return cls(outside.around(state.cells).window(box), World(world.rule), margin)
+        return cls(outside.whole_plane(state.cells).window(box), World(world.rule), margin)
 
     def shown(self, cells: Grid) -> Grid:
         """Return a view of `cells` without the margin."""

@@ -15,14 +15,14 @@ from lifexl.board.stored.hidden_sheet import HEADER, header
 from lifexl.life.grid import Grid
 from lifexl.life.world import World
 from lifexl.ops.files.chart import population_chart, recolour
-from lifexl.ops.files.new_workbook import SHEET, as_file, empty_workbook, rule_second_board
+from lifexl.ops.files.new_workbook import SHEET, as_file, empty_workbook, style_second_board
 from lifexl.ops.styling.apply_style import apply_style
 from lifexl.sheet.appearance import Appearance, Validation
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.values import Block, shown
 from lifexl.templates import formulas, screen
 from lifexl.templates import panel as panels
-from lifexl.templates.appearance import appearance_for, page_for, pixels_up_to, with_drawing
+from lifexl.templates.appearance import appearance_for, page_for, size_in_pixels, with_drawing
 from lifexl.templates.formulas import Frames
 from lifexl.templates.kinds import Kind
 from lifexl.templates.offered import TO_START_FROM
@@ -77,7 +77,7 @@ def formulas_workbook(
     view_sheet, frames_sheet = (sheet for sheet in book.sheets() if sheet.name in (SHEET, _FRAMES_SHEET))
     appearance = _appearance(panel, board, start, under_panel, patterns)
     apply_style(view_sheet, appearance)
-    rule_second_board(view_sheet, appearance, start)
+    style_second_board(view_sheet, appearance, start)
     view_sheet.write(panel.area, panel.block(board, State(cells), world, {}))
     view_sheet.write(board, frames.shown_board(cells))
     view_sheet.write(start, DIGITS.block(cells))
@@ -114,12 +114,12 @@ def _appearance(panel: Panel, board: Area, start: Area, chart: Area, patterns: M
         Validation(cells[names.PATTERN], "Pick a start from the list.", (OWN_DRAWING, *patterns)),
         Validation(cells[names.GENERATION], None, source=formulas.NEXT),
     )
-    on_board = Validation(board, _WRONG_BOARD, is_sign=True)
+    on_board = Validation(board, _WRONG_BOARD, is_notice=True)
     with_caption = board._replace(top=1)
     return replace(
         plain,
         validations=(on_board, *(check for check in plain.validations if check.area != board), *lists),
         column_pixels={**plain.column_pixels, start.left - 1: theme.cell_pixels},
-        zoom=screen.zoom(*pixels_up_to(board.joined(start, chart), theme)),
+        zoom=screen.zoom(*size_in_pixels(board.joined(start, chart), theme)),
         page=page_for(with_caption, theme, panel),
     )

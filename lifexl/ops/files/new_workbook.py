@@ -45,7 +45,7 @@ def empty_workbook(square_rows: int = 1) -> openpyxl.Workbook:
     return workbook
 
 
-def rule_second_board(sheet: Sheet, appearance: Appearance, area: Area) -> None:
+def style_second_board(sheet: Sheet, appearance: Appearance, area: Area) -> None:
     """Give `area` the square cells and the lines that `appearance` gives to its board."""
     styler = sheet.styler()
     styler.draw_lines(appearance.ruling._replace(board=area))
@@ -77,7 +77,7 @@ def new_workbook(
     Only the cells of `state` and the plane outside them are used. They become generation 0.
     """
     cells = state.cells
-    book = as_file(empty_workbook(len(panel.lines(theme.under(world.rule), kind)) + 1), path)
+    book = as_file(empty_workbook(len(panel.lines(theme.for_rule(world.rule), kind)) + 1), path)
     area = Area.at(2, 2, *cells.shape)
     book.active().write(area, DIGITS.block(cells))
     if kind is Kind.MACROS:

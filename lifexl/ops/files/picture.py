@@ -41,7 +41,7 @@ def draw_file(
     size = pictures.cell_size(pictures.extent(state.cells.shape, world.rule), count, cell)
 
     def draw() -> Image:
-        image = pictures.picture(theme.colour_numbers(state, world, thresholds), theme, size, world.rule)
+        image = pictures.picture(theme.palette_indexes(state, world, thresholds), theme, size, world.rule)
         return pictures.captioned(image, f"Generation {state.generation:,}") if animated else image
 
     def frames() -> Iterator[Image]:

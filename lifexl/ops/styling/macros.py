@@ -37,11 +37,11 @@ def add_macros(sheet: Sheet, path: Path) -> list[str]:
     assert isinstance(book, FileBook)
     if has_other_code(book, ours):
         fresh = fresh_copy_remedy(sheet)
-        if names.marks_macros(sheet):
+        if names.has_macros_mark(sheet):
             return [Note("its macros were edited, or made by another lifexl, and are kept as they are", fresh)]
         raise BoardError("has macros of its own, which lifexl does not change.", fresh, subject=book.title)
     if names.MACROS in names.users_names(sheet):
-        raise names.clash([names.MACROS], book)
+        raise names.name_clash_error([names.MACROS], book)
     book.convert(path.suffix.lower())
     set_project(book, ours)
     names.mark_macros(book)

@@ -142,7 +142,7 @@ class Stylesheet:
         except (TypeError, ValueError):
             return old
         assert border is not None
-        xml = to_xml(styles.ruled(border, zone, ruling))
+        xml = to_xml(styles.with_grid_lines(border, zone, ruling))
         if self._is_strict:
             xml = xml.replace("left", "start").replace("right", "end")
         return self._number("borders", xml)

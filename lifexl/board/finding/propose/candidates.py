@@ -178,7 +178,7 @@ def _colours(found: Candidate) -> tuple[str, str]:
 
 def _is_patch_of(inner: Candidate, outer: Candidate) -> bool:
     """Return whether `inner` is only a dense patch of the live cells of `outer`, which looks like an inverted board."""
-    if inner is outer or inner.frames != {Frame.GROUND} or not outer.area.covers(inner.area):
+    if inner is outer or inner.frames != {Frame.BACKGROUND} or not outer.area.covers(inner.area):
         return False
     is_reversed = _colours(inner) == _colours(outer)[::-1] and inner.live > _CROWDED * inner.area.size
     return is_reversed or (not inner.live and inner.area.size < _SMALLEST_EMPTY_BOARD)
@@ -189,7 +189,7 @@ def _is_page_round(outer: Candidate, inner: Candidate) -> bool:
 
     If `outer` were read as the board, all the paint of `inner` would be taken for live cells.
     """
-    if inner is outer or not inner.frames & {Frame.RING, Frame.GROUND} or not outer.area.covers(inner.area):
+    if inner is outer or not inner.frames & {Frame.RING, Frame.BACKGROUND} or not outer.area.covers(inner.area):
         return False
     has_own_colours = inner.live > 0 and _colours(outer)[0] not in _colours(inner)
     return has_own_colours or 4 * inner.area.size >= outer.area.size

@@ -32,7 +32,7 @@ class Frame(IntEnum):
 
     NAME = 1  # a defined name of the user's
     RULED = 2  # thin lines between the cells
-    GROUND = 3  # one fill under most of the cells
+    BACKGROUND = 3  # one fill under most of the cells
     OUTLINE = 4  # a line round the cells
     RING = 5  # a border of cells with one fill, or with one mark
     READ_BY_FORMULAS = 6  # a block of formulas of the same size reads these cells
@@ -205,7 +205,7 @@ def _frames_of_one_fill(codes: Codes, code: int, area: Area) -> Iterator[tuple[A
         if inside := _inside_ring_of_fill(mask[box.within(area)], box):
             yield inside, Frame.RING
         elif share(box) > _BACKGROUND:
-            yield box, Frame.GROUND
+            yield box, Frame.BACKGROUND
 
 
 def _inside_ring_of_fill(mask: NDArray[np.bool_], box: Area) -> Area | None:
