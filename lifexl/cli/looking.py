@@ -46,9 +46,12 @@ def export(as_json: bool, **given: Any) -> None:
     """
     with progress_bar(given["gens"]) as progress:
         result = lifexl.export(progress=progress, **options.without_unset(given))
-    report(result, as_json)
-    if given["blank"] and not as_json:
-        note(f"the worksheet is {given['out']}, and its answers are in {given['key'] or 'its second sheet'}")
+    if as_json or not given["blank"]:
+        report(result, as_json)
+        return
+    for text in result.notes:
+        note(COMMAND_LINE.say(text))
+    click.echo(f"The worksheet is {given['out']}, and its answers are in {given['key'] or 'its second sheet'}.")
 
 
 @command

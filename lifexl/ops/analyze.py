@@ -140,7 +140,7 @@ def _describe_outcome(fate: Fate, now: int, gens: int, is_open: bool) -> Message
     since = now + fate.settles_at
     if fate.name == "settles":
         cells = _cells(populations[-1])
-        return f"{subject} settles at generation {since}, with {cells}: all then repeats or flies off."
+        return f"{subject} settles at generation {since}, with {cells}. After that, everything repeats or flies away."
     fewest, most = min(populations[fate.settles_at :]), max(populations[fate.settles_at :])
     cells = _cells(most) if fewest == most else f"{fewest:,} to {most:,} cells"
     if fate.name == "dies":

@@ -46,6 +46,35 @@ def marked(path):
     return pupil
 
 
+def test_a_folder_for_each_pupil_is_marked_and_other_files_are_named(blank, tmp_path):
+    for name in ("Ann", "Zoe", ".hidden"):
+        (tmp_path / name).mkdir()
+        filled(blank, tmp_path / name / "worksheet.xlsx", name, [])
+    (tmp_path / "tom.numbers").write_bytes(b"x")
+    marks = lifexl.mark(tmp_path, output=tmp_path / "marks.csv")
+    assert [pupil.name for pupil in marks.pupils] == ["Ann", "Zoe"]
+    assert marks.notes == (f"{tmp_path / 'tom.numbers'} is not a workbook, and was not marked",)
+    assert "nothing was filled in" in (tmp_path / "marks.csv").read_text("utf-8")
+
+
+def test_marking_again_says_how_to_get_the_corrected_marks_back(blank, tmp_path):
+    pupil, output = filled(blank, tmp_path / "ann.xlsx", "Ann", []), tmp_path / "marks.xlsx"
+    assert lifexl.mark(pupil, output=output).notes == ()
+    corrected = books.typed(output, C2=1).read_bytes()
+    (note,) = lifexl.mark(pupil, output=output).notes
+    assert "was replaced" in note and "undo" in note
+    lifexl.undo(output)
+    assert output.read_bytes() == corrected
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [({"C3": "Bob"}, "Bob"), ({"B3": "Name: Bob Li"}, "Bob Li"), ({"B3": "Nom de l'élève :"}, ""), ({}, "")],
+)
+def test_a_name_typed_short_of_its_line_is_read(blank, path, typed, name):
+    assert marked(books.typed(filled(blank, path, None, []), **typed)).name == name
+
+
 def scores(path):
     return [task.score for task in marked(path).tasks]
 

@@ -363,7 +363,7 @@ def test_a_pattern_with_no_size_and_no_edges_is_on_the_plane(path, target, optio
 
 def test_what_analyze_says(run):
     assert run("analyze", "r-pentomino").out.splitlines()[:4] == [
-        "The pattern settles at generation 1103, with 116 cells: all then repeats or flies off.",
+        "The pattern settles at generation 1103, with 116 cells. After that, everything repeats or flies away.",
         "The population peaks at 319 in generation 821.",
         "What remains: 8 blocks, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship.",
         "What flies off: 6 gliders.",

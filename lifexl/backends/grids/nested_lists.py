@@ -58,7 +58,8 @@ def open_nested_list(book: MemoryBook, name: str, text: str) -> TextSheet | None
     ):
         raise _unreadable(text, end, book.title)
     if other := _first_outside_comments(start.re, text, end):
-        lines = f"from line {_line_number(text, start.start())} and from line {_line_number(text, other.start())}"
+        first, second = _line_number(text, start.start()), _line_number(text, other.start())
+        lines = f"on line {first}" if first == second else f"from line {first} and from line {second}"
         raise FileError(f"holds more than one list of rows, {lines}.", "Keep one in each file", subject=book.title)
     around = text[: start.end()] + text[end:]
     if around.count("[") != around.count("]"):

@@ -6,23 +6,27 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from lifexl.errors import FileError, LifeError, UsageError
-from lifexl.messages import Option, Remedy, Summary
+from lifexl.errors import FileError, LifeError, UsageError, first_few
+from lifexl.messages import Command, Note, Option, Remedy, Summary
 from lifexl.ops.classwork import scheme
 from lifexl.ops.classwork.marking import mark_book
 from lifexl.ops.classwork.marks import Mark, Marks
 from lifexl.sheet.protocol import Book
-from lifexl.storage import files, outputs
+from lifexl.storage import files, outputs, undo
 from lifexl.storage.sources import READ_ONLY_SUFFIXES, explaining_damage, source_of
 
 # This defined name identifies a workbook of marks, which a wildcard may include among the pupils' files.
 MARKS_NAME = "LifeMarks"
 
 _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", *READ_ONLY_SUFFIXES)
+_OTHERS_LISTED = 5
 
 
 def mark_files(paths: Sequence[Path], output: Path | None) -> Marks:
-    paths = [file for path in paths for file in _workbooks_in(path)]
+    found = [file for path in paths for file in _files_in(path)]
+    wanted = {*paths, *(file for file in found if file.suffix.lower() in _WORKBOOK_SUFFIXES)}
+    paths = [file for file in found if file in wanted]
+    others = [file for file in found if file not in wanted and not (output and files.same_file(file, output))]
     if output:
         _check_output(output, paths)
         paths = [path for path in paths if not files.same_file(path, output)]
@@ -30,6 +34,11 @@ def mark_files(paths: Sequence[Path], output: Path | None) -> Marks:
         raise UsageError("There is nothing to mark.", "Name the pupils' workbooks, or the folder that holds them")
     marks = Marks(tuple(map(_mark_file, paths)))
     papers, notes = marks.by_paper(), []
+    if others:
+        listed = first_few(map(str, others[:_OTHERS_LISTED]), len(others))
+        notes.append(
+            f"{listed} {'is not a workbook, and was' if len(others) == 1 else 'are not workbooks, and were'} not marked"
+        )
     if len(papers) > 1:
         notes.append(
             f"these are {len(papers)} different worksheets; {papers[1][0].file} differs from {papers[0][0].file}"
@@ -38,21 +47,25 @@ def mark_files(paths: Sequence[Path], output: Path | None) -> Marks:
         from lifexl.ops.classwork.table import as_csv, as_workbook
 
         is_csv = output.suffix.lower() == ".csv"
+        if output.exists():  # The teacher may have corrected some marks in it.
+            restore = [Remedy("bring it back with ", Command("undo", (str(output),)))] if undo.folder() else []
+            notes.append(Note(f"the earlier {output} was replaced, with any changes that you made to it", *restore))
         notes += outputs.save(output, [as_csv(marks)] if is_csv else as_workbook(marks, output, MARKS_NAME))
     elif output:
         notes.append(f"{output} was not written, because no file could be marked")
     return replace(marks, notes=tuple(notes))
 
 
-def _workbooks_in(path: Path) -> list[Path]:
-    """Return the workbooks in a folder, or `path` itself if it is no folder.
+def _files_in(path: Path) -> list[Path]:
+    """Return the files in a folder and in its own folders, or `path` itself if it is no folder.
 
-    The lock files and side files that Excel and macOS put beside workbooks are left out.
+    Some schools' systems give each pupil a folder. The lock files and hidden files that Excel and macOS put beside
+    workbooks are left out.
     """
-    with suppress(OSError):
-        found = (file for file in path.iterdir() if file.suffix.lower() in _WORKBOOK_SUFFIXES)
-        return sorted(file for file in found if not file.name.startswith(("~$", ".")))
-    return [path]
+    if not os.path.isdir(path):
+        return [path]
+    found = (file for file in (*path.glob("*"), *path.glob("[!.]*/*")) if not os.path.isdir(file))
+    return sorted(file for file in found if not file.name.startswith(("~$", ".")))
 
 
 @contextmanager

@@ -49,9 +49,18 @@ class _Paper:
         self.deleted: list[int] = []
         self._has_noted_empty_board = False
         line = finder.find(scheme.name_line, PUPIL) or finder.find(scheme.name_line.corner, PUPIL)
-        self.name = read_text(self.sheet, line) if line else ""
+        self.name = (read_text(self.sheet, line) if line else "") or self._name_beside_label()
         self._check_first_board()
         self.marks = list(self._mark_tasks())
+
+    def _name_beside_label(self) -> str:
+        """Return a name that was typed short of a worksheet's line: after the label's colon, or in the next cells."""
+        line = self._scheme.name_line
+        before = self._finder.find(line._replace(left=2, right=line.left - 1)) if self._scheme.given else None
+        if before is None:
+            return ""
+        label, *others = (read_text(self.sheet, Place(before.rows, [column])) for column in before.columns)
+        return " ".join(" ".join([label.partition(":")[2], *others]).split())
 
     def _check_first_board(self) -> None:
         run, given = self._scheme.run, self._scheme.given
@@ -89,7 +98,7 @@ class _Paper:
 
     def _note_empty_board(self, number: int, drawing: Drawing, accepted: Sequence[Grid]) -> None:
         """Add a note on the first board that is empty too soon, because the later marks may not be fair."""
-        if self._has_noted_empty_board or drawing.cells.any() or not accepted[0].any():
+        if self._has_noted_empty_board or drawing.cells.any() or drawing.unreadable.any() or not accepted[0].any():
             return
         if drawing.is_touched:
             doubt = "the pupil's board is empty and the right one is not, so check any marks that follow on"

@@ -14,7 +14,7 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.worksheet import Worksheet
 
-from lifexl.backends.openpyxl import styles as styles
+from lifexl.backends.openpyxl import styles
 from lifexl.messages import PLAIN
 from lifexl.ops.classwork.marks import Mark, Marks, commonest_mistakes
 from lifexl.ops.files.new_workbook import as_file
@@ -63,9 +63,10 @@ def _table(pupils: Sequence[Mark], unmarked: Sequence[Mark]) -> Table:
 
 def _remarks(pupil: Mark) -> str:
     following = ", ".join(str(task.task) for task in pupil.tasks if task.follows_on)
-    return "; ".join(
-        [*[f"marks that follow on from an earlier slip: {following}"] * bool(following), *map(PLAIN.say, pupil.notes)]
-    )
+    remarks = [f"marks that follow on from an earlier slip: {following}"] if following else []
+    if not any(task.answered for task in pupil.tasks):
+        remarks.append("nothing was filled in")
+    return "; ".join([*remarks, *map(PLAIN.say, pupil.notes)])
 
 
 def as_csv(marks: Marks) -> bytes:
