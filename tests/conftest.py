@@ -1,6 +1,7 @@
 import faulthandler
 import json
 import sys
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -13,26 +14,48 @@ from tests.support import needs, spreadsheets
 
 pytest_plugins = ["tests.support.crashes"]
 
-settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
-)
-settings.load_profile("seeded")
+# What --quick runs: for each layer of the package, the files under tests/ that reach most of it in the least time.
+QUICK = """
+    addin/test_damage.py addin/test_mac.py addin/test_vba.py
+    backends/test_sheet_xml.py backends/test_text_grids.py backends/test_workbook_parts.py
+    board/test_decide.py board/test_finding.py board/test_spellings.py board/test_state.py
+    cli/test_commands.py
+    life/test_engine.py life/test_isotropic.py life/test_large_patterns.py life/test_plane.py
+    ops/test_operations.py ops/test_pictures.py
+    player/test_player.py
+    storage/test_outputs.py storage/test_undo.py
+    templates/test_function.py templates/test_templates.py
+    test_messages.py test_released_surface.py
+""".split()
 
 
 def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run a few files of tests for each layer")
+    parser.addoption("--full", action="store_true", help="run every test at its full size, and use other programs")
     parser.addoption("--without-programs", action="store_true", help="skip what needs LibreOffice, Golly and the like")
-    parser.addoption(
-        "--every-case", action="store_true", help="on Windows, also run what sampled_on_windows leaves out"
-    )
+    parser.addoption("--every-case", action="store_true", help="under Wine, run what sampled_on_windows leaves out")
     parser.addoption("--excel", action="store_true", help="run the tests of open workbooks alone, in the real Excel")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_cmdline_main(config):
+    """Use one process where the tests drive Excel or its stand-in, because each process would see the others' Excel."""
+    if config.getoption("--excel") or needs.is_wine():
+        config.option.numprocesses = 0
+    return (yield)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
     if config.getoption("--excel") and sys.platform == "darwin":  # anywhere else, Excel asks about each file
         config.option.basetemp = config.option.basetemp or Places.here().own.with_name("lifexl-tests")
+    if config.getoption("--quick"):
+        config.args = [str(needs.ROOT / "tests" / name) for name in QUICK]
     needs.uses_programs = not config.getoption("--without-programs")
-    config.addinivalue_line("markers", "sampled_on_windows(*cases): there, only cases with these in their ids are run")
+    needs.is_full = needs.IS_CI or any(map(config.getoption, ("--full", "--every-case", "--excel")))
+    seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+    settings.register_profile("seeded", seeded, max_examples=needs.rounds(100))
+    settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -45,13 +68,19 @@ def pytest_collection_modifyitems(config, items):
         items[:] = filter(is_for_any_spreadsheet, items)
 
 
+def _is_left_out(item, marker):
+    """Whether the test has this marker, and the marker names no part of this case's id."""
+    mark, case = item.get_closest_marker(marker), item.name.partition("[")[2]
+    return mark is not None and not any(wanted in case for wanted in mark.args)
+
+
 def pytest_runtest_setup(item):
-    """A COM call takes milliseconds under Wine, and CI has half an hour. Linux runs every case."""
-    mark = item.get_closest_marker("sampled_on_windows")
-    if mark and sys.platform == "win32" and not any(map(item.config.getoption, ("--every-case", "--excel"))):
-        case = item.name.partition("[")[2]
-        if not any(wanted in case for wanted in mark.args):
-            pytest.skip("slow under Wine, and run on Linux; --every-case runs it")
+    if _is_left_out(item, "slow") or item.path.name == "test_limits.py":
+        needs.full_run("is slow")
+    # A COM call takes milliseconds under Wine, and CI has half an hour. Linux runs every case.
+    is_sampled = needs.is_wine() and not any(map(item.config.getoption, ("--every-case", "--excel")))
+    if is_sampled and _is_left_out(item, "sampled_on_windows"):
+        pytest.skip("slow under Wine, and run on Linux; --every-case runs it")
 
 
 @pytest.fixture(autouse=True)
@@ -173,6 +202,13 @@ def clipboard(monkeypatch):
     monkeypatch.setattr("pyperclip.paste", lambda: held.text)
     monkeypatch.setattr("pyperclip.copy", lambda text: setattr(held, "text", text))
     return held
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Give each reason for skipping once. pytest's own -rs lists the tests, in hundreds of lines."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, count in reasons.most_common():
+        terminalreporter.line(f"{count:5} skipped: {reason.removeprefix('Skipped: ')}")
 
 
 def pytest_sessionfinish():

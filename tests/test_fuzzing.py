@@ -24,12 +24,12 @@ import lifexl
 from lifexl.backends.xlsx.package import Damaged
 from lifexl.backends.xlsx.shared_strings import SharedStrings
 from lifexl.life.rule_text import parse_rule
-from tests.support import books, layouts
+from tests.support import books, layouts, needs
 from tests.support.life import set_life, soup
 
 pytestmark = pytest.mark.sampled_on_windows("zip-step", "gzip")
 
-ROUNDS = int(os.environ.get("LIFEXL_FUZZ", 200))
+ROUNDS = int(os.environ.get("LIFEXL_FUZZ", needs.rounds(200)))
 TOKENS = [
     *(
         b"<",
@@ -75,6 +75,11 @@ def mutated(data, chance):
     return bytes(data)
 
 
+def assert_both_happened(outcomes):
+    """Check that the mutations were neither all harmless nor all fatal. A short run has too few to tell."""
+    assert set(outcomes) == {True, False} or ROUNDS < 200
+
+
 def attempt(path, operation, **spelling):
     """Whether it worked. If it did not, the refusal is clear and the file is as it was."""
     before = path.read_bytes()
@@ -108,7 +113,7 @@ def test_mutated_workbooks(path, kind, layer, operation):
             name = chance.choice([*names, books.SHEET_PART, books.SHEET_PART])
             books.write_parts(path, parts | {name: mutated(parts[name], chance)})
         worked.append(attempt(path, operation))
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)
 
 
 SEEDS = {
@@ -136,7 +141,7 @@ def test_mutated_pattern_files(tmp_path, kind):
     for _ in range(ROUNDS * 2):
         path.write_bytes(mutated(SEEDS[kind], chance))
         worked.append(attempt(path, lifexl.show) and (attempt(path, lifexl.step) or True))
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)
 
 
 def test_mutated_json_is_read_as_json_reads_it(tmp_path):
@@ -154,7 +159,7 @@ def test_mutated_json_is_read_as_json_reads_it(tmp_path):
         worked.append(attempt(path, lifexl.show))
         numbers = re.findall(r"\d[\d.e]*", text[text.find("[") : text.rfind("]")])
         assert not worked[-1] or (shown := lifexl.show(path)).notes or shown.cells.size == len(numbers), text
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)
 
 
 @pytest.mark.parametrize("kind", ["png", "gif", "bmp", "jpeg"])
@@ -165,7 +170,7 @@ def test_mutated_pictures(tmp_path, kind):
     for _ in range(ROUNDS // 2):
         path.write_bytes(mutated(original, chance))
         worked.append(attempt(path, lifexl.show))
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)
 
 
 def test_mutated_fills(path):
@@ -180,7 +185,7 @@ def test_mutated_fills(path):
         books.write_parts(path, parts | {name: mutated(parts[name], chance)})
         spelling = chance.choice([{}, {"painted": True, "dead": "FFFF99"}, {"painted": True, "live": "000000"}])
         worked.append(attempt(path, partial(lifexl.step, **spelling), **spelling))
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)
 
 
 def test_mutated_tables(path):
@@ -194,7 +199,7 @@ def test_mutated_tables(path):
         if worked[-1]:
             expat.ParserCreate().Parse(xml, True)
             assert books.parts(path)[books.SHEET_PART].endswith(xml[-len(xml) // 2 :])
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)
 
 
 def test_mutated_shared_strings():
@@ -233,7 +238,7 @@ def test_mutated_stored_planes(path, layer):
             seen.add(is_noticed := any("are lost" in note for note in found.notes))
             assert layer == "squares" or is_noticed or found.population == whole.population
         attempt(path, chance.choice([lifexl.step, lifexl.reset, partial(lifexl.pan, centre=True)]))
-    assert seen == {True, False}
+    assert_both_happened(seen)
 
 
 def test_mutated_copies_in_the_undo_folder(path, tmp_path, monkeypatch):
@@ -253,7 +258,7 @@ def test_mutated_copies_in_the_undo_folder(path, tmp_path, monkeypatch):
         except lifexl.LifeError as error:
             assert (len(str(error)) > 30, path.read_bytes()) == (True, new)
         worked.append(path.read_bytes() == old)
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)
 
 
 def mutated_text(text, alphabet, chance):
@@ -274,7 +279,7 @@ def test_mutated_apgcodes(code):
         except lifexl.LifeError as error:
             assert len(str(error)) > 30
             worked.append(False)
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)
 
 
 @pytest.mark.parametrize("rule", ["B3/S2-i34q", "B2ce3-ajk4w/S1e2-a3ijnr7c8", "b02a_s23-k"])
@@ -292,4 +297,4 @@ def test_mutated_isotropic_rules(rule):
         assert parse_rule(spelled) == parsed
         assert lifexl.evolve(cells, 1, text).tolist() == set_life(cells, 1, spelled).tolist()
         worked.append(True)
-    assert set(worked) == {True, False}
+    assert_both_happened(worked)

@@ -19,6 +19,7 @@ from lifexl.sheet.values import CellError, Formula
 from tests.support import apple_events, books, call_counts, real_excel
 from tests.support.excel_model import rules_of
 from tests.support.life import picture, set_life, soup
+from tests.support.needs import rounds
 from tests.support.user import User
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the Windows engine is in use")
@@ -51,7 +52,7 @@ def open_template(user, name="book.xlsx", **others):
 def test_values_are_never_asked_of_a_range_with_an_error(excel, path):
     sheet = excel.open(books.saved(path))
 
-    @settings(max_examples=40)
+    @settings(max_examples=rounds(40))
     @given(st.lists(st.sampled_from(list(READ_AS)), min_size=12, max_size=12), st.sampled_from([1, 3, 4, 12]))
     def read(entries, width):
         area, rows = Area.at(2, 2, 12 // width, width), [entries[at : at + width] for at in range(0, 12, width)]
@@ -109,6 +110,7 @@ def look_of(excel):
     ("word", "successes"), [("reference_r1c1", 0), ("reference_r1c1", 2), ("set_first_priority", 4), ("font_size", 0)]
 )
 @pytest.mark.parametrize("old", ["classic", "age"])
+@pytest.mark.slow("age-reference_r1c1-2", "classic-font_size")
 def test_a_formatting_that_fails_leaves_the_old_look(user, excel, monkeypatch, old, word, successes):
     user.open(books.workbook(soup(4, 4)))
     user.press(f"colour:{old}")

@@ -12,6 +12,7 @@ from openpyxl.workbook.defined_name import DefinedName
 import lifexl
 from tests.support import books
 from tests.support.life import GLIDER, grid, picture, set_life, soup
+from tests.support.needs import rounds
 
 CELLS = soup(10, 12)
 ONES = (None, 1)
@@ -126,7 +127,7 @@ def test_the_classic_range_grows_to_take_in_live_cells(at, expected):
     assert lifexl.show(sheet_with(grid(GLIDER), at, ONES, AZ2="Level", BA2=1)).range == expected
 
 
-@settings(max_examples=40)
+@settings(max_examples=rounds(40))
 @given(
     shape=st.tuples(st.integers(3, 40), st.integers(3, 40)),
     at=st.sampled_from(["A1", "B2", "D7"]),

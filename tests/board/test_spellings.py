@@ -16,6 +16,7 @@ from tests.ops import test_operations
 from tests.support import books, layouts
 from tests.support.layouts import address, coloured, fills, outlined, painted, ringed, ruled, squares, tinted, written
 from tests.support.life import GLIDER, grid, picture, set_life, soup
+from tests.support.needs import rounds
 
 back_end = test_operations.back_end
 CELLS, AT, BOARD = soup(9, 11, density=0.3), "D4", "D4:N12"
@@ -229,7 +230,7 @@ tables = st.tuples(
 )
 
 
-@settings(max_examples=250)
+@settings(max_examples=rounds(250))
 @given(
     shape=st.tuples(st.integers(6, 14), st.integers(6, 14)),
     kind=st.sampled_from(list(SPELLINGS)),
@@ -264,7 +265,7 @@ def test_among_labelled_data_either_exactly_the_board_is_stepped_or_nothing(shap
     assert {place for place, _ in layouts.contents(sheet).items() ^ before.items()} <= inside
 
 
-@settings(max_examples=30)
+@settings(max_examples=rounds(30))
 @given(kind=st.sampled_from(list(SPELLINGS)), seed=st.integers(0, 999))
 def test_single_steps_equal_one_run_in_every_spelling_or_ask_for_an_option(kind, seed):
     cells = soup(8, 9, seed, 0.3)

@@ -125,6 +125,7 @@ def test_help_imports_nothing_heavy(arguments):
 
 @pytest.mark.parametrize("encoding", ["cp1252", "cp932", "ascii"])
 @pytest.mark.parametrize("arguments", ["show", "show --json", "analyze", "show --sheet ✗"])
+@pytest.mark.slow("cp1252")
 def test_narrow_consoles(path, encoding, arguments):
     book = books.workbook(grid(GLIDER, (4, 4)))
     book.active.title = "Żółw 生 ☃"

@@ -68,6 +68,7 @@ def test_speeds(name, speed):
     [c for c in lifexl.patterns() if c.kind in ("still life", "oscillator", "spaceship")],
     ids=lambda c: c.name,
 )
+@pytest.mark.slow("block", "glider", "pulsar")
 def test_each_known_object_is_counted_in_each_phase(classic):
     cells = np.rot90(np.pad(classic.cells, 14))
     gens = 46 if classic.name == "twin-bees-shuttle" else 0  # its parts lie too far apart to be known by sight

@@ -12,6 +12,7 @@ from lifexl.life.world import World
 from tests.life.strategies import rules, totalistic_rules
 from tests.support import needs
 from tests.support.life import GLIDER, R_PENTOMINO, SAMPLE, golly, golly_rle, grid, picture, set_ages, set_life, soup
+from tests.support.needs import rounds
 
 
 @pytest.fixture(params=["integer", "array", "strips"])
@@ -24,14 +25,14 @@ def layout(request, monkeypatch):
 
 @pytest.mark.parametrize("wrap", WRAPS)
 @pytest.mark.parametrize("width", [1, 2, 3, 61, 62, 63, 64, 65, 126, 127, 128])
-@settings(max_examples=6)
+@settings(max_examples=rounds(6))
 @given(height=st.integers(1, 7), seed=st.integers(0, 999), rule=rules, gens=st.integers(0, 4))
 def test_agrees_with_a_set_based_life(layout, wrap, width, height, seed, rule, gens):
     cells, rule = soup(height, width, seed), rule.replace("B0", "B") if wrap == "open" else rule
     assert picture(lifexl.evolve(cells, gens, rule, wrap)) == picture(set_life(cells, gens, rule, wrap))
 
 
-@settings(max_examples=300)
+@settings(max_examples=rounds(300))
 @given(totalistic_rules)
 def test_each_rule_decides_all_eighteen_cases(rule):
     squares = [np.insert(np.arange(8) < around, 4, alive).reshape(3, 3) for alive in (0, 1) for around in range(9)]
@@ -45,6 +46,7 @@ def test_each_rule_decides_all_eighteen_cases(rule):
     [(packed.INTEGER_CELLS // 200 - 2 + more, 198) for more in (0, 1)]
     + [(packed.STRIP_WORDS // 4 + more, 63) for more in (0, 1)],
 )
+@pytest.mark.slow("both")
 def test_both_sides_of_each_size_threshold(shape, wrap):
     cells = soup(*shape, density=0.2)
     assert np.array_equal(lifexl.evolve(cells, wrap=wrap), set_life(cells, wrap=wrap))
@@ -98,7 +100,7 @@ def test_skipping_periods_lands_on_the_right_phase(layout):
         )
 
 
-@settings(max_examples=40)
+@settings(max_examples=rounds(40))
 @given(
     seed=st.integers(0, 9999),
     rule=rules,

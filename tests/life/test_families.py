@@ -18,6 +18,7 @@ from lifexl.life.world import World
 from tests.support import needs
 from tests.support.families import FAMILIES, STAR_WARS, in_golly, random_rule, soup_of
 from tests.support.life import R_PENTOMINO, grid, soup
+from tests.support.needs import rounds
 
 LIFE_AS_MAP = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
 seeds, states = st.integers(0, 10**6), st.sampled_from([2, 2, 3, 4, 7, 26, 256])
@@ -26,7 +27,7 @@ splits = st.lists(st.integers(0, 4), min_size=1, max_size=3)
 
 @pytest.mark.parametrize("family", FAMILIES)
 @given(seeds, states, st.booleans(), st.tuples(*[st.integers(1, 9)] * 2), st.sampled_from(BOUNDED_WRAPS), splits)
-@settings(max_examples=25)
+@settings(max_examples=rounds(25))
 @pytest.mark.sampled_on_windows("MAPH")
 def test_any_split_of_the_generations_is_as_the_plain_life(family, seed, states, has_b0, shape, wrap, split):
     rule = random_rule(family, seed, states, has_b0)
@@ -47,7 +48,7 @@ def test_large_boards_have_the_same_engine(family, states, monkeypatch):
 
 @pytest.mark.parametrize("family", FAMILIES)
 @given(seeds, splits)
-@settings(max_examples=4)
+@settings(max_examples=rounds(4))
 @pytest.mark.sampled_on_windows("MAPH")
 def test_two_states_run_on_the_open_plane(family, seed, split):
     rule, cells, gens = random_rule(family, seed), soup(5, 6, seed), sum(split)
@@ -57,7 +58,7 @@ def test_two_states_run_on_the_open_plane(family, seed, split):
 
 @pytest.mark.parametrize("family", FAMILIES)
 @given(seeds, states, st.sampled_from(["none", "both"]), splits)
-@settings(max_examples=8)
+@settings(max_examples=rounds(8))
 def test_bgolly_continues_an_exported_board_to_the_same_cells(tmp_path_factory, family, seed, states, wrap, split):
     needs.program("bgolly")
     rule, path = random_rule(family, seed, states), tmp_path_factory.mktemp("golly") / "in.rle"

@@ -20,6 +20,7 @@ from lifexl.life.rules import CONWAY
 from lifexl.life.world import World
 from tests.support import needs
 from tests.support.life import GLIDER, golly_cells, golly_population, live_cells, picture, soup
+from tests.support.needs import rounds
 
 OPEN = World(CONWAY, "open")
 places = st.integers(-100, 100) | st.sampled_from([-(10**12), 2**40 - 1])
@@ -30,7 +31,7 @@ def all_cells(pattern):
 
 
 @pytest.mark.parametrize("write", [rle.write, macrocell.write])
-@settings(max_examples=25)
+@settings(max_examples=rounds(25))
 @given(seed=st.integers(0, 999), density=st.sampled_from([0, 0.1, 1]), at=st.tuples(places, places, places, places))
 def test_a_written_plane_is_read_back_with_its_window(write, seed, density, at):
     world = World(parse_rule("B3/S2-i34q"), "open")

@@ -17,6 +17,7 @@ from lifexl.life.rules import CONWAY, WRAPS
 from lifexl.templates.catalogue import theme_named
 from tests.support import books, needs
 from tests.support.life import GLIDER, SAMPLE, golly, golly_population, golly_rle, grid, picture, set_life, soup
+from tests.support.needs import rounds
 
 
 def of_kind(*kinds):
@@ -54,6 +55,7 @@ def test_each_gun_fires_one_glider_a_period(classic):
 
 @of_kind("puffer", "rake")
 @pytest.mark.sampled_on_windows("space-rake")
+@pytest.mark.slow("blinker-puffer", "space-rake")
 def test_each_puffer_grows_steadily_and_a_rake_leaves_only_gliders(classic):
     analysis = lifexl.analyze(classic.name)
     assert (analysis.fate, analysis.source) == ("grows", "puffer")
@@ -92,6 +94,7 @@ def is_glider(group):
 
 @of_kind("methuselah", "sample")
 @pytest.mark.sampled_on_windows("diehard", "pentomino")
+@pytest.mark.slow("diehard", "pentomino")
 def test_each_stated_lifespan(classic):
     """From then on, and not before, only gliders differ from four generations later."""
     lifespan = classic.lifespan + (classic.name == "switch-engine")  # its population repeats before its cells do
@@ -193,7 +196,7 @@ def test_a_pattern_gets_room_and_is_never_clipped(path):
         lifexl.stamp(path, "glidr")
 
 
-@settings(max_examples=18)
+@settings(max_examples=rounds(18))
 @given(
     shape=st.tuples(st.integers(1, 12), st.integers(1, 90)),
     density=st.sampled_from([0, 0.05, 0.5, 1]),

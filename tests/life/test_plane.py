@@ -33,6 +33,7 @@ from tests.support.life import (
     set_ages,
     soup,
 )
+from tests.support.needs import rounds
 
 GUN = library.named("gosper").cells
 
@@ -47,7 +48,7 @@ def later(cells, gens, rule=CONWAY):
     return outside.whole_plane(after)
 
 
-@settings(max_examples=60)
+@settings(max_examples=rounds(60))
 @given(seeds, sides, sides, far_places, far_places, st.builds(Box, places, places, sides, sides))
 def test_a_plane_is_a_set_of_cells(seed, height, width, top, left, near):
     cells, box = soup(height, width, seed, 0.1), near._replace(top=top + near.top, left=left + near.left)
@@ -65,7 +66,7 @@ def test_a_plane_is_a_set_of_cells(seed, height, width, top, left, near):
         assert (bounds.bottom - 1, bounds.right - 1) == (max(rows), max(columns))
 
 
-@settings(max_examples=40)
+@settings(max_examples=rounds(40))
 @given(seeds, open_rules, st.integers(0, 36), places, places)
 def test_any_rule_agrees_with_the_set_even_at_the_speed_of_light(seed, rule, gens, top, left):
     cells = soup(5, 6, seed)
@@ -74,7 +75,7 @@ def test_any_rule_agrees_with_the_set_even_at_the_speed_of_light(seed, rule, gen
     assert set(outside.whole_plane(after).points()) == set(expected)
 
 
-@settings(max_examples=30)
+@settings(max_examples=rounds(30))
 @given(seeds, calm_rules, st.lists(st.integers(0, 3) | st.integers(0, 170), min_size=1, max_size=3), places, places)
 def test_ages_are_exact_however_the_generations_are_split(seed, rule, stretches, top, left):
     cells = np.pad(soup(9, 9, seed), ((3, 8), (9, 15)))
@@ -108,7 +109,7 @@ def test_the_guns_ages_at_generation_10_to_the_12():
     assert (ages == gens).sum() == 4
 
 
-@settings(max_examples=15)
+@settings(max_examples=rounds(15))
 @given(seeds, calm_rules, st.integers(1, 150))
 def test_the_population_of_every_generation(seed, rule, gens):
     cells = soup(8, 8, seed)

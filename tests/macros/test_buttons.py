@@ -71,6 +71,7 @@ def test_reset_random_and_clear_start_again_and_back_undoes_each(path, opened):
 
 
 @pytest.mark.sampled_on_windows()
+@pytest.mark.slow
 def test_back_reaches_a_hundred_changes_and_more(path, opened):
     cells = grid(GLIDER, (5, 5))
     book = opened(made(path, cells, wrap="both"))
@@ -122,6 +123,7 @@ def test_a_long_generation_is_counted_exactly(path, opened, generation):
     ],
 )
 @pytest.mark.sampled_on_windows("D4", "=1-1")
+@pytest.mark.slow("D4", "=1-1", "soon")
 def test_a_stray_is_named_and_nothing_is_written(path, opened, cell, entry, words):
     book = opened(made(path, template="age", gens=2))
     book.enter(book.address(cell) if cell.startswith("Life") else cell, entry)
@@ -253,6 +255,7 @@ def test_a_double_click_flips_a_cell_of_the_board_and_no_other(path):
     assert (book.ages(), book.named("LifeGeneration")) == (ages | {(row, column): 0}, 2)
 
 
+@pytest.mark.slow
 def test_each_pattern_of_the_list_goes_where_the_user_last_clicked(path):
     book = Interpreted(made(path, np.zeros((14, 38), np.uint8)))
     book.set(Place="Glider")

@@ -61,6 +61,7 @@ def with_module(path, name, source):
 
 
 @pytest.mark.parametrize("template", [theme.name for theme in THEMES if not theme.needs_formulas])
+@pytest.mark.slow("age")
 def test_each_template_takes_macros_by_new_and_by_format(path, template):
     plain = books.saved(path.with_name("plain.xlsx"), CELLS)
     lifexl.format(plain, template, macros=True, output=(formatted := path.with_name("formatted.xlsm")))
@@ -107,6 +108,7 @@ def test_the_vba_has_the_add_ins_keys_and_the_panels_words():
 
 @pytest.mark.parametrize("is_mac", [False, True])
 @pytest.mark.sampled_on_windows()
+@pytest.mark.slow("False")
 def test_the_vba_checkers_pass_it(path, tmp_path, is_mac):
     import pyvbaanalysis as checker
 

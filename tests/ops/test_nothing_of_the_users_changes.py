@@ -17,6 +17,7 @@ from openpyxl.worksheet.table import Table
 import lifexl
 from tests.support import books, layouts
 from tests.support.life import soup
+from tests.support.needs import rounds
 
 KINDS = ("text", "one", "formula", "paint", "lines", "table", "note", "name", "chart")
 # Each has a gap between itself and the largest first board, so that the board is the one that the test made.
@@ -127,4 +128,4 @@ class Workbook(RuleBasedStateMachine):
 
 
 TestWorkbook = pytest.mark.sampled_on_windows()(Workbook.TestCase)
-TestWorkbook.settings = settings(max_examples=30, stateful_step_count=8)
+TestWorkbook.settings = settings(max_examples=rounds(30), stateful_step_count=8)

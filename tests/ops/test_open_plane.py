@@ -28,6 +28,7 @@ from tests.support.life import (
     set_life,
     soup,
 )
+from tests.support.needs import rounds
 
 SHAPE = (7, 9)
 
@@ -113,7 +114,7 @@ actions = st.one_of(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=rounds(20))
 @given(st.integers(0, 999), calm_rules, st.integers(5, 40), st.lists(actions, min_size=4, max_size=8))
 @pytest.mark.sampled_on_windows()
 def test_steps_pans_and_edits_in_any_order(tmp_path_factory, seed, rule, first, script):
@@ -124,7 +125,7 @@ def test_steps_pans_and_edits_in_any_order(tmp_path_factory, seed, rule, first, 
     assert lifexl.show(out).population == len(model.ages)
 
 
-@settings(max_examples=3)
+@settings(max_examples=rounds(3))
 @given(st.integers(1, 999), calm_rules, st.lists(actions, min_size=3, max_size=3))
 def test_libreoffice_may_save_between_any_two_of_them(tmp_path_factory, office, seed, rule, script):
     model = Model(tmp_path_factory.mktemp("model") / "book.xlsx", soup(*SHAPE, seed, 0.45), rule)

@@ -72,6 +72,7 @@ COMMANDS = {
 @pytest.mark.sampled_on_windows("xlsx-format")
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("kind", ["xlsx", "xlsm"])
+@pytest.mark.slow("xlsx-format", "xlsx-wider", "xlsm-step")
 def test_the_words_survive(tmp_path, command, kind):
     english, other = twins(tmp_path, f"book.{kind}", template="age", macros=kind == "xlsm")
     for path in (english, other):
@@ -139,6 +140,7 @@ def test_the_buttons_keep_their_words(tmp_path, office):
         ),
     ],
 )
+@pytest.mark.slow("B5", "C2", "B1")
 def test_a_translated_panel_is_found_where_openpyxl_has_moved_it(tmp_path, change, board):
     english, other = twins(tmp_path, template="age")
     with pytest.raises(lifexl.BoardError, match=f"range='{board}'"):

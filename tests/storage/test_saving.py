@@ -15,7 +15,7 @@ import lifexl
 from lifexl.storage import files
 from tests.support import books
 from tests.support.life import set_life, soup
-from tests.support.needs import posix_only
+from tests.support.needs import posix_only, rounds
 
 CELLS = soup(20, 20)
 BOARD = "B2:U21"
@@ -186,7 +186,7 @@ old = contents()
 lifexl.step(path)  # so that no child waits for imports
 files.save = announced
 outcomes = []
-for attempt in range(201):
+for attempt in range(1 + int(sys.argv[2])):
     with open(path, "wb") as file:
         file.write(original)
     reading, writing = os.pipe()
@@ -213,8 +213,9 @@ def test_killed_at_200_moments_of_a_save(book):
     ballast = random.Random(1).randbytes(3_000_000)  # so that a save takes a while
     books.write_parts(book, books.parts(book) | {"ballast.bin": ballast})
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    outcomes = subprocess.check_output([sys.executable, "-c", _KILLER, book], text=True, env=environment).split()
-    assert len(outcomes) == 200
+    command = [sys.executable, "-c", _KILLER, book, str(rounds(200))]
+    outcomes = subprocess.check_output(command, text=True, env=environment).split()
+    assert len(outcomes) == rounds(200)
     assert set(outcomes) <= {"old", "new"}
     assert "old" in outcomes
     lifexl.step(book)

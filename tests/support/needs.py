@@ -1,5 +1,10 @@
-"""Things that a plain clone lacks. A test that needs one skips, except in CI, where it fails."""
+"""What a test may need besides the checkout: another program, ../shared, or time.
 
+A test that needs something missing skips, except in CI, where it fails. Only a full run uses other programs and
+../shared, so that the usual run is short on every computer.
+"""
+
+import ctypes
 import os
 import shutil
 import sys
@@ -12,11 +17,25 @@ from tests.support.office import import_uno
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 
-uses_programs = True  # unless pytest is given --without-programs
+IS_CI = bool(os.environ.get("LIFEXL_TEST_ALL"))
+
+# tests/conftest.py sets these from pytest's options, before any test file is imported.
+is_full = True
+uses_programs = True
+
+
+def rounds(full):
+    """How many random cases a search for faults tries: all of them in a full run, and otherwise a tenth."""
+    return full if is_full else max(full // 10, 2)
+
+
+def full_run(reason):
+    if not is_full:
+        pytest.skip(f"{reason}, so only --full runs it")
 
 
 def lacking(what):
-    if os.environ.get("LIFEXL_TEST_ALL"):
+    if IS_CI:
         pytest.fail(f"{what} is missing, and LIFEXL_TEST_ALL forbids skipping")
     pytest.skip(f"needs {what}")
 
@@ -27,11 +46,16 @@ def program(name):
         pytest.skip(f"runs on Linux, with {name}")
     if not uses_programs:
         pytest.skip("--without-programs")
-    return shutil.which(name) or lacking(f"the program {name}")
+    found = shutil.which(name) or lacking(f"the program {name}")
+    full_run(f"uses the program {name}")
+    return found
 
 
 def shared(name):
-    return SHARED / name if (SHARED / name).exists() else lacking(f"../shared/{name}")
+    if not (SHARED / name).exists():
+        lacking(f"../shared/{name}" if SHARED.exists() else "../shared")
+    full_run("uses ../shared")
+    return SHARED / name
 
 
 def libreoffice():
@@ -42,13 +66,15 @@ def libreoffice():
         lacking("python3-uno, for this version of Python")
 
 
+def is_wine():
+    return sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+
+
 def wine():
     """The stand-in Excel takes Excel's place in the registry, so it never runs on Windows itself."""
     if sys.platform != "win32":
         pytest.skip("runs under Wine: .ci/windows")
-    import ctypes
-
-    if not hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    if not is_wine():
         lacking("Wine, in place of Windows")
 
 

@@ -86,6 +86,7 @@ def in_the_manual(answer):
 
 @each_lesson
 @pytest.mark.sampled_on_windows("lesson-1")
+@pytest.mark.slow("lesson-1")
 def test_the_answers_are_right_and_are_in_the_teachers_page(name):
     answers = plain(worked_answers(name))
     assert plain(question.answer for question in LESSONS[name]().questions) == answers
@@ -115,6 +116,7 @@ def self_marks(office, path):
 
 @each_lesson
 @pytest.mark.sampled_on_windows("lesson-1")
+@pytest.mark.slow("lesson-1")
 def test_mark_gives_the_right_answers_full_marks(name, path):
     answers = [question.answer for question in LESSONS[name]().questions]
     (pupil,) = lifexl.mark(filled(file_of(name), path, "Ann", answers)).pupils
@@ -140,6 +142,7 @@ def test_a_lesson_marks_itself_as_mark_does(tmp_path, office, name="lesson-1-rul
 
 @each_lesson
 @pytest.mark.sampled_on_windows("lesson-1")
+@pytest.mark.slow("lesson-1")
 def test_it_opens_on_what_to_learn_and_only_the_answers_can_be_typed_over(name):
     book = openpyxl.load_workbook(file_of(name), data_only=True)
     assert (book.active.title, book.active["B2"].value) == ("Learn", "What you will learn")
