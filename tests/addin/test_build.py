@@ -26,7 +26,7 @@ from lifexl.backends.live.values import read_value
 from lifexl.sheet.values import CellError, Formula
 from lifexl.templates.shortcuts import DEFAULT_KEYS
 from tests.support import books
-from tests.support.needs import posix_only
+from tests.support.needs import SCRIPTS, posix_only
 
 WINDOWS_PYTHON = r"C:\Users\Zoë 山田 😀\My Tools\python.exe"
 RECIPES = {
@@ -92,7 +92,7 @@ def test_vbalidator_passes_our_modules(addin, tmp_path):
     for name, source in addin.vba.items():
         (tmp_path / f"{name}.{'cls' if 'VB_Base' in source else 'bas'}").write_text(source, newline="")
     constants = f"MAC={addin.is_mac},VBA7=True,WIN64={not addin.is_mac}"
-    command = [Path(sys.executable).with_name("vbalidator"), tmp_path, "--host", "excel", "--define", constants]
+    command = [SCRIPTS / "vbalidator", tmp_path, "--host", "excel", "--define", constants]
     subprocess.run([*command, "--output", tmp_path / "report.json"], capture_output=True)
     report = json.loads((tmp_path / "report.json").read_text())
     assert report["summary"]["files_scanned"] == len(addin.vba)

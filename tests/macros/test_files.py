@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -26,6 +25,7 @@ from tests.macros.conftest import CELLS, made
 from tests.support import books, needs, validator
 from tests.support.life import GLIDER, grid, picture, set_life
 from tests.support.macros import Interpreted, sources
+from tests.support.needs import SCRIPTS
 
 PUBLIC = ["LifeRun", "LifeStep", "LifeBack", "LifeReset", "LifeRandom", "LifeClear"]
 PROJECT = "xl/vbaProject.bin"
@@ -119,7 +119,7 @@ def test_the_vba_checkers_pass_it(path, tmp_path, is_mac):
 
     for name, source in sources(path).items():
         (tmp_path / f"{name}.{'cls' if 'VB_Base' in source else 'bas'}").write_text(source, newline="")
-    command = [Path(sys.executable).with_name("vbalidator"), tmp_path, "--host", "excel", "--define", f"MAC={is_mac}"]
+    command = [SCRIPTS / "vbalidator", tmp_path, "--host", "excel", "--define", f"MAC={is_mac}"]
     subprocess.run([*command, "--output", tmp_path / "report.json"], capture_output=True)
     report = json.loads((tmp_path / "report.json").read_text())
     assert (report["summary"]["files_scanned"], report["issues"]) == (len(found), [])

@@ -216,6 +216,8 @@ def test_the_terminal_is_restored(ending):
     while b"B2:CC51" not in shown:
         shown += os.read(screen, 65536)
     assert process.wait(30) == 0
-    assert termios.tcgetattr(terminal) == before
+    after = termios.tcgetattr(terminal)
+    after[3] &= ~termios.PENDIN  # macOS sets this itself when a terminal goes back to reading whole lines
+    assert after == before
     assert shown.rindex(b"\x1b[?1049l") > shown.rindex(b"\x1b[?1049h")
     os.close(screen), os.close(terminal)

@@ -8,6 +8,7 @@ import ctypes
 import os
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,7 @@ from tests.support.office import import_uno
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
+SCRIPTS = Path(sysconfig.get_path("scripts"))  # where pip puts commands
 
 IS_CI = bool(os.environ.get("LIFEXL_TEST_ALL"))
 

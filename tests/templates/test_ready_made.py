@@ -1,5 +1,8 @@
 """The workbooks in workbooks/."""
 
+import base64
+import re
+import zlib
 from xml.etree import ElementTree
 
 import numpy as np
@@ -14,23 +17,33 @@ from workbooks.source.ready_made import READY_MADE
 FOLDER = needs.ROOT / "workbooks"
 
 
+def contents(path):
+    found = {name: data for name, data in books.parts(path).items() if "docProps" not in name}
+    if "xl/vbaProject.bin" in found:
+        found["xl/vbaProject.bin"] = sources(path)
+    return found
+
+
+def meaning(xml):
+    """What a part says, whichever libraries wrote it.
+
+    openpyxl spells XML differently when it has lxml, as on a Mac. Python 3.14 on Windows compresses a stored plane
+    into other bytes, because it has zlib-ng.
+    """
+    if not isinstance(xml, bytes):
+        return xml
+    xml = re.sub(rb"(?<=>:)eA[\w+/=]+", lambda plane: zlib.decompress(base64.b64decode(plane[0])).hex().encode(), xml)
+    return books.canonical(ElementTree.fromstring(xml))
+
+
 @pytest.mark.parametrize("name", READY_MADE)
 def test_they_are_what_the_code_makes(name, tmp_path):
     """To bring them up to date, run: python docs/make_gallery.py"""
-
-    def contents(path):
-        found = {name: data for name, data in books.parts(path).items() if "docProps" not in name}
-        if "xl/vbaProject.bin" in found:
-            found["xl/vbaProject.bin"] = sources(path)
-        small = {
-            name: books.canonical(ElementTree.fromstring(data))
-            for name, data in found.items()
-            if len(data) < 10**6 and "vbaP" not in name
-        }
-        return found | small
-
     READY_MADE[name](path := tmp_path / name)
-    assert contents(FOLDER / name) == contents(path)
+    stored, made = contents(FOLDER / name), contents(path)
+    assert stored.keys() == made.keys()
+    for part in stored:
+        assert stored[part] == made[part] or meaning(stored[part]) == meaning(made[part]), part
 
 
 def test_there_is_one_for_each_template_and_no_stray():

@@ -6,13 +6,14 @@ import uuid
 import pytest
 
 from tests.support import books
-from tests.support.needs import ROOT
+from tests.support.needs import ROOT, wine
 from tests.support.office import wait_for
 
 
 @pytest.fixture
 def class_id():
     """Registered as Excel.Application."""
+    wine()  # on Windows itself, this would delete the real Excel's entry
     key, value = r"HKCR\Excel.Application", f"{{{uuid.uuid4()}}}"
     subprocess.run(["reg", "add", rf"{key}\CLSID", "/ve", "/d", value, "/f"], check=True, capture_output=True)
     yield value
