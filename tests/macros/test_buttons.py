@@ -33,6 +33,7 @@ def test_step_follows_each_rule_and_kind_of_edge_and_keeps_the_ages(path, opened
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 5), (4, 1), (2, 2), (3, 19)])
+@pytest.mark.slow("shape0", "shape1")
 def test_the_narrowest_boards(path, opened, shape):
     cells = soup(*shape, density=0.6)
     book = opened(made(path, cells, template="age", wrap="both", rule="B1368/S0258"))
@@ -147,6 +148,7 @@ def test_a_stray_is_named_and_nothing_is_written(path, opened, cell, entry, word
         ('Worksheets("LifeData").Range("A3").Value = "oops"', "Reset", "starting board is lost"),
     ],
 )
+@pytest.mark.slow("endless plane", "is protected", "is lost")
 def test_what_they_cannot_do_is_said(path, opened, change, button, words):
     book = opened(made(path, gens=1))
     book.set(**change) if isinstance(change, dict) else book.do(change)
@@ -281,6 +283,7 @@ def test_a_pattern_that_is_unknown_or_too_large_is_refused(path):
 
 
 @pytest.mark.parametrize("states", [4, 23])
+@pytest.mark.slow("-4")
 def test_a_generations_rule(path, opened, states):
     cells, rule = soup_of(CELLS.shape, states, seed=2), counting("2", "345", states)
     book = opened(made(path, cells, rule=rule.text, template="age", wrap="both"))

@@ -108,7 +108,7 @@ def test_the_vba_has_the_add_ins_keys_and_the_panels_words():
 
 @pytest.mark.parametrize("is_mac", [False, True])
 @pytest.mark.sampled_on_windows()
-@pytest.mark.slow("False")
+@pytest.mark.slow
 def test_the_vba_checkers_pass_it(path, tmp_path, is_mac):
     import pyvbaanalysis as checker
 

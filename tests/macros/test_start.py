@@ -47,6 +47,7 @@ def fail(number):
     ],
     ids=["Stop", "the add-in", "Esc as a key", "Esc as an error", "closing"],
 )
+@pytest.mark.slow("Stop", "closing")
 def test_it_stops_cleanly_and_back_undoes_the_whole_run(book, stop):
     assert start(book, at_4=lambda: stop(book)) == 4
     assert (picture(book.cells()), book.take_messages()) == (picture(set_life(CELLS, 4, wrap="both")), [])
