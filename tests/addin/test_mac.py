@@ -16,7 +16,8 @@ from lifexl.backends.live import native
 from lifexl.backends.live.book import LiveBook
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import CellError, Formula
-from tests.support import apple_events, books, call_counts, real_excel
+from lifexl.templates.catalogue import THEMES
+from tests.support import apple_events, books, call_counts, needs, real_excel
 from tests.support.excel_model import rules_of
 from tests.support.life import picture, set_life, soup
 from tests.support.needs import rounds
@@ -88,8 +89,10 @@ def test_a_new_workbook_needs_no_system_events(user, excel, tmp_path):
     assert native.add_book(scratch.running_excel()).name == "Book1"
 
 
-def test_every_command_from_a_first_press_on_a_blank_sheet(user, excel, clipboard):
+def test_every_command_from_a_first_press_on_a_blank_sheet(user, excel, clipboard, monkeypatch):
     """The add-in's VBA is not loaded here, so the check's first trial fails, and the rest go on."""
+    if not needs.is_full:
+        monkeypatch.setattr("lifexl.addin.checking.commands.THEMES", THEMES[:1])  # each takes a second
     user.open(books.workbook(CELLS))
     findings = list(check_excel(user.folder / "missing.xlam", user.queue.folder))
     assert [finding.text[:13] for finding in findings if not finding.ok] == ["Step, through"], "\n".join(
