@@ -197,6 +197,7 @@ def test_start_does_not_go_on_in_another_workbook_of_the_same_name(user, excel, 
 
 
 @pytest.mark.parametrize("template", ["classic", "age"])
+@pytest.mark.slow("age")
 def test_the_number_of_apple_events(user, excel, driver, template):
     calls = call_counts.count(user, excel.take_calls, template)
     assert len(calls.warm_step) <= call_counts.MOST_FOR_A_STEP, calls.warm_step

@@ -196,6 +196,7 @@ def test_no_name_for_save_as_loses_the_board(tmp_path, monkeypatch, name, words)
 
 @posix_only
 @pytest.mark.parametrize("ending", [b"q", b"\x03", signal.SIGTERM])
+@pytest.mark.slow("q")
 def test_the_terminal_is_restored(ending):
     import pty
     import termios
