@@ -1,5 +1,5 @@
 Attribute VB_Name = "Animation"
-' Start and Stop. In Excel a loop draws the frames, and between them lets Excel see to your clicks and keys.
+' Start and Stop. In Excel a loop draws the frames, and between them lets Excel handle your clicks and keys.
 '
 ' LibreOffice crashes if a workbook is closed in the middle of such a loop, so there a timer calls AnimationTick.
 ' Excel's timer would not do: it counts whole seconds, and opens a closed workbook again.
@@ -16,7 +16,7 @@ Private mDue As Double, mLastSeen As Double ' Both are times by ClockSeconds.
 Private mAwaitsTick As Boolean
 Private mHasEsc As Boolean
 
-' Excel can end a macro without a word. So the animation counts as running only if it has just been seen to.
+' Excel can end a macro without warning. So the animation counts as running only if its loop ran a moment ago.
 Public Function IsAnimating() As Boolean
     IsAnimating = mIsWanted And WasJustSeen()
 End Function
@@ -58,13 +58,13 @@ Private Sub AwaitTick()
     RunSoon "AnimationTick", mDue - mLastSeen
 End Sub
 
-' Esc is error 18 here, and opens no box.
+' Pressing Esc raises error 18 here, instead of opening Excel's own message box.
 Private Sub Pause()
     mLastSeen = ClockSeconds()
     CatchEsc
     On Error GoTo Interrupted
     DoEvents
-    DoEvents ' A Mac may draw the screen only at the second.
+    DoEvents ' A Mac may not draw the screen until the second DoEvents.
     Exit Sub
 Interrupted:
     If Err.Number = ESC_PRESSED Then StopAnimation
@@ -98,7 +98,7 @@ Failed:
     End If
 End Sub
 
-' A late frame is made up for by the next, but only just.
+' If a frame is late, the next one comes a little early to make up for it.
 Private Sub StepOnTime()
     mSeconds = 1 / ChosenSpeed()
     StepBoard

@@ -124,7 +124,7 @@ Private Function Joined(ByRef entries As Variant) As String
     Joined = Join(entries, " ")
 End Function
 
-' The digits for a row that also holds blanks, or TRUE and FALSE. Anything else is refused.
+' Returns the digits for a row that also holds blanks, or TRUE and FALSE. Anything else is refused.
 Private Function Tidied(ByRef entries As Variant, ByVal r As Long) As String
     Dim entry As Variant, shown As String, digits As String, c As Long
 

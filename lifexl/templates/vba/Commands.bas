@@ -51,7 +51,7 @@ Public Sub Refuse(ByVal reason As String)
     Err.Raise REFUSED, "Life", reason
 End Sub
 
-' For news that needs no answer.
+' Shows a message that needs no answer.
 Public Sub Mention(ByVal news As String)
     Application.StatusBar = "Life: " & news
     mHasStatusBar = True
@@ -66,7 +66,7 @@ Public Function HasBoard(ByVal target As Object) As Boolean
     HasBoard = (StoreNameOf(target) <> "")
 End Function
 
-' The sheet in front, or else the first that has a board.
+' Returns the sheet in front if it has a board, or else the first sheet that has one.
 Private Function SheetInPlay() As Object
     Dim candidate As Object
 

@@ -1,6 +1,6 @@
 Attribute VB_Name = "Dying"
 ' Generations rules, such as Brian's Brain. Under them a live cell (1) that does not survive goes through the states
-' from 2 up, one in each generation, before it is dead (0). Such a dying cell is no neighbour, and cannot be born.
+' from 2 up, one in each generation, before it is dead (0). A dying cell is not counted, and cannot be born.
 '
 ' In a board's text a dying cell is one character, like any other: the Braille character whose number is its state.
 Option Explicit
@@ -8,7 +8,7 @@ Option Private Module
 
 Private Const BRAILLE As Long = 10240
 
-Private mStates As Long, mMostStates As Long ' Of the rule, and of any that the board has had. 0 until they are needed.
+Private mStates As Long, mMostStates As Long ' The rule's states, and the most that the board has had. 0 if unread.
 
 Public Sub ForgetStates()
     mStates = 0
@@ -20,7 +20,7 @@ Public Function StatesOf(ByVal rule As String) As Long
     If InStr(rule, "/C") > 0 Then StatesOf = Val(Mid$(rule, InStr(rule, "/C") + 2))
 End Function
 
-' The next row. It is given as it is now, and as it would be if cells died at once.
+' Returns a row's next generation, given the row as it is now and as it would become if cells died at once.
 Public Function Faded(ByVal before As String, ByVal after As String, ByVal states As Long) As String
     Dim state As Long, c As Long
 
@@ -50,7 +50,7 @@ Public Function HasDying(ByVal digits As String) As Boolean
     HasDying = (Replace(Replace(Replace(digits, "0", ""), "1", ""), "/", "") <> "")
 End Function
 
-' The same text, with that digit for each dying cell.
+' Returns the same text, with the given digit in place of each dying cell.
 Public Function DyingAs(ByVal digits As String, ByVal digit As String) As String
     Dim others As String, character As String
 
@@ -63,7 +63,7 @@ Public Function DyingAs(ByVal digits As String, ByVal digit As String) As String
     DyingAs = digits
 End Function
 
-' The values of a row, with a space between each two, in which each dying cell's number has become its character.
+' Takes a row's values with spaces between them, and replaces each dying cell's number by its character.
 Public Function WithDyingCharacters(ByVal spaced As String) As String
     Dim state As Long
 
@@ -77,7 +77,7 @@ Public Function WithDyingCharacters(ByVal spaced As String) As String
     WithDyingCharacters = spaced
 End Function
 
-' The board's sheet remembers them, so that its dying cells are still known for such under another rule.
+' Stores the number of states in the sheet, so that its dying cells are still recognised after the rule is changed.
 Public Sub RememberStates(ByVal states As Long)
     If states <= 2 Then Exit Sub
     If HasCheckboxes() Then Refuse "A checkbox cannot hold a dying cell, so pick a rule with two states."

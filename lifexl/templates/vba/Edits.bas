@@ -5,7 +5,7 @@ Option Private Module
 
 Private mLastRow As Long, mLastColumn As Long ' The cell of the board that was last clicked.
 
-' So much of the board comes alive, at generation 0.
+' Brings that share of the cells to life at random, and starts again at generation 0.
 Public Sub FillAtRandom(ByVal share As Double)
     Dim digits() As String, r As Long, c As Long
 
@@ -58,7 +58,7 @@ Public Function IsOnBoardOf(ByVal target As Object, ByVal chosen As Object) As B
 NoBoard:
 End Function
 
-' Its top left corner goes at the last cell clicked, or as near as it fits. With no such cell it goes in the middle.
+' Puts a pattern's top left corner at the last cell clicked, or as near as it fits. With no click, it goes in the middle.
 Public Sub PlacePattern(ByVal title As String)
     Dim picture As String, pictures As Variant
     Dim spareRows As Long, spareColumns As Long, above As Long, before As Long
@@ -80,7 +80,7 @@ Public Sub PlacePattern(ByVal title As String)
     Redraw Painted(LiveNow, picture, above, before)
 End Sub
 
-' A board with a smaller one on top, which has so many rows above it and columns before it.
+' Returns a board with a pattern laid over it, the given numbers of rows down and columns across.
 Private Function Painted(ByVal live As String, ByVal picture As String, ByVal above As Long, _
                          ByVal before As Long) As String
     Dim digits As Variant, shown As String
@@ -101,7 +101,7 @@ Private Function Overwritten(ByVal live As String, ByVal place As Long, ByVal di
     Overwritten = Left$(live, place - 1) & digits & Mid$(live, place + Len(digits))
 End Function
 
-' Where in a board's text the cell is that has so many rows above it and columns before it.
+' Returns a cell's position in a board's text, given its row and its column counted from 0.
 Private Function PlaceAfter(ByVal above As Long, ByVal before As Long) As Long
     PlaceAfter = above * (ColumnCount + 1) + before + 1
 End Function

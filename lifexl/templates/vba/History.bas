@@ -10,7 +10,7 @@ Private mStates(1 To MOST_STATES + 1) As String ' Not a Collection, which LibreO
 Private mCount As Long
 Private mOwner As String ' The board that they belong to.
 
-' Called before a change as well as after it, so that what you have typed meanwhile is a change of its own.
+' This is called before a change as well as after it, so that Back can also undo what you typed in between.
 Public Sub RememberBoard()
     Dim owner As String, state As String, i As Long
 
@@ -44,7 +44,7 @@ Public Sub GoBack()
     mCount = mCount - 2 ' RememberBoard then adds the board as it was written.
 End Sub
 
-' The ages as one text, which takes far less memory than their cells' values.
+' Returns the ages as one text, which takes far less memory than their cells' values.
 Private Function Packed(ByVal contents As Variant) As String
     Dim pieces() As String, r As Long
 

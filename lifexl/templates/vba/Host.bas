@@ -20,7 +20,7 @@ Public Function Book() As Object
     Set Book = Application.ThisWorkbook
 End Function
 
-' A list of rows, each a list of the cells' values or of their formulas. Both lists count from 0.
+' Returns a list of rows, each a list of the cells' values or of their formulas. Both lists count from 0.
 ' LibreOffice's own calls for reading and writing cells are over twenty times as fast as its Range.Value.
 Public Function RowsOf(ByVal target As Object, ByVal wantsFormulas As Boolean) As Variant
     Dim found As Variant, contents() As Variant, values() As Variant, r As Long, c As Long
@@ -100,7 +100,7 @@ Public Sub DefineName(ByVal target As Object, ByVal title As String, ByVal refer
     target.Names(title).RefersTo = reference
 End Sub
 
-' In seconds. VBA's Timer counts only whole ones on a Mac and in LibreOffice.
+' Returns the time in seconds. VBA's Timer counts only whole seconds on a Mac and in LibreOffice.
 Public Function ClockSeconds() As Double
     #If LibreOffice Then
         ClockSeconds = GetSystemTicks() / 1000
@@ -128,7 +128,7 @@ Public Sub CatchEsc()
     If Err.Number = ESC_PRESSED Then StopAnimation
 End Sub
 
-' For LibreOffice, whose timer measures from the last whole second. It always leaves a moment to draw the screen.
+' Sets LibreOffice's timer, which measures from the last whole second. A moment is always left to draw the screen.
 Public Sub RunSoon(ByVal macroName As String, ByVal seconds As Double)
     If seconds < 0.004 Then seconds = 0.004
     If seconds > 0.25 Then seconds = 0.25
@@ -137,7 +137,7 @@ Public Sub RunSoon(ByVal macroName As String, ByVal seconds As Double)
     Application.OnTime seconds / 86400, InThisWorkbook(macroName)
 End Sub
 
-' The macro's full name, by which it is found while another workbook is in front.
+' Returns the macro's full name, by which it is found while another workbook is in front.
 ' LibreOffice cannot find a workbook with an apostrophe or the like in its name, and is then given the short one.
 Private Function InThisWorkbook(ByVal macroName As String) As String
     Dim prefix As String
@@ -160,7 +160,7 @@ Public Sub RestoreKeys()
     BindKey "^+k", "LifeKeyToggle"
 End Sub
 
-' Says whether that worked. With no macro, the key does again what it usually does.
+' Binds a key to a macro, and returns whether that worked. With no macro, the key gets its usual meaning back.
 Public Function BindKey(ByVal keyCode As String, ByVal macroName As String) As Boolean
     On Error GoTo Refused ' Excel refuses while another workbook is in Protected View.
     If macroName = "" Then

@@ -23,7 +23,7 @@ Attribute LifeKeyToggle.VB_ProcData.VB_Invoke_Func = "K\n14"
 End Sub
 
 ' The add-in offers each of its own presses here first, so that there is one animation and one history for Back.
-' It keeps the commands that have no button here, and the boards that these macros cannot run.
+' The add-in still handles the commands that have no button here, and the boards that these macros cannot run.
 Public Function LifeTakesPress(ByVal verb As String) As Boolean
     If verb <> "run" Or Not IsAnimating() Then
         If Not CanRun() Then Exit Function

@@ -5,14 +5,14 @@ Option Private Module
 
 Private Const USUAL_SPEED As Double = 15
 
-' What one of a sheet's own names stands for, or "" if it has no such name.
+' Returns what one of a sheet's own names stands for, or "" if it has no such name.
 Public Function NameText(ByVal target As Object, ByVal title As String) As String
     On Error GoTo Undefined
     NameText = target.Names(title).RefersTo
 Undefined:
 End Function
 
-' The cells of that name, or Nothing. This goes by the name's text, since LibreOffice's Range() cannot see such names.
+' Returns the cells of that name, or Nothing. It reads the name's text, because LibreOffice's Range() cannot see it.
 Public Function CellsOrNothing(ByVal target As Object, ByVal title As String) As Object
     Dim reference As String, owner As String
 
@@ -36,7 +36,7 @@ Public Function NamedCells(ByVal title As String) As Object
     Set NamedCells = found
 End Function
 
-' As in B3/S23. A formula of the panel works that out from the rule's name, or from any other spelling.
+' Returns the rule, as in B3/S23. A formula of the panel works that out from the rule's name, or from any other spelling.
 Public Function ChosenRule() As String
     RefreshPanel
     ChosenRule = TextOf("LifeRuleCode")
@@ -46,7 +46,7 @@ Public Function ChosenRule() As String
     End If
 End Function
 
-' Which edges join: none, x, y or both.
+' Returns which edges join: none, x, y or both.
 Public Function ChosenEdges() As String
     Select Case LCase$(TextOf("LifeWrap"))
         Case "dead edges", "none", ""
@@ -63,7 +63,7 @@ Public Function ChosenEdges() As String
     End Select
 End Function
 
-' In generations a second.
+' Returns the speed, in generations a second.
 Public Function ChosenSpeed() As Double
     Dim entry As String
 
@@ -79,7 +79,7 @@ Public Function ShownGeneration() As String
     Set counter = NamedCells("LifeGeneration")
     digits = TextOf("LifeGeneration")
     If VarType(counter.Value) = vbDouble Then
-        If counter.Value = Int(counter.Value) Then digits = Format$(counter.Value, "0") ' Not as in 1E+15.
+        If counter.Value = Int(counter.Value) Then digits = Format$(counter.Value, "0") ' This avoids 1E+15.
     End If
     If counter.HasFormula Or digits Like "*[!0-9]*" Then
         Refuse "The generation in " & counter.Address(False, False) & _

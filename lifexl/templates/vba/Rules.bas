@@ -2,7 +2,7 @@ Attribute VB_Name = "Rules"
 ' One generation of Life: read the board, pad it, count each cell's neighbours, and write it back.
 '
 ' A board is one text, with 1 for a live cell, 0 for a dead one and / between its rows. A blinker is "000/111/000".
-' Under a rule such as Brian's Brain it also has dying cells, which the module Dying sees to.
+' Under a rule such as Brian's Brain it also has dying cells, which the module Dying handles.
 Option Explicit
 Option Private Module
 
@@ -28,7 +28,7 @@ Public Sub StepBoard()
     WriteBoard nextLive, AgesFor(nextLive, 1), Following(GenerationNow), LiveAtStart
 End Sub
 
-' The rows, with one more line on each side of the board, so that a cell at the edge has eight neighbours too.
+' Returns the rows with one more line on each side of the board, so that a cell at the edge has eight neighbours too.
 ' Those lines are dead, unless two edges join. Then each of them is a copy of the opposite edge.
 Private Function Pad(ByVal live As String, ByVal edges As String) As Variant
     Dim inner As Variant, padded() As String, r As Long
@@ -64,7 +64,7 @@ Private Function Added(ByVal first As String, ByVal middle As String, ByVal last
     Added = sums
 End Function
 
-' Every cell is dead, but for those with a count at which the rule lets them live.
+' Returns a row's next generation. A cell is alive if the rule lets it live with its count, and otherwise dead.
 Private Function NextRow(ByVal digits As String, ByVal counts As String, ByRef willLive As Variant) As String
     Dim result As String, total As Long, place As Long
 
@@ -83,7 +83,7 @@ Private Function NextRow(ByVal digits As String, ByVal counts As String, ByRef w
     NextRow = result
 End Function
 
-' Whether a dead cell (0) or a live one (1) will be alive, for each count of its square. A live one counts itself.
+' Returns whether a dead cell (0) or a live one (1) will be alive, for each count of the square of nine round it.
 ' The rule B3/S23 says that a dead cell is born with 3 live neighbours, and that a live one survives with 2 or 3.
 Private Function Outcomes(ByVal rule As String) As Variant
     Dim willLive(0 To 1, 0 To 9) As Boolean, halves As Variant, neighbours As Long

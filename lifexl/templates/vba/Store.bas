@@ -39,7 +39,7 @@ Public Function HasCheckboxes() As Boolean
     HasCheckboxes = (Header(TEMPLATE_NAME) = "checkbox")
 End Function
 
-' It is stored in dots and Os, one row in each cell. "" if there is none.
+' Returns the starting board, or "" if there is none. It is stored in dots and Os, with one row in each cell.
 Public Function StoredStart() As String
     Dim contents As Variant, entry As Variant, pictures() As String, r As Long
 
@@ -61,12 +61,12 @@ Public Function KeepsAges() As Boolean
     KeepsAges = (Header(AGES_ADDRESS) <> "")
 End Function
 
-' As RowsOf gives them. Empty if there are none, or if the board has changed its size since they were written.
+' Returns the ages as a list of rows. It is Empty if there are none, or if the board has changed its size since.
 Public Function StoredAges() As Variant
     If Header(AGES_ADDRESS) = AgesArea().Address(False, False) Then StoredAges = RowsOf(AgesArea(), False)
 End Function
 
-' The ages once the board has become newLive. A cell that is alive both now and then gains so many generations.
+' Returns the ages once the board has become newLive. A cell that stays alive gains the given number of generations.
 Public Function AgesFor(ByVal newLive As String, ByVal gain As Long) As Variant
     Dim result As Variant, stored As Variant, oldAges As Variant, before As Variant, after As Variant
     Dim r As Long, c As Long
@@ -90,7 +90,7 @@ Public Function AgesFor(ByVal newLive As String, ByVal gain As Long) As Variant
     AgesFor = result
 End Function
 
-' The age 0 for every cell.
+' Returns an age of 0 for every cell.
 Public Function NoAges() As Variant
     Dim result() As Double
 
@@ -134,7 +134,7 @@ Public Sub KeepInStore(ByRef newAges As Variant, ByVal newStart As String)
     mStart = newStart
 End Sub
 
-' The name of a board's hidden sheet. It stays the same when the board's own sheet is renamed.
+' Returns the name of a board's hidden sheet. It stays the same when the board's own sheet is renamed.
 Public Function StoreNameOf(ByVal target As Object) As String
     StoreNameOf = Replace(Mid$(NameText(target, "LifeData"), 2), """", "")
 End Function
