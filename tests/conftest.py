@@ -75,7 +75,7 @@ def _is_left_out(item, marker):
 
 
 def pytest_runtest_setup(item):
-    if _is_left_out(item, "slow") or item.path.name == "test_limits.py":
+    if _is_left_out(item, "slow"):
         needs.full_run("is slow")
     # A COM call takes milliseconds under Wine, and CI has half an hour. Linux runs every case.
     is_sampled = needs.is_wine() and not any(map(item.config.getoption, ("--every-case", "--excel")))

@@ -17,7 +17,9 @@ from xml.parsers import expat
 from xml.sax.saxutils import escape
 
 import numpy as np
+import openpyxl
 import pytest
+from openpyxl.styles import Font
 from PIL import Image
 
 import lifexl
@@ -186,6 +188,21 @@ def test_mutated_fills(path):
         spelling = chance.choice([{}, {"painted": True, "dead": "FFFF99"}, {"painted": True, "live": "000000"}])
         worked.append(attempt(path, partial(lifexl.step, **spelling), **spelling))
     assert_both_happened(worked)
+
+
+def test_a_painted_cell_with_a_missing_style_does_not_get_a_new_one(path):
+    cells = np.zeros((8, 8), np.uint8)
+    cells[2, 2:5] = 1
+    sheet = layouts.painted(cells, "B2")
+    sheet["E3"].font, sheet["H8"].number_format = Font(bold=True), "0.0"  # The birth at E3 needs a new style.
+    sheet.parent.save(path)
+    parts = books.parts(path)
+    missing = b'<c r="H8" s="%d"' % len(openpyxl.load_workbook(path)._cell_styles)
+    xml, count = re.subn(rb'<c r="H8" s="\d+"', missing, parts[books.SHEET_PART])
+    books.write_parts(path, parts | {books.SHEET_PART: xml})
+    options = {"range": "B2:I9", "painted": True}
+    assert (count, lifexl.step(path, **options).population) == (1, 3)
+    assert lifexl.show(path, **options).cells.tolist() == set_life(cells).tolist()
 
 
 def test_mutated_tables(path):

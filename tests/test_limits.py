@@ -15,7 +15,7 @@ from tests.support.books import MAIN
 from tests.support.life import soup
 from tests.support.needs import posix_only
 
-pytestmark = posix_only
+pytestmark = [posix_only, pytest.mark.slow]
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 

@@ -1,6 +1,6 @@
 """What becomes of a bounded board: whether it repeats, moves or dies, and when.
 
-plane/fate.py answers the same question on the open plane, with the same `Fate`.
+plane_analysis/fate.py answers the same question on the open plane, with the same `Fate`.
 """
 
 from dataclasses import dataclass, field, replace

@@ -82,7 +82,7 @@ def _extended_populations(fate: Fate, gens: int) -> list[int]:
 
     From that point, each period adds as many cells as the period before it.
     """
-    from lifexl.life.plane.populations import rhythm
+    from lifexl.life.plane_analysis.populations import rhythm
 
     counts = fate.populations[: gens + 1]
     beat = rhythm(np.array(fate.populations)) if fate.name == "grows" else None
@@ -93,8 +93,8 @@ def _extended_populations(fate: Fate, gens: int) -> list[int]:
 
 
 def _fate_on_plane(board: Board, gens: int, progress: Progress | None) -> Fate:
-    from lifexl.life.plane import fate
     from lifexl.life.plane.window import Outside
+    from lifexl.life.plane_analysis import fate
 
     state = board.state
     return fate.find_fate((state.outside or Outside()).whole_plane(state.cells), board.world.rule, gens, progress)

@@ -9,8 +9,8 @@ from lifexl.life.census import by_name
 from lifexl.life.formats import read_pattern
 from lifexl.life.objects import points_of
 from lifexl.life.plane import hashlife
-from lifexl.life.plane.fate import find_fate
 from lifexl.life.plane.quadtree import Plane
+from lifexl.life.plane_analysis.fate import find_fate
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import CONWAY
 from tests.support import needs

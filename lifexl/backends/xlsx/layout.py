@@ -129,9 +129,12 @@ class FileLayout(StoredLayout):
         store, repainter = self._sheet.store, Repainter(self._book)
         pool, unchanged = store.pool, len(paint.fills)
 
+        style_count = len(self._book.styles.formats)
+
         def make(body: int, code: int) -> bytes:
             if code == unchanged:
-                return pool.xml(body)
+                # A damaged file may name a style that it lacks, and that number may now go to a new one.
+                return pool.xml(body) if pool.styles[body] < style_count else pool.restyled(body, 0)
             return pool.restyled(body, repainter.with_fill(pool.styles[body], paint.fills[code]))
 
         store.change(area, np.where(changed, paint.codes, unchanged), make, np.arange(unchanged + 1) == unchanged)

@@ -16,9 +16,9 @@ from lifexl.life.census import MOST_CELLS
 from lifexl.life.engine import Progress
 from lifexl.life.objects import INTERACTION_RANGE, Point, cycle_of_points, groups, moved
 from lifexl.life.plane.hashlife import HashLife, TooMuchWork
-from lifexl.life.plane.parts import Part, lasting_parts
-from lifexl.life.plane.populations import Counts, PopulationCounter, Rhythm, rhythm
 from lifexl.life.plane.quadtree import Plane
+from lifexl.life.plane_analysis.parts import Part, lasting_parts
+from lifexl.life.plane_analysis.populations import Counts, PopulationCounter, Rhythm, rhythm
 from lifexl.life.rules import Rule
 
 GUN, PUFFER = "gun", "puffer"
