@@ -96,7 +96,7 @@ def measure(survey: Survey, found: Candidate, all_found: Sequence[Candidate]) ->
     """Return the facts about `found`. `all_found` is all the candidates from the same source."""
     area, layout, hints = found.area, survey.layout, survey.hints
     widths, heights = layout.column_widths(area), layout.row_heights(area)
-    width, height = np.median(widths), np.median(heights)
+    width, height = _median(widths), _median(heights)
     others = [other for other in all_found if other.live and other.area != area]
     facts = Facts(
         area,
@@ -252,3 +252,9 @@ def _has_matching_formulas(survey: Survey, area: Area) -> bool:
     formulas = survey.cells.where(survey.is_formula[survey.cells.codes])
     same_size = (block for block, count in groups(formulas.rows, formulas.columns) if count == area.size)
     return any(block.shape == area.shape and block != area for block in same_size)
+
+
+def _median(sizes: list[float]) -> float:
+    """Return the median. numpy's would import numpy.ma, which adds a twentieth to the time of a small step."""
+    ranked = sorted(sizes)
+    return (ranked[(len(ranked) - 1) // 2] + ranked[len(ranked) // 2]) / 2
