@@ -98,6 +98,13 @@ def test_a_workbook_that_is_saved_twice_copies_its_rows_from_the_first_file(path
     assert books.parts(path)[SHEET_PART].decode(encoding) == xml.replace(BOARD, first + BOARD + second)
 
 
+def test_the_scan_stops_at_more_rows_than_a_sheet_can_have(path, monkeypatch):
+    for scanner in (cell_store.scan_fast, scan_general):
+        monkeypatch.setattr(scanner, "LAST_ROW", 100)
+    with pytest.raises(lifexl.FileError, match="more rows than Excel allows"):
+        lifexl.show(books.with_sheet_xml(path, '<row r="1"/>' * 101))
+
+
 def test_a_still_board_above_a_table_is_not_saved_again(path):
     block = np.pad(np.ones((2, 2), np.uint8), 3)
     before = books.with_sheet_xml(path, books.rows_xml(block) + table(numbers(400))).read_bytes()

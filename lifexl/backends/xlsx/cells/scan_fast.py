@@ -20,7 +20,7 @@ from lifexl.backends.xlsx.cells.pool import CellXmlPool
 from lifexl.backends.xlsx.cells.rows import CHUNK_BYTES, Scanned, Wrapping
 from lifexl.backends.xlsx.markup import check
 from lifexl.backends.xlsx.package import Damaged
-from lifexl.sheet.area import LAST_COLUMN
+from lifexl.sheet.area import LAST_COLUMN, LAST_ROW
 from lifexl.sheet.values import Codes, distinct_numbers
 
 _ROWS_AT_ONCE = 5000
@@ -53,6 +53,8 @@ def scan(xml: bytes, start: int, pool: CellXmlPool) -> Scanned:
     try:
         for rows in _match_rows(xml, start, pool.prefix):
             openings += map(itemgetter("opening"), rows)
+            if len(openings) > LAST_ROW:  # Stop before they fill the memory. The general scanner says what is wrong.
+                raise Irregular
             _add_rows(found, xml, rows, len(end_tag), pool)
     except Damaged:
         raise Irregular from None
