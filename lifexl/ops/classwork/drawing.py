@@ -8,7 +8,7 @@ from openpyxl.styles import Alignment, Border, Font, Side
 from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
 
-from lifexl.backends.openpyxl import styles as styles
+from lifexl.backends.openpyxl import styles
 from lifexl.life.grid import Grid
 from lifexl.ops.classwork.page import MARGIN_INCHES
 from lifexl.sheet.area import Area, column_letters
