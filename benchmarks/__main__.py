@@ -1,4 +1,4 @@
-"""Print the table of docs/performance.md. Name batch, costs, engine, plane, addin or macros to run only those.
+"""Print the table of docs/performance.md. Name any of PARTS to run only those.
 
 Rows that need LibreOffice, Golly or the classic macro are left out where those are missing.
 """
@@ -9,10 +9,18 @@ import tempfile
 from pathlib import Path
 
 import lifexl
-from benchmarks import addin, batch, costs, engine, macros, plane
+from benchmarks import addin, batch, costs, engine, formulas, macros, plane
 from benchmarks.measure import Table
 
-PARTS = {"batch": batch, "costs": costs, "engine": engine, "plane": plane, "addin": addin, "macros": macros}
+PARTS = {
+    "batch": batch,
+    "costs": costs,
+    "formulas": formulas,
+    "engine": engine,
+    "plane": plane,
+    "addin": addin,
+    "macros": macros,
+}
 
 if not set(sys.argv[1:]) <= set(PARTS):
     sys.exit(__doc__)

@@ -95,6 +95,16 @@ def above_formulas(path: Path, count: int) -> Path:
     return workbook(path, [BOARD + rows((f"><f>{n}+$B$2*2</f><v>{n}</v></c>" for n in range(2, count + 2)), 40)])
 
 
+def with_formulas(path: Path, text: str, is_apart: bool, count: int = 50_000) -> Path:
+    """A board on S1, and a column of formulas below it or on S2. In `text`, {row} is the formula's row, {above} the
+    cell above it, and {cell} a cell of the board.
+    """
+    cells = (f"S1!{get_column_letter(2 + n % 30)}{2 + n // 30 % 30}" for n in range(count))
+    texts = (text.format(row=row, above=f"A{row - 1}", cell=cell) for row, cell in enumerate(cells, 40))
+    column = rows((f"><f>{text}</f><v>7</v></c>" for text in texts), 40, width=1)
+    return workbook(path, [BOARD, column] if is_apart else [BOARD + column])
+
+
 def above_strings(path: Path, count: int) -> Path:
     return workbook(path, [BOARD + rows(map(_shared, range(count)), 40)], [f"Customer {n}" for n in range(count)])
 

@@ -102,7 +102,8 @@ def step(
     `progress` is a function that is called now and then with the number of generations done.
 
     The Result has the board's `cells`, `generation` and `population`. If lifexl refuses, it raises a LifeError and
-    writes nothing. `force=True` goes ahead despite formulas, protection, a signature or an open file.
+    writes nothing. It refuses whatever would lose something, such as a formula in the board, cells outside the window,
+    or a file of yours at `output`. It also stops at protection, a signature or an open file. `force=True` goes ahead.
     """
     gens, request = check_gens(gens), _request(Where(sheet, range, live, dead, painted), rule, wrap, size)
     return change(target, request, lambda board: edit.step(board, gens, _checked_progress(progress)), output, force)
@@ -419,6 +420,7 @@ def export(
     live: str | None = None,
     dead: str | None = None,
     painted: bool = False,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Result:
     """Write a board to the file `out`, as a pattern file, a picture, an animation or a handout.
@@ -447,7 +449,8 @@ def export(
         paths.append(as_path(key))
         outputs.check_key(paths[1], out)
     for path in paths:
-        outputs.check(path, target)
+        outputs.check_not_read(path, target)
+    files = outputs.Outputs(paths, force, [target])
     with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
         made, result = exporting.export(
             board,
@@ -460,16 +463,16 @@ def export(
             blank,
             has_key=key is not None,
         )
-    notes = [note for path, data in zip(paths, made, strict=True) for note in outputs.save(path, [data])]
-    return replace(result, notes=(*result.notes, *notes))
+    return replace(result, notes=(*result.notes, *files.save([[data] for data in made])))
 
 
-def mark(*books: "FilePath | Iterable[FilePath]", output: "FilePath | None" = None) -> "Marks":
+def mark(*books: "FilePath | Iterable[FilePath]", output: "FilePath | None" = None, force: bool = False) -> "Marks":
     """Mark the worksheets or lessons that a class has handed in. No pupil's file is changed.
 
         lifexl.mark("class", output="marks.xlsx")
 
     Each of `books` is a pupil's workbook, or a folder of them. `output` names an .xlsx or a .csv to write the marks to.
+    If you have changed that file since, or it is not lifexl's, it is replaced only with `force=True`.
 
     The result's `pupils` has an entry for each file. A file that cannot be marked does not stop the others: its entry
     has an `error`.
@@ -478,7 +481,7 @@ def mark(*books: "FilePath | Iterable[FilePath]", output: "FilePath | None" = No
 
     groups = (book if isinstance(book, Iterable) and not isinstance(book, str) else [book] for book in books)
     return mark_files(
-        [as_path(name) for group in groups for name in group], None if output is None else as_path(output)
+        [as_path(name) for group in groups for name in group], None if output is None else as_path(output), force
     )
 
 
@@ -495,6 +498,7 @@ def analyze(
     live: str | None = None,
     dead: str | None = None,
     painted: bool = False,
+    force: bool = False,
     progress: Progress | None = None,
 ) -> Analysis:
     """Find out what becomes of a board: whether it dies, goes still, oscillates, moves, settles or grows.
@@ -514,13 +518,14 @@ def analyze(
             raise UsageError(
                 f"The chart goes in a workbook, so end {chart} in .xlsx.", "For its figures alone, use .csv"
             )
-        outputs.check(as_path(chart), target)
+        outputs.check_not_read(as_path(chart), target)
+        files = outputs.Outputs([as_path(chart)], force, [target])
     with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
         analysis = analysing.analyze(board, gens, _checked_progress(progress))
     if chart is not None:
         from lifexl.ops.files.chart import chart_file
 
-        notes = outputs.save(as_path(chart), chart_file(as_path(chart), analysis))
+        notes = files.save([chart_file(as_path(chart), analysis)])
         return replace(analysis, notes=(*analysis.notes, *notes))
     return analysis
 

@@ -24,6 +24,7 @@ from lifexl.messages import PLAIN
 from lifexl.ops import edit
 from lifexl.ops.formulas.counter import CounterBoard
 from lifexl.ops.result import Result
+from lifexl.sheet.protocol import Obstacle
 from lifexl.sheet.values import shown
 from lifexl.templates.kinds import Kind, kind_of
 from lifexl.templates.theme import Theme
@@ -54,7 +55,7 @@ class Session:
 
     def open(self, address: str | None = None, is_running: bool = False, may_move: bool = False) -> Board:
         """Read the sheet's board. If the workbook stores no generation and start, take them from the history."""
-        board = self.sheet.board(address, may_move)
+        board = replace(self.sheet.board(address, may_move), ask=self._confirm_loss, has_generation=True)
         cells = board.state.cells
         if not is_running:
             self.history.match(cells, self.sheet.is_saved)
@@ -111,6 +112,9 @@ class Session:
         self.agreed.add(question)
         _live_sheet(board).check_unedited()  # the box opens only after any edit has ended, so the cells may be new
 
+    def _confirm_loss(self, board: Board, loss: Obstacle) -> None:
+        self.confirm(board, f"The board {board.label} {loss.cause}.\n\nGo ahead?")
+
     def _confirm_change(self, board: Board) -> None:
         """Refuse a board that may not be changed, and ask before replacing any formula."""
         self._confirm_generation_change(board)
@@ -128,7 +132,7 @@ class Session:
         """Refuse a board that may not be changed, and ask before replacing a formula in its Generation cell."""
         board.check()
         for obstacle in board.record.formula_obstacles([names.GENERATION]) if board.record else ():
-            self.confirm(board, f"The board {board.label} {obstacle.cause}.\n\nGo ahead?")
+            self._confirm_loss(board, obstacle)
 
     def change(
         self,
@@ -238,7 +242,7 @@ class Session:
         elif board.formulas:
             self.confirm(board, f"{board.label} holds formulas ({board.formulas}).\n\nGo back, and lose them?")
         state = replace(snapshot.state, ages=None) if board.state.ages is None else snapshot.state.with_ages()
-        result = edit.put(board, state, snapshot.block)
+        result = edit.put(replace(board, extra=None), state, snapshot.block)
         self.history.drop_last_change()
         self.history.note(str(board.area), state)
         if not board.is_guessed or not replace(board, found=snapshot.block).has_blanks:

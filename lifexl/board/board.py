@@ -3,6 +3,7 @@
 opening.py finds and reads a board.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, first_few
+from lifexl.life.dying import drop_extra_states
 from lifexl.life.engine import Progress
 from lifexl.life.grid import Grid
 from lifexl.life.world import World
@@ -55,8 +57,12 @@ class Board:
     stands_for_plane: bool = False
     # The board is a pattern that was given no size, so lifexl chooses how much of the plane to show.
     is_unsized: bool = False
-    # Notes on dying cells that were read as dead, because the rule lacks their states.
-    dropped: tuple[str, ...] = ()
+    # The dying cells whose states the rule lacks, if there are any. They are dead in `state`.
+    extra: Grid | None = None
+    # False if the file does not say which generation this is. The generations are then counted from 0.
+    has_generation: bool = False
+    # Puts a loss to the user before `force` overrides it, and raises if the answer is no. Only the add-in can ask.
+    ask: "Callable[[Board, Obstacle], None] | None" = None
     # The error to raise if the cells may never be written, as in a workbook of formulas.
     read_only: BoardError | None = None
 
@@ -92,6 +98,11 @@ class Board:
     def subject(self) -> str:
         """The workbook and the range, as an error message names them."""
         return f"{self.sheet.book.title}: {self.label}"
+
+    @property
+    def dropped(self) -> tuple[str, ...]:
+        """A note on the `extra` cells, if there are any."""
+        return () if self.extra is None else tuple(drop_extra_states(self.world.rule, self.extra)[1])
 
     @property
     def all_notes(self) -> tuple[str, ...]:
@@ -140,6 +151,13 @@ class Board:
             obstacles.append(Obstacle(cause, (), f"formulas in the board ({self.formulas}) were replaced by values"))
         return check_obstacles(obstacles, self.subject, self.force)
 
+    def allow(self, losses: list[Obstacle]) -> list[str]:
+        """Raise unless the user has accepted these `losses`. Return a note on each."""
+        if self.ask:
+            for loss in losses:
+                self.ask(self, loss)
+        return check_obstacles(losses, self.subject, self.force)
+
     def advanced(self, gens: int, progress: Progress | None = None) -> State:
         """Return the state `gens` generations on, in the board's own world. Nothing is written."""
         return self.state.advanced(gens, self.world, progress)
@@ -163,7 +181,7 @@ class Board:
             self.spelling.write(self.sheet, self.area, state.cells)
         else:
             self.sheet.write(self.area, block)
-        names.remember_states(self.sheet, self.world.rule.states)
+        names.remember_rule(self.sheet, self.world.rule)
         if self.record:
             self.record.save(state, plane)
 

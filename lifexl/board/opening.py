@@ -17,7 +17,8 @@ from lifexl.board.stored import names
 from lifexl.board.stored.moved import check_not_moved
 from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, UsageError
-from lifexl.life import dying
+from lifexl.life.dying import split_by_rule
+from lifexl.life.rule_text import rule_name
 from lifexl.life.rules import CONWAY
 from lifexl.life.world import NO_OVERRIDES, PartialWorld
 from lifexl.messages import Option, Remedy
@@ -89,7 +90,12 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
         cells = np.zeros(area.shape, np.uint8)
     else:
         cells = read_values(plain, area, spelling, f"{sheet.book.title}: {label(sheet.name, area)}")
-    cells, dropped = (cells, []) if dying_cells is None else dying.drop_extra_states(rule, cells | dying_cells)
+    extra = None
+    if dying_cells is not None and (highest := dying_cells.max()):
+        if world.rule is None and (last := names.dying_rule(sheet)) and last.states > highest:
+            world, rule = world._replace(rule=last), last
+            notes += (f"the board has dying cells, so it goes on under the rule that left them, {rule_name(last)}",)
+        cells, extra = split_by_rule(rule, cells | dying_cells)
 
     state = State(cells)
     if record:
@@ -112,7 +118,8 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
         notes,
         force,
         place.doubt,
-        dropped=tuple(dropped),
+        extra=extra,
+        has_generation=record is not None and names.GENERATION in record.places,
     )
 
 

@@ -69,7 +69,16 @@ def run(arguments: list[str]) -> int:
         if _is_closed_pipe(error):
             return _leave_closed_pipe()
         return _fail(f"{error.filename or 'The output'}: {error.strerror or error}. Check it and try again.", 1)
+    finally:
+        _remove_expired_copies()
     return status if isinstance(status, int) else 0
+
+
+def _remove_expired_copies() -> None:
+    """Keep undo's time limit even if lifexl is only used to look at things."""
+    from lifexl.storage import undo
+
+    undo.remove_expired()
 
 
 def _is_closed_pipe(error: OSError) -> bool:

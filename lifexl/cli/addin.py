@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from lifexl.cli import options
-from lifexl.cli.output import print_json
+from lifexl.cli.output import note, print_json
 from lifexl.errors import UsageError
 
 _keys = click.option(
@@ -34,18 +34,20 @@ def addin() -> None:
 @addin.command()
 @click.option("-o", "--output", metavar="FILE", required=True, help="Where to write it, such as lifexl.xlam.")
 @_keys
+@options.replaces
 @options.as_json
-def build(output: str, keys: tuple[str, ...], as_json: bool) -> None:
+def build(output: str, keys: tuple[str, ...], force: bool, as_json: bool) -> None:
     """Write the add-in for this computer, without installing it."""
     from lifexl.addin.packaging.install import addin_for, chosen_keys
     from lifexl.addin.settings import Places
-    from lifexl.storage import undo
+    from lifexl.storage.outputs import Outputs
     from lifexl.templates.shortcuts import DEFAULT_KEYS
 
     if not output.lower().endswith(".xlam"):
         raise UsageError(f"Excel knows an add-in by its ending, so end {output} in .xlam.")
     chosen = chosen_keys(keys, dict(DEFAULT_KEYS))
-    undo.save(Path(output), [addin_for(Places.here(), sys.executable, chosen)])
+    for text in Outputs([Path(output)], force).save([[addin_for(Places.here(), sys.executable, chosen)]]):
+        note(text)
     _print_outcome(f"Built {output}, which runs {sys.executable}", as_json, path=output, keys=chosen)
 
 

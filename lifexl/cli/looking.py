@@ -23,7 +23,7 @@ _boards = click.argument("targets", metavar=f"{_ANY_BOARD}...", nargs=-1, requir
 @options.reads
 def show(targets: tuple[str, ...], as_json: bool, **given: Any) -> int:
     """Draw each board in the terminal."""
-    return many_files.each_file(targets, given, as_json, lifexl.show, draw)
+    return many_files.each_file(targets, given, as_json, lifexl.show, draw, is_looking=True)
 
 
 @command
@@ -35,6 +35,7 @@ def show(targets: tuple[str, ...], as_json: bool, **given: Any) -> int:
 @click.option("--frame-ms", type=int, metavar="MS", help="Milliseconds per frame of a GIF.  [default: 100]")
 @click.option("--blank", is_flag=True, help="Make a worksheet: a handout with empty boards for pupils to fill in.")
 @click.option("--key", metavar="KEY.xlsx", help="Put a worksheet's answers here.  [default: on its second sheet]")
+@options.replaces
 @options.world
 @options.size
 @options.reads
@@ -57,13 +58,14 @@ def export(as_json: bool, **given: Any) -> None:
 @command
 @options.books
 @click.option("-o", "--output", metavar="MARKS", help="Write the marks to this .xlsx or .csv.")
+@options.replaces
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each file.")
-def mark(books: tuple[str, ...], output: str | None, as_json: bool) -> int:
+def mark(books: tuple[str, ...], output: str | None, force: bool, as_json: bool) -> int:
     """Mark the worksheets or lessons that a class has handed in.
 
     Each BOOK is a pupil's workbook, or a folder of them. No pupil's file is changed.
     """
-    marks = lifexl.mark(many_files.expanded(books), output=output)
+    marks = lifexl.mark(many_files.expanded(books), output=output, force=force)
     for pupil in marks.pupils:
         error = COMMAND_LINE.say(pupil.error or "")
         if error:
@@ -86,13 +88,19 @@ def mark(books: tuple[str, ...], output: str | None, as_json: bool) -> int:
 @_boards
 @options.gens("How many generations to look ahead. If you give it, --chart covers them all.  [default: 10000]")
 @click.option("--chart", metavar="OUT", help="Write each generation's population to an .xlsx, with a chart, or a .csv.")
+@options.replaces
 @options.world
 @options.size
 @options.reads
 def analyze(targets: tuple[str, ...], as_json: bool, **given: Any) -> int:
     """Say whether each board dies, goes still, oscillates, moves, settles or grows."""
     return many_files.each_file(
-        targets, given, as_json, lifexl.analyze, lambda analysis: click.echo(COMMAND_LINE.say(analysis.summary))
+        targets,
+        given,
+        as_json,
+        lifexl.analyze,
+        lambda analysis: click.echo(COMMAND_LINE.say(analysis.summary)),
+        is_looking=True,
     )
 
 

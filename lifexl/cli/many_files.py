@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +10,7 @@ from lifexl.cli import options
 from lifexl.cli.output import print_error, print_json, progress_bar, report
 from lifexl.cli.wording import COMMAND_LINE
 from lifexl.errors import LifeError, UsageError
-from lifexl.messages import Option
+from lifexl.messages import Option, Remedy
 
 if TYPE_CHECKING:
     from lifexl.ops.result import Result
@@ -28,18 +29,32 @@ def expanded(arguments: Sequence[str]) -> list[str]:
     return list(names.values())
 
 
+def _check_are_files(names: Sequence[str], given: dict[str, Any], is_looking: bool) -> None:
+    """Refuse an argument that was meant for an option, as in `step book.xlsx 5`, before any file is changed."""
+    for name in (name for name in names if len(names) > 1 and not os.path.lexists(name)):
+        if "gens" in given and re.fullmatch(r"[\d_.,^e+]*\d", name) and name[0].isdigit():
+            raise UsageError(
+                f"{name} is not a file.", Remedy("For that many generations, write ", Option("gens", name))
+            )
+        if not is_looking and not re.search(r"\.[^\W\d]\w*$|[*?]", name):
+            raise UsageError(f"{name} is not a file.", "If it is the value of an option, put the option before it")
+
+
 def each_file(
     arguments: Sequence[str],
     given: dict[str, Any],
     as_json: bool,
     operation: Callable[..., "Result"],
     picture: Callable[[Any], object] | None = None,
+    is_looking: bool = False,
 ) -> int:
     """Call `operation` on each file with the options `given`, print each result, and return the exit status.
 
-    `picture` is called with each result before its line is printed.
+    `picture` is called with each result before its line is printed. A command that `is_looking` changes no file, and
+    takes patterns too.
     """
     names = expanded(arguments)
+    _check_are_files(names, given, is_looking)
     is_many = names != list(arguments) or len(names) > 1
     for option in ("output", "chart"):
         if len(names) > 1 and given.get(option) is not None:

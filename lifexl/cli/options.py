@@ -55,6 +55,8 @@ books = click.argument("books", metavar="BOOK...", nargs=-1, required=True)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the result as one JSON object.")
 
+replaces = click.option("--force", is_flag=True, help="Replace a file that is yours, has been changed, or is open.")
+
 size = click.option("--size", metavar="WxH", help="Columns x rows of the board that a pattern is put on.")
 
 world = _together(
@@ -87,5 +89,5 @@ reads = _together(
 changes = _together(
     reads,
     click.option("-o", "--output", metavar="OUT", help="Save as OUT, and leave BOOK as it is."),
-    click.option("--force", is_flag=True, help="Go ahead despite formulas, protection, a signature or an open file."),
+    click.option("--force", is_flag=True, help="Go ahead even if something would be lost, or OUT is a file of yours."),
 )

@@ -67,14 +67,22 @@ def _without(cells: Any, others: Any) -> Any:
     return cells ^ cells & others
 
 
+def split_by_rule(rule: Rule, cells: Grid) -> tuple[Grid, Grid | None]:
+    """Return the cells whose states `rule` has, and those whose states it lacks, or None if there are none."""
+    if cells.max(initial=0) < rule.states:
+        return cells, None
+    kept = cells * (cells < rule.states)
+    return kept, cells - kept
+
+
 def drop_extra_states(rule: Rule, cells: Grid) -> tuple[Grid, list[str]]:
     """Return `cells` with every state that `rule` lacks made dead, and a note if there were any such cells."""
-    if cells.max(initial=0) < rule.states:
-        return cells, []
-    is_kept = cells < rule.states
-    count = cells.size - np.count_nonzero(is_kept)
+    kept, extra = split_by_rule(rule, cells)
+    if extra is None:
+        return kept, []
+    count = np.count_nonzero(extra)
     what = "1 dying cell counts" if count == 1 else f"{count:,} dying cells count"
-    return cells * is_kept, [f"{what} as dead, because the rule {rule} has only {rule.states} states"]
+    return kept, [f"{what} as dead, because the rule {rule} has only {rule.states} states"]
 
 
 def as_bytes(cells: Grid) -> bytes:

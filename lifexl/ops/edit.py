@@ -9,20 +9,18 @@ from dataclasses import replace
 import numpy as np
 
 from lifexl.board.board import Board
-from lifexl.board.finding.place import Place, listed
-from lifexl.board.opening import read_board
+from lifexl.board.finding.place import listed
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.errors import UsageError
 from lifexl.life import dying
 from lifexl.life.engine import Progress
 from lifexl.life.rules import OPEN
-from lifexl.life.world import PartialWorld
 from lifexl.messages import Command, Note, Option, Remedy
-from lifexl.ops.cells import changes
-from lifexl.ops.cells.outside import outside_notes
+from lifexl.ops.cells import changes, losses
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
+from lifexl.sheet.protocol import Obstacle
 from lifexl.sheet.values import Block
 
 _MISREAD = "could not be found again with the same edges, or with the same cells alive,"
@@ -44,6 +42,7 @@ def status(board: Board, state: State | None = None, notes: Iterable[str] = ()) 
         origin=state.origin(board.world),
         notes=tuple(dict.fromkeys((*board.all_notes, *notes))),
         spelling=board.spelling.name,
+        has_generation=board.has_generation,
         cells=state.cells,
     )
 
@@ -69,9 +68,11 @@ def in_view(board: Board, state: State) -> State:
 def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
     """Advance the board. No cell is written if the board was empty and stays empty."""
     board = steppable(board)
-    notes = board.check()
+    notes = board.check() + board.allow(losses.extra_states(board))
     state = in_view(board, board.advanced(gens, progress))
-    if not (board.state.population or state.population or board.read_only):  # formulas still need their Generation set
+    notes += board.allow(losses.dropped_by_edges(board, state) + losses.nowhere_to_keep(board, state))
+    is_empty = not (board.state.population or state.population or board.dropped)
+    if is_empty and not board.read_only:  # formulas still need their Generation set
         if board.record:
             board.record.save(state)
         return status(board, state, [*(notes if board.record else ()), *edge_notes(board, gens)])
@@ -85,7 +86,7 @@ def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
         )
     board.store(state)
     notes += record_range(board) if should_record else []
-    return status(board, state, [*notes, *outside_notes(board, state), *edge_notes(board, gens)])
+    return status(board, state, [*notes, *losses.outside_notes(board, state), *edge_notes(board, gens)])
 
 
 def _plan_next_run(board: Board, state: State) -> tuple[list[Option], bool]:
@@ -126,14 +127,17 @@ def edge_notes(board: Board, gens: int) -> list[str]:
 
 def put(board: Board, state: State, block: Block | None = None) -> Result:
     """Check the board, and store `state` in it. A `block` gives the exact values to write in the cells."""
-    cells, dropped = dying.drop_extra_states(board.world.rule, state.cells)
-    notes, state = [*board.check(), *dropped], replace(state, cells=cells)
+    notes = board.check()
     options, should_record = _plan_next_run(board, state) if block is None else ([], False)
+    obstacles = losses.extra_states(board) + losses.nowhere_to_keep(board, state)
     if options:
-        notes.append(Note(f"the board {_MISREAD.rstrip(',')}", Remedy("give ", *listed(options), " from now on")))
+        say_it = Remedy("Say what the board is, with ", *listed(options))
+        note = Note(f"the board {_MISREAD.rstrip(',')}", Remedy("give ", *listed(options), " from now on"))
+        obstacles.append(Obstacle(f"{_MISREAD} after this change", (say_it,), note))
+    notes += board.allow(obstacles)
     board.store(state, block)
     notes += record_range(board) if should_record else []
-    return status(board, state, [*notes, *outside_notes(board, state)])
+    return status(board, state, [*notes, *losses.outside_notes(board, state)])
 
 
 def reset(board: Board) -> Result:
@@ -147,17 +151,16 @@ def reset(board: Board) -> Result:
         )
     if start is None:
         raise board.refusal("has lost its starting board.", "Type 0 as the generation to start from here")
-    start, dropped = dying.drop_extra_states(board.world.rule, start)
-    board = replace(board, dropped=tuple(dropped))
     if board.state.start_outside or board.world.is_open:
-        return put(board, changes.restarted_on_plane(board.state, start))
+        start, extra = dying.split_by_rule(board.world.rule, start)
+        return put(replace(board, extra=extra), changes.restarted_on_plane(board.state, start))
     cells = np.zeros_like(board.state.cells)  # the board may have been resized since
     kept = start[: len(cells), : cells.shape[1]]
     if np.count_nonzero(kept) < np.count_nonzero(start):
         size = f"{start.shape[1]}x{start.shape[0]}"
         raise board.refusal(f"is too small for its starting board, which is {size}.", "Make it that size again")
     cells[: len(kept), : kept.shape[1]] = kept
-    return put(board, board.state.restarted(cells))
+    return put(replace(board, extra=None), board.state.restarted(cells))
 
 
 def steppable(board: Board) -> Board:
@@ -179,16 +182,13 @@ def editable(board: Board, addresses: Sequence[str]) -> Board:
 
 
 def with_dying_cells(board: Board) -> Board:
-    """Return `board` with the dying cells that were read as dead, if its workbook stores no rule.
+    """Return `board` with the dying cells that its rule lacks, because an edit runs no rule and must not erase them.
 
-    Such a board is read under Conway's rule by default. An edit runs no rule, so it must not erase those cells.
+    The open plane cannot hold them, so there they are left out.
     """
-    if board.record or not board.dropped:
+    if board.extra is None or board.world.is_open or board.state.outside:
         return board
-    rule = replace(board.world.rule, states=names.most_states(board.sheet))
-    place = Place(board.sheet, board.area, board.how, board.notes, doubt=board.doubt)
-    again = read_board(place, board.where, force=board.force, world=PartialWorld(rule, board.world.wrap))
-    return replace(board, state=replace(board.state, cells=again.state.cells), world=again.world, dropped=())
+    return replace(board, state=replace(board.state, cells=board.state.cells | board.extra).with_start(), extra=None)
 
 
 def fill(

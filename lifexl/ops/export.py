@@ -12,7 +12,7 @@ from lifexl.life.engine import Progress
 from lifexl.life.formats import plaintext, rle
 from lifexl.messages import Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.cells.outside import live_cells
+from lifexl.ops.cells.losses import live_cells
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.templates.board_theme import theme_of

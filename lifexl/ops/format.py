@@ -1,6 +1,7 @@
 """The format operation: give a board a template's look, a panel and a record."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,17 +14,19 @@ from lifexl.board.spelling.values import DIGITS
 from lifexl.board.stored import names
 from lifexl.board.stored.hidden_sheet import Words
 from lifexl.board.stored.record import Record, has_record
-from lifexl.errors import UsageError, first_few
+from lifexl.errors import BoardError, UsageError, first_few
+from lifexl.life.world import NO_OVERRIDES
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
+from lifexl.ops.cells import losses
 from lifexl.ops.cells.guard import Guard, covered
-from lifexl.ops.cells.outside import live_cells
+from lifexl.ops.cells.readers import Readers
 from lifexl.ops.cells.reframing import clear, reframed, vacated
 from lifexl.ops.result import Result
+from lifexl.ops.styling import effects
 from lifexl.ops.styling.apply_style import apply_style
 from lifexl.ops.styling.macros import fresh_copy_remedy
 from lifexl.ops.styling.panel_place import place_panel
-from lifexl.ops.styling.references import describe_references
 from lifexl.sheet.area import LAST_ROW, Area
 from lifexl.sheet.values import Cells, shown
 from lifexl.templates import panel as panels
@@ -68,6 +71,7 @@ def format_board(
     if not has_record(sheet):
         sheet.book.check_can_add_sheet()
     taken = _check_names(board, theme, kind)
+    _check_can_run(board, record, kind)
     notes += check_obstacles(record.formula_obstacles((*_SETTINGS, *names.FIGURES)), board.subject, board.force)
     notes += _lost_record_notes(board, record, theme, is_resized=bool(former))
     state = board.state.with_ages() if theme.keeps_ages else replace(board.state, ages=None)
@@ -81,12 +85,20 @@ def format_board(
     guard = Guard(sheet, [area, *old_cells, *vacated_areas], [area, *filter(None, [old_area])], vacated_areas)
     users_cells, vacated_fills = guard.values, [(cells, *guard.fills_in(cells)) for cells in vacated_areas]
     lines, spare_words = _in_users_words(panels.lines(theme, kind, keys), old, record)
-    panel = Panel(
-        theme, lines, place_panel(board, guard, len(lines), None if former else old_area), kind, not has_old_macros
-    )
+    own_cells = [area, *old_cells]
+    readers = Readers(sheet, own_cells, following=[names.BOARD, *(line.name for line in lines if line.name)])
+    place = place_panel(board, guard, readers, len(lines), None if former else old_area)
+    panel = Panel(theme, lines, place, kind, not has_old_macros)
     notes += check_obstacles(sheet.obstacles(panel.area), f"{sheet.book.title}: the panel at {panel.area}", board.force)
-    notes += _stale_reference_notes(record, panel, users_cells)
     block = panel.block(area, state, board.world, {**record.thresholds(), names.SPEED: record.speed()})
+    spelled, board_readers = theme.spelling.block(state.cells), Readers(sheet, own_cells)
+    notes += board.allow(
+        losses.extra_states(board)
+        + effects.of_replacing_record(board, record)
+        + effects.of_panel(readers, record, old, panel, block)
+        + effects.of_spelling(board, kind, spelled, former, board_readers, theme.spelling.name)
+    )
+    spelled = spelled if former else effects.with_blanks_kept(board, spelled, board_readers)
 
     # Nothing has been written so far. The styles go first, then the values, then the record.
     holds_little_else = len(users_cells.rows) <= 10 and _are_all_near(users_cells, area.joined(panel.area))
@@ -101,16 +113,16 @@ def format_board(
         if (is_users := is_users & ~covered(cells, [panel.area])).any():
             sheet.layout.repaint(cells, paint, is_users)
     notes += _narrow_column_notes(area, users_cells, (former or area) if board.record else None)
-    notes += _respell(board, theme, kind, users_cells)
+    notes += _respell(board)
     abandoned = (*old_cells, *vacated_areas)
     clear(sheet, [cells for cells in abandoned if not (panel.area.covers(cells) or area.covers(cells))])
     sheet.write(panel.area, block)
-    sheet.write(area, theme.spelling.block(state.cells))
+    sheet.write(area, spelled)
     places = {names.BOARD: area, names.PANEL: panel.area, **panel.cells}
     for name in (names.BOARD, names.PANEL, *names.PANEL_CELLS):
         if name not in taken:
             names.define(sheet, name, places.get(name))
-    names.remember_states(sheet, theme.states)
+    names.remember_rule(sheet, board.world.rule)
     record.hidden.save(state, plane, theme.name)
     record.hidden.save_spare_words(spare_words)
     if put_away := [repr(label or text) for key, (label, text) in spare_words.items() if key in old.words]:
@@ -118,10 +130,10 @@ def format_board(
         notes.append(f"this panel has no line for your words {listed}, which are kept for when it has")
     notes += filter(None, [theme.caveat(board.world), cannot_run(kind, board.world)])
     if state.out_of_sight and not board.world.is_open:
-        notes.append(f"the next step drops {live_cells(state.out_of_sight)} outside the window")
+        notes.append(losses.beyond_the_edges(board, state))
     notes += [f"the name {name} is your own, so the panel does without it" for name in sorted(taken & set(places))]
-    formatted = replace(board, spelling=theme.spelling, notes=() if board.record and not former else board.notes)
-    return edit.status(formatted, state, notes)
+    board = replace(board, notes=() if board.record and not former else board.notes)
+    return edit.status(replace(board, spelling=theme.spelling, has_generation=True), state, notes)
 
 
 def _with_covered_record(board: Board) -> Board:
@@ -155,13 +167,25 @@ def _check_names(board: Board, theme: Theme, kind: Kind) -> set[str]:
     return taken
 
 
+def _check_can_run(board: Board, record: Record, kind: Kind) -> None:
+    """Refuse to store a rule or edges that the workbook's own macros cannot run, unless its panel has them already."""
+    if reason := cannot_run(kind, board.world):
+        with suppress(BoardError):
+            if record.world(NO_OVERRIDES).completed() == board.world:
+                return
+        option = Option("wrap" if board.world.rule.counts_all_eight else "rule")
+        plain = Command("new", ("NEW.xlsx",), (Option("pattern", board.sheet.book.title), option))
+        raise UsageError(
+            f"{reason[0].upper()}{reason[1:]}.",
+            Remedy("Choose another ", option),
+            Remedy("put the board in a workbook with no macros, with ", plain),
+        )
+
+
 def _lost_record_notes(board: Board, record: Record, theme: Theme, is_resized: bool) -> list[str]:
     """Return notes on what the workbook has stored so far, and will lose by being formatted."""
-    if not has_record(board.sheet):
-        return []
     if board.record is None:
-        old = record.places.get(names.BOARD)
-        return [f"this is a new board, so the generation, the start and the ages of the one at {old} are dropped"]
+        return []
     notes = []
     if record.lost():
         notes.append(f"the panel had lost its cells for {', '.join(record.lost())}, which now start afresh")
@@ -171,15 +195,6 @@ def _lost_record_notes(board: Board, record: Record, theme: Theme, is_resized: b
     if (record.hidden.loses_ages(board.area.shape) and not is_resized) or (had_ages and not theme.keeps_ages):
         notes.append("the cells' ages are dropped")
     return notes
-
-
-def _stale_reference_notes(record: Record, panel: Panel, users_cells: Cells) -> list[str]:
-    """Return a note on the user's formulas and other references to cells of the panel that have now moved."""
-    moved = [cell for name, cell in record.panel.places.items() if panel.cells.get(name) != cell]
-    moved += [cell._replace(left=max(1, cell.left - 1)) for cell in moved]  # with their labels
-    found = describe_references(record.sheet, Area.joined(*moved), users_cells) if moved else ""
-    cause = f"the panel's cells have moved, but not the addresses in {found}"
-    return [Note(cause, f"use their names there, such as {names.POPULATION}, which follow them")] if found else []
 
 
 def _narrow_column_notes(area: Area, users_cells: Cells, already_narrow: Area | None) -> list[str]:
@@ -199,28 +214,18 @@ def _narrow_column_notes(area: Area, users_cells: Cells, already_narrow: Area | 
     return [note] if shared else []
 
 
-def _respell(board: Board, theme: Theme, kind: Kind, users_cells: Cells) -> list[str]:
-    """Prepare for the board to take the theme's spelling, and return notes on what that may break.
+def _respell(board: Board) -> list[str]:
+    """Prepare for the board to take the theme's spelling, and return a note if it has been in marks or paint.
 
     A painted board's paint is removed here, because it would no longer follow the cells.
     """
     if isinstance(board.spelling, PaintSpelling):
         board.spelling.write(board.sheet, board.area, np.zeros_like(board.state.cells))
-    notes: list[str] = []
-    if board.spelling.name not in ("digits", "booleans") or board.where.hints != Hints():
-        options = replace(board.where, sheet=None, range=None)
-        what = "the paint is" if board.is_painted else "the marks are"
-        notes.append(Note(f"{what} now 1s and 0s", *([options.leave_out()] if options != Where() else [])))
-    if board.spelling.name != theme.spelling.name and not board.is_painted:
-        found = describe_references(board.sheet, board.area, users_cells)
-        notes += [f"the board now holds {theme.spelling.name}, so check what reads it: {found}"] * bool(found)
-    book = board.sheet.book
-    has_own_macros = kind is not Kind.MACROS and book.may_have_macros() and not book.title.lower().endswith(".xlsx")
-    if has_own_macros and board.spelling.name != theme.spelling.name and board.state.cells.any():
-        notes.append(
-            f"the workbook's own macros may look for the board's old {board.spelling.name}, and no longer work"
-        )
-    return notes
+    if board.spelling.name in ("digits", "booleans") and board.where.hints == Hints():
+        return []
+    options = replace(board.where, sheet=None, range=None)
+    what = "the paint is" if board.is_painted else "the marks are"
+    return [Note(f"{what} now 1s and 0s", *([options.leave_out()] if options != Where() else []))]
 
 
 def _are_all_near(cells: Cells, area: Area) -> bool:

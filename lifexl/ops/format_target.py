@@ -8,12 +8,13 @@ from pathlib import Path
 
 from lifexl.board.board import Board
 from lifexl.errors import UsageError
-from lifexl.messages import Option, Remedy
-from lifexl.ops.cells.outside import live_cells
+from lifexl.messages import Command, Option, Remedy
+from lifexl.ops.cells.losses import live_cells
 from lifexl.ops.files.saving import change
 from lifexl.ops.format import format_board
 from lifexl.ops.result import Result
 from lifexl.ops.styling.macros import FOR_BUTTONS, add_macros, check_macro_suffix, no_macros_notes
+from lifexl.sheet.protocol import Obstacle
 from lifexl.storage.targets import FilePath, Request, Target, as_path, is_path
 from lifexl.templates.board_theme import theme_of
 from lifexl.templates.kinds import check_world, chosen_kind
@@ -43,16 +44,23 @@ def format_target(
 def _with_macros(board: Board, theme: Theme | None, out: Path) -> tuple[Board, list[str]]:
     """Add the macros to the board's workbook, and return the board and notes.
 
-    Live cells outside the window are dropped, because the macros know only the board's own cells.
+    The macros know only the board's own cells, so any outside the window would be lost.
     """
     if board.read_only:
         raise board.read_only
     theme = theme or theme_of(board)
     check_world(board.world, theme, chosen_kind(theme, macros=True))
-    notes, state = add_macros(board.sheet, out), board.state
-    dropped = {
-        "the window": state.out_of_sight,
-        "the starting board": state.start_outside and state.start_outside.population,
-    }
-    notes += [f"{live_cells(count)} outside {what} had to be dropped" for what, count in dropped.items() if count]
+    state = board.state
+    outside = {"the window": state.outside, "the starting board": state.start_outside}
+    lost = [
+        f"{live_cells(each.population)} outside {what}" for what, each in outside.items() if each and each.population
+    ]
+    keep = Remedy("To keep them, first take them in with ", Command("resize"), " and ", Command("pan"))
+    notes = board.allow(
+        [
+            Obstacle(f"has {cells}, which the macros cannot keep", (keep,), f"{cells} had to be dropped")
+            for cells in lost
+        ]
+    )
+    notes += add_macros(board.sheet, out)
     return replace(board, state=replace(state, outside=None, start_outside=None)), notes

@@ -40,7 +40,7 @@ class Defined:
 
 def add_function(book: Book, force: bool = False, text: str = function.STORED) -> list[str]:
     """Define the name LIFE in `book`, and return notes. `text` is the definition, by default as a file stores it."""
-    if table := next((name for name in book.table_names() if name.upper() == function.NAME), None):
+    if table := next((table.name for table in book.tables() if table.name.upper() == function.NAME), None):
         raise BoardError(
             f"has a table named {table}, and Excel would confuse the function with it.",
             "Rename the table (Table Design > Table Name)",
@@ -85,7 +85,7 @@ def define_in_target(target: Target, output: "FilePath | None", force: bool) -> 
         return _define_in_book_of(target, force)
     with editing(as_path(target), None if output is None else as_path(output), force) as edit:
         notes = add_function(edit.workbook(), force)
-        return Defined(str(edit.out), tuple(notes if edit.changes_nothing() else notes + edit.save()))
+        return Defined(str(edit.out), tuple(notes + edit.save()))
 
 
 def _define_in_book_of(sheet: Any, force: bool) -> Defined:

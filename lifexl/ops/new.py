@@ -24,8 +24,8 @@ from lifexl.ops.files.new_workbook import new_workbook
 from lifexl.ops.result import Result
 from lifexl.ops.styling.macros import FOR_BUTTONS, check_macro_suffix, no_macros_notes
 from lifexl.sheet.area import Area
-from lifexl.storage import files, undo
-from lifexl.storage.editing import check_not_open
+from lifexl.storage import files, permissions, undo
+from lifexl.storage.outputs import check_not_open
 from lifexl.storage.targets import Request, first_state, load_pattern
 from lifexl.templates import screen
 from lifexl.templates.kinds import Kind, check_world, chosen_kind
@@ -36,12 +36,16 @@ DEFAULT_SHAPE = (30, 30)
 
 
 class Start(NamedTuple):
-    """The board that a new workbook begins with. `stands_for_plane` has the same meaning as in Board."""
+    """The board that a new workbook begins with. `stands_for_plane` has the same meaning as in Board.
+
+    `source` is what the board was read from, if anything.
+    """
 
     state: State
     world: World
     stands_for_plane: bool = False
     notes: tuple[str, ...] = ()
+    source: object = None
 
 
 def first_board(request: Request, source: object, density: float | None, seed: int | None, kind: Kind) -> Start:
@@ -75,7 +79,7 @@ def first_board(request: Request, source: object, density: float | None, seed: i
     classic = library.lookup(pattern.name)
     if classic and np.array_equal(classic.cells, pattern.cells) and not (pattern.world.wrap or state.out_of_sight):
         state = replace(state, cells=screen.laid_out(classic, request.shape, beside_its_start=kind is Kind.FORMULAS))
-    return Start(state, world, not pattern.world.wrap, pattern.notes)
+    return Start(state, world, not pattern.world.wrap, pattern.notes, source)
 
 
 def create_sample(path: Path, theme: Theme, keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:
@@ -113,18 +117,21 @@ def create(
             book, board = new_workbook(path, start.state, theme, start.world, keys, kind)
             board = replace(board, stands_for_plane=start.stands_for_plane)
             result = edit.step(board, gens, progress) if gens else edit.status(board)
-        notes += undo.save(path, book.finish()[0])
+        chunks = book.finish()
+        with undo.keeping(path, undo.digest(chunks)) as more:
+            files.save(path, chunks, None, permissions.originals(start.source))
+        notes += more
     remedy = "formulas need none, so .xlsx will do" if kind is Kind.FORMULAS else FOR_BUTTONS
     notes += no_macros_notes(path, book, remedy)
     return replace(result, notes=(*start.notes, *result.notes, *notes))
 
 
-def create_from_state(path: Path, theme: Theme, state: State, world: World) -> Result:
-    """Save a new workbook that holds a board in the middle of its run."""
+def create_from_state(path: Path, theme: Theme, state: State, world: World, source: object) -> Result:
+    """Save a new workbook that holds a board in the middle of its run. The board was read from `source`."""
     with _new_file(path, force=False):
         book, board = new_workbook(path, state, theme, world)
         result = edit.put(board, state)
-        files.save(path, book.finish()[0])
+        files.save(path, book.finish(), None, permissions.originals(source))
     return result
 
 

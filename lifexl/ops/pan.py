@@ -11,7 +11,7 @@ from lifexl.life.plane.window import Outside, best_view
 from lifexl.life.rules import Rule
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.cells.outside import keep_plane_remedy
+from lifexl.ops.cells.losses import keep_plane_remedy
 from lifexl.ops.cells.view import through_window
 from lifexl.ops.result import Result
 

@@ -14,7 +14,6 @@ from lifexl.templates.shortcuts import DEFAULT_KEYS
 
 
 def resize(board: Board, shape: tuple[int, int], keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:
-    board = edit.with_dying_cells(board)
     notes = board.check()
     return store_resized(
         reframed(board, Area.at(board.area.top, board.area.left, *shape), takes_in_cells=False), board.area, notes, keys

@@ -29,7 +29,8 @@ def describe_alive(population: int, visible: int, cells: int, origin: tuple[int,
 class Result:
     """The board as an operation left it. `notes` say what else the user should know.
 
-    `spelling` is digits, booleans, marks or painted.
+    `spelling` is digits, booleans, marks or painted. If the file does not store its generation, `has_generation` is
+    false and `generation` counts from where the operation began.
     On the open plane, `population` counts the whole plane, and `visible` the live `cells` of the window. `origin` is
     where the window's top left cell is, as (columns right, rows down), and None on a board with edges.
     """
@@ -46,12 +47,17 @@ class Result:
     origin: tuple[int, int] | None = None
     notes: tuple[str, ...] = ()
     spelling: str = "digits"
+    has_generation: bool = field(default=True, repr=False, compare=False)
     cells: Grid = field(repr=False, compare=False)
 
     def __str__(self) -> str:
         alive = describe_alive(self.population, self.visible, self.width * self.height, self.origin)
         empty = "" if self.population else "  the board is empty"
-        return f"{label(self.sheet, self.range)}  generation {self.generation}  {alive}{empty}"
+        if self.has_generation:
+            when = f"generation {self.generation}  "
+        else:
+            when = f"{self.generation} generation{'s' * (self.generation != 1)} on  " * bool(self.generation)
+        return f"{label(self.sheet, self.range)}  {when}{alive}{empty}"
 
     def _repr_png_(self) -> bytes:
         """Return the picture that a notebook shows if it cannot show HTML."""

@@ -42,7 +42,6 @@ def stamp(board: Board, pattern: Pattern, at: str | None = None) -> Result:
 
 def stamp_growing(board: Board, pattern: Pattern, at: str | None, keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:
     """Stamp `pattern`, and first enlarge the board if the pattern does not fit."""
-    board = edit.with_dying_cells(board)
     shape, at = room_for(board, pattern, at)
     if shape == board.area.shape:
         return stamp(board, pattern, at)

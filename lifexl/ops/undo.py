@@ -14,7 +14,8 @@ from lifexl.ops import edit
 from lifexl.ops.result import Result
 from lifexl.sheet.protocol import Obstacle
 from lifexl.storage import files, undo
-from lifexl.storage.editing import check_not_open, is_in_place
+from lifexl.storage.editing import is_in_place
+from lifexl.storage.outputs import Outputs, check_not_open
 from lifexl.storage.sources import explaining_damage, source_of
 from lifexl.storage.targets import Request, board_in_source
 
@@ -46,18 +47,20 @@ def undo_last_change(path: Path, output: Path | None, force: bool) -> Result:
     with files.locked(out):
         found = files.fingerprint(path)
         current = undo.digest([files.read(path)] if found and found[1] and path.is_file() else [])
-        kept, unchanged_since = undo.last(path, current), found if out is path else None
-        files.check_writable(out)
-        notes = check_not_open(out, force)
-        if unchanged_since and current != kept.replaced_by:
-            obstacle = _PERHAPS_CHANGED if kept.replaced_by == undo.UNKNOWN else _CHANGED
-            notes += check_obstacles([obstacle], str(path), force)
+        kept = undo.last(path, current)
         result = _board_in(kept, out)
         if out is path:
-            files.save(out, [kept.data], unchanged_since)
+            files.check_writable(path)
+            notes = check_not_open(path, force)
+            if found and current != kept.replaced_by:
+                obstacle = _PERHAPS_CHANGED if kept.replaced_by == undo.UNKNOWN else _CHANGED
+                notes += check_obstacles([obstacle], str(path), force)
+            files.save(path, [kept.data], found, [kept.original])
             undo.forget(kept)
         else:
-            notes += undo.save(out, [kept.data])
+            copy = Outputs([out], force, [path])
+            copy.originals.append(kept.original)
+            notes = copy.save([[kept.data]])
     return replace(result, notes=(*result.notes, *notes))
 
 

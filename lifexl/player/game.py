@@ -16,7 +16,7 @@ from lifexl.life import library
 from lifexl.life.formats import is_pattern_text
 from lifexl.life.rules import BOUNDED_WRAPS, WRAPS
 from lifexl.ops import edit
-from lifexl.ops.cells import changes
+from lifexl.ops.cells import changes, losses
 from lifexl.ops.files.saving import change
 from lifexl.ops.new import create_from_state
 from lifexl.ops.pan import panned
@@ -35,7 +35,7 @@ class Game:
         is_default = target is None and request.shape is None
         self.request = replace(request, shape=_DEFAULT_SHAPE) if is_default else request
         target = _DEFAULT_PATTERN if target is None else target
-        path = targets.as_path(target)
+        self._source = path = targets.as_path(target)
         self._fingerprint = files.fingerprint(path)
         with targets.reading(target, self.request) as board:
             self.board = board
@@ -86,6 +86,8 @@ class Game:
             )
 
         def put(board: Board) -> Result:
+            if not self.world.is_open:
+                board.allow(losses.dropped_by_edges(board, self.state))
             return edit.put(board, replace(self.state, ages=None) if board.state.ages is None else self.state)
 
         if self.board.doubt:
@@ -97,7 +99,7 @@ class Game:
     def save_as(self, name: str) -> Result:
         """Write the board to a new workbook, which `save` then writes to as well."""
         path = _workbook_path(name)
-        result = create_from_state(path, theme_named("age"), self.state, self.world)
+        result = create_from_state(path, theme_named("age"), self.state, self.world, self._source)
         self.request, self.title = Request(Where()), path.name
         with targets.reading(path, self.request) as board:
             self.board = board

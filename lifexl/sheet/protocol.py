@@ -1,7 +1,7 @@
 """What lifexl needs of a spreadsheet. Each back end supplies a Book and its Sheets, and knows no Life."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,7 +9,7 @@ from lifexl.errors import FileError
 from lifexl.messages import Command, Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import Layout
-from lifexl.sheet.values import Block, Cells, Constant
+from lifexl.sheet.values import Block, Cells, Constant, Formulas
 
 if TYPE_CHECKING:
     from lifexl.sheet.styler import Styler
@@ -55,6 +55,15 @@ class Name(NamedTuple):
     text: str
 
 
+class Table(NamedTuple):
+    """An Excel table, on the sheet called `sheet`. `columns` are its columns' names, if the back end knows them."""
+
+    name: str
+    sheet: str
+    area: Area
+    columns: Sequence[str] = ()
+
+
 class Sheet(ABC):
     """A worksheet. Its cells are read and written in whole blocks only."""
 
@@ -69,6 +78,9 @@ class Sheet(ABC):
 
     def read(self, area: Area) -> Block:
         return self.survey().block(area)
+
+    def formulas(self) -> Formulas:
+        return Formulas.among(self.survey())
 
     @abstractmethod
     def write(self, area: Area, block: Block) -> None:
@@ -125,8 +137,8 @@ class Book(ABC):
         """Return the defined names. A slow back end may leave out those that do not begin with `prefix`."""
         return []
 
-    def table_names(self) -> list[str]:
-        """Return the names of the tables, which in Excel share a namespace with the defined names."""
+    def tables(self) -> list[Table]:
+        """Return the tables, whose names share a namespace with the defined names in Excel."""
         return []
 
     def define(self, name: str, scope: str | None, text: str | None) -> None:

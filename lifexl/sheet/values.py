@@ -66,6 +66,13 @@ def shown(value: Value) -> Constant:
     return value.result if isinstance(value, Formula) else value
 
 
+def is_same(first: Constant, second: Constant) -> bool:
+    """Return whether a spreadsheet takes two values for the same. It keeps 15 digits, and TRUE is not 1."""
+    if isinstance(first, float) and isinstance(second, float):
+        return f"{first:.15g}" == f"{second:.15g}"
+    return first == second and isinstance(first, bool) == isinstance(second, bool)
+
+
 def distinct_numbers(numbers: Codes) -> Codes:
     """Return each number once, in order."""
     ranked = np.sort(numbers, axis=None)
@@ -108,6 +115,25 @@ class Block(NamedTuple):
         rows = np.repeat(np.arange(area.top, area.bottom + 1, dtype=np.int32), area.width)
         columns = np.tile(np.arange(area.left, area.right + 1, dtype=np.int16), area.height)
         return Cells(rows, columns, self.codes.ravel(), self.values)
+
+
+class Formulas(NamedTuple):
+    """A sheet's formulas: formula i is `texts[i]`, in the cell (rows[i], columns[i]).
+
+    A file may store a formula once for many cells. The text of formula i is then as it stands in formula `sources[i]`,
+    and its relative references move with the distance between the two. Otherwise `sources[i]` is i.
+    """
+
+    rows: Codes
+    columns: Codes
+    texts: Sequence[str]
+    sources: Codes
+
+    @classmethod
+    def among(cls, cells: "Cells") -> Self:
+        cells = cells.holding(lambda value: isinstance(value, Formula))
+        texts = [getattr(cells.values[code], "text", "") for code in cells.codes.tolist()]
+        return cls(cells.rows, cells.columns, texts, np.arange(len(texts)))
 
 
 class Cells(NamedTuple):

@@ -14,6 +14,7 @@ from lifexl.life.pattern import Pattern
 from lifexl.messages import Command, Option, Remedy
 from lifexl.sheet.protocol import Obstacle
 from lifexl.storage import files, undo
+from lifexl.storage.outputs import Outputs, check_not_open
 from lifexl.storage.sources import Source, explaining_damage, open_source
 from lifexl.storage.targets import Request, board_in_source
 
@@ -74,15 +75,10 @@ class FileEdit:
             _check_can_change(source, path)
         self.needs_new_workbook = not self._in_place and _needs_new_workbook(source, path, out)
         files.check_writable(out)
-        self._notes = [] if self.needs_new_workbook else check_obstacles(self._obstacles(), str(path), self._force)
-        if not self._in_place:
-            self._notes += check_not_open(out, force)
-
-    def _obstacles(self) -> list[Obstacle]:
-        content = self._source.content
-        if isinstance(content, FileBook) and content.is_signed():
-            return [*_open_elsewhere(self.path), _SIGNED]
-        return _open_elsewhere(self.path)
+        self._notes = [] if self.needs_new_workbook else check_not_open(path, self._force)
+        if isinstance(source.content, FileBook) and source.content.is_signed():
+            self._notes += check_obstacles([_SIGNED], str(path), self._force)
+        self._output = None if self._in_place else Outputs([out], force, [path])
 
     def board(self, request: Request) -> Board:
         """Find and read the board, and remember where it is so that undo can find it again."""
@@ -100,39 +96,22 @@ class FileEdit:
             )
         return self._source.content
 
-    def changes_nothing(self) -> bool:
-        """Return whether saving would only write the same file again."""
-        content, finish = self._source.content, self._source.finish
-        if not (self._in_place and finish):
-            return False
-        return not content.is_changed() if isinstance(content, FileBook) else b"".join(finish()[0]) == self._source.data
-
     def save(self) -> list[str]:
-        """Save the change, and return the notes about the file."""
-        finish = self.new_workbook.finish if self.new_workbook else self._source.finish
+        """Save the change, and return the notes about the file. A file that has not changed is left alone."""
+        content, finish = self._source.content, self.new_workbook.finish if self.new_workbook else self._source.finish
         assert finish
-        chunks, notes = finish()
-        if self.new_workbook and not isinstance(self._source.content, Pattern):
-            notes.insert(0, f"only the board came along to {self.out}; all else in {self.path} stays there")
-        if not self._in_place:
-            return self._notes + notes + undo.save(self.out, chunks)
+        chunks, notes = finish(), self._notes
+        if self.new_workbook and not isinstance(content, Pattern):
+            notes = [*notes, f"only the board came along to {self.out}; all else in {self.path} stays there"]
+        if self._output:
+            return notes + self._output.save([chunks])
+        if not (content.parts.package.is_changed() if isinstance(content, FileBook) else chunks != [self._source.data]):
+            return []
         if _link_count(self.path) > 1:
-            notes.append(f"{self.path} had other names (hard links), which still have the old contents")
-        notes += undo.save(self.out, chunks, self._source.data, vars(self._where), self._unchanged_since)
-        return self._notes + notes
-
-
-def check_not_open(path: Path, force: bool) -> list[str]:
-    """Raise if a spreadsheet program seems to have `path` open. With `force`, return a note instead."""
-    return check_obstacles(_open_elsewhere(path), str(path), force)
-
-
-def _open_elsewhere(path: Path) -> list[Obstacle]:
-    owner = files.owner_file(path)
-    if owner is None:
-        return []
-    cause = f"seems to be open in Excel or LibreOffice, since {owner.name} lies beside it"
-    return [Obstacle(cause, ("Close it there", "delete that file if a crash left it"), f"{path} {cause}")]
+            notes = [*notes, f"{self.path} had other names (hard links), which still have the old contents"]
+        with undo.keeping(self.out, undo.digest(chunks), self._source.data, vars(self._where)) as more:
+            files.save(self.out, chunks, self._unchanged_since)
+        return notes + more
 
 
 def _check_can_change(source: Source, path: Path) -> None:

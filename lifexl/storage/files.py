@@ -2,17 +2,20 @@
 
 import errno
 import os
-import stat
 import sys
 import time
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
+import platformdirs
+
 from lifexl.errors import FileError
 from lifexl.messages import Command, Option, Remedy
+from lifexl.storage import permissions
+from lifexl.storage.permissions import Original
 
 MAX_FILE_BYTES = 1 << 30
 _MAX_PIPE_BYTES = 64 << 20
@@ -26,6 +29,7 @@ _FOLDER_NOT_EMPTY = 145
 _DISK_FULL = {errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", errno.ENOSPC)}
 
 _T = TypeVar("_T")
+Fingerprint = tuple[int, int, int]
 
 
 def with_retries(action: Callable[[], _T]) -> _T:
@@ -85,7 +89,7 @@ def owner_file(path: Path) -> Path | None:
     return None
 
 
-def fingerprint(path: Path) -> tuple[int, int, int] | None:
+def fingerprint(path: Path) -> Fingerprint | None:
     """Return a value that changes whenever the file is saved, or None if the file cannot be reached."""
     try:
         info = path.stat()
@@ -130,6 +134,15 @@ def _check_not_held(path: Path) -> None:
                 raise FileError(cause, "Close it there", _SAVE_ELSEWHERE, subject=path) from None
 
 
+def cache_folder() -> Path:
+    return platformdirs.user_cache_path("lifexl", appauthor=False)
+
+
+def make_private_folder(path: Path) -> None:
+    # On Windows the user's own folder is private already, and 0o700 would lock out all but an administrator.
+    path.mkdir(0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
+
+
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """Hold a lock on `path`, after waiting until no other run of lifexl is changing it.
@@ -138,10 +151,9 @@ def locked(path: Path) -> Iterator[None]:
     prevent, such as another user's run, is caught by `save` before the rename.
     """
     import filelock
-    import platformdirs
 
     slot = zlib.crc32(os.fsencode(_real(path)).lower()) % 4096  # paths share slots, so that lock files do not pile up
-    lock = filelock.FileLock(platformdirs.user_cache_path("lifexl", appauthor=False) / f"locks/{slot}.lock")
+    lock = filelock.FileLock(cache_folder() / f"locks/{slot}.lock")
     try:
         lock.acquire(timeout=LOCK_SECONDS, poll_interval=0.02)
     except filelock.Timeout:
@@ -154,90 +166,101 @@ def locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def save(path: Path, chunks: Iterable[bytes], unchanged_since: tuple[int, int, int] | None = None) -> None:
+def save(
+    path: Path, chunks: Iterable[bytes], unchanged_since: Fingerprint | None = None, originals: Sequence[Original] = ()
+) -> None:
     """Write a temporary file beside `path`, flush it, and rename it over `path`. A symlink is followed.
 
-    `unchanged_since` is a `fingerprint`. If the file no longer has it, raise and leave the file alone.
+    `unchanged_since` is a `fingerprint`. If the file no longer has it, raise and leave the file alone. The new file is
+    no more readable than `originals`.
     """
+    with _prepared(path, chunks, unchanged_since, originals) as rename:
+        rename()
+    if unchanged_since:
+        with suppress(OSError):  # remove the temporary files of runs that were killed
+            for leftover in _real(path).parent.glob(f"{_temporary_prefix(path)}*.tmp"):
+                leftover.unlink()
+
+
+def save_together(contents: Mapping[Path, list[bytes]], originals: Sequence[Original]) -> None:
+    """Save all of the files or none.
+
+    Every file is written before the first is renamed, and so is a copy of each that will be replaced. An error or a
+    Ctrl-C among the renames then needs only other renames to put things back.
+    """
+    if len(contents) == 1:
+        save(*next(iter(contents.items())), None, originals)
+        return
+    with ExitStack() as stack:
+        before = {path: fingerprint(path) for path in contents}
+        renames = [stack.enter_context(_prepared(path, chunks, None, originals)) for path, chunks in contents.items()]
+        put_back = {
+            path: stack.enter_context(_prepared(path, [path.read_bytes()], None, ())) if found else _real(path).unlink
+            for path, found in before.items()
+        }
+        try:
+            for rename in renames:
+                rename()
+        except BaseException:
+            for path, found in before.items():
+                if fingerprint(path) != found:
+                    put_back[path]()
+            raise
+
+
+@contextmanager
+def _prepared(
+    path: Path, chunks: Iterable[bytes], unchanged_since: Fingerprint | None, originals: Sequence[Original]
+) -> Iterator[Callable[[], None]]:
+    """Write a temporary file beside `path`, and yield the function that renames it over `path`."""
     check_writable(path)
     real = _real(path)
-    prefix = f".lifexl-{zlib.crc32(os.fsencode(real.name)):08x}-"
-    temporary = real.with_name(f"{prefix}{os.urandom(4).hex()}.tmp")
+    temporary = real.with_name(f"{_temporary_prefix(path)}{os.urandom(4).hex()}.tmp")
 
-    def rename() -> None:
+    def replace_if_unchanged() -> None:
         if unchanged_since and fingerprint(real) != unchanged_since:
             raise FileError(f"{path} was saved by another program meanwhile, and is left so. Try again.")
         os.replace(temporary, real)
 
+    def rename() -> None:
+        with _explaining_failure(path):
+            with_retries(replace_if_unchanged)
+
     try:
-        with temporary.open("xb") as file:
-            _copy_permissions(real, temporary)
-            _copy_attributes(real, temporary)
+        with _explaining_failure(path), temporary.open("xb") as file:
+            permissions.carry_over(real, temporary)
+            permissions.limit(temporary, originals)
             file.writelines(chunks)
             file.flush()
             os.fsync(file.fileno())
-        with_retries(rename)
-    except OSError as error:
-        raise _not_saved(path, error) from None
+        yield rename
     finally:
         with suppress(OSError):
             with_retries(temporary.unlink)
-    if unchanged_since:
-        with suppress(OSError):  # remove the temporary files of runs that were killed
-            for leftover in real.parent.glob(f"{prefix}*.tmp"):
-                leftover.unlink()
+
+
+def _temporary_prefix(path: Path) -> str:
+    return f".lifexl-{zlib.crc32(os.fsencode(_real(path).name)):08x}-"
 
 
 def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _copy_permissions(source: Path, target: Path) -> None:
-    with suppress(OSError):
-        info = source.stat()
-        target.chmod(stat.S_IMODE(info.st_mode))
-        if sys.platform != "win32":
-            os.chown(target, -1, info.st_gid)
-            os.chown(target, info.st_uid, -1)
-
-
-def _copy_attributes(source: Path, target: Path) -> None:
-    """Copy tags, access lists, and the mark on a downloaded file that makes Excel block its macros."""
-    with suppress(OSError, AttributeError):
-        if sys.platform == "win32":
-            _copy_access_list(source, target)
-            mark = Path(f"{source}:Zone.Identifier").read_bytes()
-            Path(f"{target}:Zone.Identifier").write_bytes(mark)
-        elif sys.platform == "darwin":
-            import ctypes
-
-            access_list, attributes = 1, 4  # the flags of copyfile(3)
-            ctypes.CDLL(None).copyfile(os.fsencode(source), os.fsencode(target), None, access_list | attributes)
-        else:
-            for name in os.listxattr(source):
-                os.setxattr(target, name, os.getxattr(source, name))
-
-
-def _copy_access_list(source: Path, target: Path) -> None:
-    """Copy a Windows access list, because a new file inherits its folder's, which may let in more people."""
-    if sys.platform == "win32":
-        import ctypes
-
-        security, access_list = ctypes.windll.advapi32, 4
-        descriptor, needed = ctypes.create_string_buffer(1 << 17), ctypes.c_ulong()
-        if security.GetFileSecurityW(str(source), access_list, descriptor, len(descriptor), ctypes.byref(needed)):
-            security.SetFileSecurityW(str(target), access_list, descriptor)
-
-
 def _reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).rstrip(".")
 
 
-def _not_saved(path: Path, error: OSError) -> FileError:
-    if error.errno in _DISK_FULL:
-        why, remedy = "the disk is full", "Free some space"
-    elif isinstance(error, PermissionError):
-        why, remedy = "it is open in Excel or another program, or its folder is read-only", "Close it"
-    else:
-        why, remedy = _reason(error), "Check the drive"
-    return FileError(f"was not saved, and is as it was: {why}.", remedy, _SAVE_ELSEWHERE, subject=path)
+@contextmanager
+def _explaining_failure(path: Path) -> Iterator[None]:
+    """Turn the system's error while saving `path` into a FileError."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in _DISK_FULL:
+            why, remedy = "the disk is full", "Free some space"
+        elif isinstance(error, PermissionError):
+            why, remedy = "it is open in Excel or another program, or its folder is read-only", "Close it"
+        else:
+            why, remedy = _reason(error), "Check the drive"
+        raise FileError(f"was not saved, and is as it was: {why}.", remedy, _SAVE_ELSEWHERE, subject=path) from None

@@ -27,7 +27,7 @@ _OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 class Source:
     """An opened file, or the text that was given in place of one. `kind` describes it in messages.
 
-    `finish` returns the file's bytes with all changes, and notes. It is None if lifexl only reads this kind of file.
+    `finish` returns the file's bytes with all changes, in chunks. It is None if lifexl only reads this kind of file.
     `data` is the bytes as they were read. `hides_errors` is true if an error such as #N/A is read as a blank.
 
     `board` is set if the file itself says which cells are its grid, as a nested list does. `doubt` is then a reason
@@ -36,7 +36,7 @@ class Source:
 
     content: Book | Pattern
     kind: str
-    finish: Callable[[], tuple[list[bytes], list[str]]] | None = None
+    finish: Callable[[], list[bytes]] | None = None
     hides_errors: bool = False
     data: bytes = b""
     board: Area | None = None
@@ -153,9 +153,7 @@ def _open_text(data: bytes, path: Path, as_grid: bool) -> Source:
     source = Source(found.book, "a gzipped grid", board=found.board, doubt=found.doubt)
     found.book.is_writable = not zipped
     return (
-        source
-        if zipped
-        else replace(source, kind=found.kind, finish=lambda: ([encode(found.text(), encoding, title)], []))
+        source if zipped else replace(source, kind=found.kind, finish=lambda: [encode(found.text(), encoding, title)])
     )
 
 

@@ -17,6 +17,7 @@ from lifexl.board.finding.place import Doubt, Where, check_fits
 from lifexl.board.opening import open_board
 from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
+from lifexl.board.stored import names
 from lifexl.errors import UsageError
 from lifexl.life.grid import Grid, as_grid
 from lifexl.life.pattern import Pattern
@@ -81,11 +82,19 @@ def reading(target: Any, request: Request) -> Iterator[Board]:
         yield _board_of_pattern(Pattern(cells, "array", PartialWorld(wrap="none")), request)
         return
     if not is_path(target):
-        yield board_on_sheet(target, request, force=False)
+        yield _with_known_settings(board_on_sheet(target, request, force=False))
         return
     with explaining_damage(target):
         source = typed_source(target) or open_source(as_path(target), as_grid=request.where != Where())
-        yield board_in_source(source, request, force=False)
+        yield _with_known_settings(board_in_source(source, request, force=False))
+
+
+def _with_known_settings(board: Board) -> Board:
+    """Return `board`, or raise if its rule or its edges are a formula whose result the file does not hold."""
+    for name, option in ((names.RULE, "rule"), (names.WRAP, "wrap")):
+        if board.record and (obstacle := board.record.unknown_setting(name)):
+            raise board.refusal(obstacle.cause, *obstacle.remedies, Remedy("give ", Option(option)))
+    return board
 
 
 def load_pattern(target: Any, where: Where, rule: Rule | None = None, from_start: bool = False) -> Pattern:
@@ -117,7 +126,9 @@ def _as_pattern(open_with: Callable[[Request], Board], where: Where, rule: Rule 
     board = open_with(Request(where, PartialWorld(rule, "none"))) if rule and rule.has_dying_cells else None
     if board is None or board.record:
         board = open_with(Request(where))
-    world = PartialWorld(board.world.rule if board.record else None, board.world.wrap)
+    world = PartialWorld(
+        board.world.rule if board.record or board.world.rule.has_dying_cells else None, board.world.wrap
+    )
     outside = board.state.outside if board.world.is_open else None
     start = board.state.start if from_start and board.read_only else None
     return Pattern(
@@ -184,6 +195,7 @@ def _board_of_pattern(pattern: Pattern, request: Request) -> Board:
     return replace(
         board,
         state=state,
+        has_generation=True,
         notes=pattern.notes,
         stands_for_plane=states_no_edges,
         is_unsized=states_no_edges and not request.shape,

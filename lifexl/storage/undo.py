@@ -2,7 +2,7 @@
 
 Each copy is an *entry*: one file, named by a digest of the original's path and by the time. Its first line is a JSON
 header, and the rest is the old file. The header has the old file's digest, to detect a damaged entry, and the new
-file's digest, to detect a later change by someone else.
+file's digest, to detect a later change by someone else. It also has the old file's permissions.
 """
 
 import errno
@@ -10,23 +10,22 @@ import hashlib
 import json
 import os
 import re
-import sys
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import platformdirs
-
 from lifexl.errors import FileError
 from lifexl.storage import files
+from lifexl.storage.permissions import Original
 
 SETTING = "LIFEXL_UNDO"  # an environment variable: `off`, or a folder to use in place of the usual one
 MOST_PER_FILE, MOST_FILES, MOST_BYTES, MOST_DAYS = 50, 500, 500_000_000, 30
 UNKNOWN = "unknown"  # stands for the new file's digest when that was lost with a damaged entry
 
+_PRIVATE = [0o600, -1]  # the permissions of a file whose entry does not record them
 _NAME = re.compile(r"([0-9a-f]{32})-([0-9]{20})\.undo")
 
 
@@ -40,6 +39,7 @@ class Kept(NamedTuple):
     data: bytes
     replaced_by: str
     options: dict[str, Any]
+    original: Original
 
 
 def folder() -> Path | None:
@@ -47,7 +47,13 @@ def folder() -> Path | None:
     setting = os.environ.get(SETTING, "").strip()
     if setting.lower() in ("off", "0", "no", "false"):
         return None
-    return Path(setting) if os.path.isabs(setting) else platformdirs.user_cache_path("lifexl", appauthor=False) / "undo"
+    if setting.lower() in ("", "on", "1", "yes", "true"):
+        return _usual_folder()
+    return Path(os.path.abspath(os.path.expanduser(setting)))
+
+
+def _usual_folder() -> Path:
+    return files.cache_folder() / "undo"
 
 
 def digest(chunks: Iterable[bytes]) -> str:
@@ -57,7 +63,8 @@ def digest(chunks: Iterable[bytes]) -> str:
     return summary.hexdigest()[:32]
 
 
-def _key(path: Path) -> str:
+def key(path: Path) -> str:
+    """Return a digest of the path, which is the same however the path is spelled."""
     return digest([os.fsencode(os.path.normcase(os.path.realpath(path)))])
 
 
@@ -66,27 +73,24 @@ def _entries(home: Path) -> list[re.Match[str]]:
     return sorted(filter(None, map(_NAME.fullmatch, os.listdir(home))), key=lambda name: name[2], reverse=True)
 
 
-def save(
-    path: Path,
-    chunks: list[bytes],
-    old: bytes | None = None,
-    options: dict[str, Any] | None = None,
-    unchanged_since: tuple[int, int, int] | None = None,
-) -> list[str]:
-    """Save a file of the user's, keep a copy of the file that it replaces, and return notes.
+@contextmanager
+def keeping(
+    path: Path, new: str, old: bytes | None = None, options: dict[str, Any] | None = None
+) -> Iterator[list[str]]:
+    """Keep a copy of `path` while the caller replaces it, and yield notes.
 
-    `old` is the content of the replaced file, if the caller has already read it.
+    `new` is the digest of the file that replaces it. `old` is its content, if the caller has already read that.
     """
-    files.check_writable(path)
+    remove_expired()
     home, entry, notes = folder(), None, []
     if home and path.is_file():
         try:
-            entry = _keep(home, path, old, digest(chunks), options or {})
+            entry = _keep(home, path, old, new, options or {})
         except OSError as error:
             notes.append(f"this change cannot be undone, as no copy could be kept in {home} ({error.strerror})")
     before = files.fingerprint(path)
     try:
-        files.save(path, chunks, unchanged_since)
+        yield notes
     except BaseException:
         if files.fingerprint(path) == before:  # if it differs, the file was saved just before a Ctrl-C
             _remove(entry)
@@ -94,21 +98,23 @@ def save(
     if home and entry:
         with suppress(OSError):
             _trim(home)
-    return notes
 
 
-def _keep(home: Path, path: Path, old: bytes | None, new: str, options: dict[str, Any]) -> Path:
-    """Write an entry for `path`, and return the entry's path. `new` is the digest of the file that will replace it."""
-    if path.stat().st_size > MOST_BYTES:
+def _keep(home: Path, path: Path, old: bytes | None, new: str, options: dict[str, Any]) -> Path | None:
+    """Write an entry for `path`, and return the entry's path. A file that stays the same needs none."""
+    info = path.stat()
+    if info.st_size > MOST_BYTES:
         raise OSError(errno.EFBIG, "the file is too large to keep")
     old = path.read_bytes() if old is None else old
-    # On Windows the user's own folder is private already, and 0o700 would lock out all but an administrator.
-    home.mkdir(0o777 if sys.platform == "win32" else 0o700, parents=True, exist_ok=True)
+    header = {"old": digest([old]), "new": new, "options": options, "access": [info.st_mode, info.st_gid]}
+    if header["old"] == new:
+        return None
+    files.make_private_folder(home)
     entries = _entries(home)
     now = max(time.time_ns(), int(entries[0][2]) + 1 if entries else 0)  # newest, even if the clock was put back
-    entry = home / f"{_key(path)}-{now:020}.undo"
+    entry = home / f"{key(path)}-{now:020}.undo"
     try:
-        _write(entry, "xb", {"old": digest([old]), "new": new, "options": options}, old)
+        _write(entry, "xb", header, old)
     except OSError:
         _remove(entry)
         raise
@@ -128,7 +134,9 @@ def _read(entry: Path) -> tuple[dict[str, Any], bytes]:
         raise FileError(f"cannot be read: {error.strerror}.", "Check its permissions", subject=entry) from None
     with suppress(ValueError, KeyError, TypeError):
         header = json.loads(line)
-        return {"old": header["old"], "new": str(header["new"]), "options": dict(header["options"])}, data
+        mode, group = map(int, dict(header).get("access", _PRIVATE))
+        old, new, options = header["old"], str(header["new"]), dict(header["options"])
+        return {"old": old, "new": new, "options": options, "access": [mode, group]}, data
     return {}, data
 
 
@@ -138,17 +146,26 @@ def _remove(entry: Path | None) -> None:
             entry.unlink()
 
 
-def _trim(home: Path) -> None:
-    """Remove the oldest entries that exceed the limits on number, size and age."""
+def remove_expired() -> None:
+    """Remove the entries that are too old, of any file. The usual folder is cleared even if it is no longer in use."""
     oldest = time.time_ns() - MOST_DAYS * 86_400 * 10**9
+    for home in {_usual_folder(), folder() or _usual_folder()}:
+        with suppress(OSError):
+            for name in _entries(home):
+                # The time in the name is too late if the clock has been put back.
+                if min(int(name[2]), os.stat(os.path.join(home, name[0])).st_mtime_ns) < oldest:
+                    _remove(home / name[0])
+
+
+def _trim(home: Path) -> None:
+    """Remove the oldest entries that exceed the limits on number and size."""
     per_file: dict[str, int] = {}
     count = size = 0
     for name in _entries(home):
         per_file[name[1]] = per_file.get(name[1], 0) + 1
         if per_file[name[1]] <= MOST_PER_FILE:
             count, size = count + 1, size + os.stat(os.path.join(home, name[0])).st_size
-        is_over = count > MOST_FILES or (size > MOST_BYTES and count > 1) or per_file[name[1]] > MOST_PER_FILE
-        if is_over or int(name[2]) < oldest:
+        if count > MOST_FILES or (size > MOST_BYTES and count > 1) or per_file[name[1]] > MOST_PER_FILE:
             _remove(home / name[0])
 
 
@@ -158,18 +175,19 @@ def last(path: Path, current: str) -> Kept:
     `current` is the file's digest now. Entries left by killed runs are removed and skipped. A damaged entry is
     removed, and a FileError is raised.
     """
-    home, key, entries = folder(), _key(path), []
+    remove_expired()
+    home, wanted, entries = folder(), key(path), []
     if home is None:
         raise FileError(f"cannot be put back, as {SETTING} is off.", "Unset it to keep later changes", subject=path)
     with suppress(OSError):
-        entries = [home / name[0] for name in _entries(home) if name[1] == key]
+        entries = [home / name[0] for name in _entries(home) if name[1] == wanted]
     for entry, earlier in zip_longest(entries, entries[1:]):
         header, data = _read(entry)
         if header and header["old"] == current != header["new"]:  # the run was killed before it saved the file
             _remove(entry)
             continue
         if header and header["old"] == digest([data]):
-            return Kept(entry, data, header["new"], header["options"])
+            return Kept(entry, data, header["new"], header["options"], Original(*header["access"]))
         _remove(entry)
         earlier_header, earlier_data = _read(earlier) if earlier else ({}, b"")
         if not header and earlier_header.get("new") == current:  # the run was killed while writing this entry

@@ -93,7 +93,7 @@ def test_a_workbook_that_is_saved_twice_copies_its_rows_from_the_first_file(path
     book = FileBook(Package(path.read_bytes(), ""))
     for row in (1, 15):
         book.active().write(Area.at(row, 1), Block.of([[7]]))
-        path.write_bytes(b"".join(book.finish()[0]))
+        path.write_bytes(b"".join(book.finish()))
     first, second = (f'<row r="{row}"><c r="A{row}"><v>7</v></c></row>' for row in (1, 15))
     assert books.parts(path)[SHEET_PART].decode(encoding) == xml.replace(BOARD, first + BOARD + second)
 

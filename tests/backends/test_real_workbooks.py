@@ -99,7 +99,7 @@ def test_a_board_written_over_cells_in_use_changes_nothing_else(name, tmp_path, 
     places = (Area.at(row, 2, 3, 3) for row in range(1, 200))
     area = next(place for place in places if all(obstacle.if_forced for obstacle in sheet.obstacles(place)))
     sheet.write(area, Block(1 - cells, (1, 0)))
-    path.write_bytes(b"".join(book.finish()[0]))
+    path.write_bytes(b"".join(book.finish()))
     assert_only_these_cells_changed(before, books.parts(path), area)
     assert read_by_another(path, sheet.name, area, request) == cells.tolist()
     assert_still_valid(name, path)

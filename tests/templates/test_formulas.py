@@ -47,7 +47,7 @@ def typed(path, **values):
     book = FileBook(Package(path.read_bytes(), path.name))
     for name, value in values.items():
         book.active().write(Area.parse(books.named(path, f"Life{name}").coordinate), Block.of([[value]]))
-    path.write_bytes(b"".join(book.finish()[0]))
+    path.write_bytes(b"".join(book.finish()))
     return path
 
 

@@ -40,11 +40,11 @@ def _gun(path: Path) -> None:
 
 
 def _function(path: Path) -> None:
-    files.save(path, function_workbook(path).finish()[0])
+    files.save(path, function_workbook(path).finish())
 
 
 def _lesson(path: Path, name: str) -> None:
-    files.save(path, lesson_workbook(path, LESSONS[name]()).finish()[0])
+    files.save(path, lesson_workbook(path, LESSONS[name]()).finish())
 
 
 # Each one's file name, and what saves it at a path.

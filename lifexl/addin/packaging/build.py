@@ -66,7 +66,7 @@ def addin_bytes(sources: Mapping[str, str], keys: Mapping[str, str]) -> bytes:
         book = FileBook(Package(path.read_bytes(), path.name))
     set_project(book, sources)
     book.parts.add("", "customUI/customUI{}.xml", ribbon_xml(keys), _RIBBON, "application/xml")
-    return b"".join(book.finish()[0])
+    return b"".join(book.finish())
 
 
 def vba_text(name: str, text: str) -> list[str]:

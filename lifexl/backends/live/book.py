@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from lifexl.backends.live import calls, english, native
 from lifexl.backends.live.sheet import LiveSheet
 from lifexl.errors import BoardError
-from lifexl.sheet.area import split_reference
-from lifexl.sheet.protocol import Book, Name, Sheet
+from lifexl.sheet.area import Area, split_reference
+from lifexl.sheet.protocol import Book, Name, Sheet, Table
 
 __all__ = ["LiveBook", "LiveSheet"]
 
@@ -73,8 +73,16 @@ class LiveBook(Book):
     def sheets(self) -> list[Sheet]:
         return list(self._sheets)
 
-    def table_names(self) -> list[str]:
-        return self.query_or_default(lambda: [table.name for sheet in self.xl.sheets for table in sheet.tables], [])
+    def tables(self) -> list[Table]:
+        def read() -> list[Table]:
+            found = ((sheet, table) for sheet in self.xl.sheets for table in sheet.tables)
+            return [
+                Table(table.name, sheet.name, area)
+                for sheet, table in found
+                for area in Area.parse_all(table.range.address)
+            ]
+
+        return self.query_or_default(read, [])
 
     def may_have_macros(self) -> bool:
         return True

@@ -21,7 +21,7 @@ from lifexl.errors import BoardError
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Obstacle, Sheet
-from lifexl.sheet.values import Block, Cells, Formula
+from lifexl.sheet.values import Block, Cells, Formula, Formulas
 
 if TYPE_CHECKING:
     from lifexl.backends.live.book import LiveBook
@@ -93,6 +93,10 @@ class LiveSheet(Sheet):
                 Remedy("Give the board with ", Option("range")),
             )
         return self.read(area).scattered(area)
+
+    def formulas(self) -> Formulas:
+        """Return the sheet's formulas, or none if it is so large that Excel would take minutes to list them."""
+        return super().formulas() if self.used_area().size <= _CELLS_PER_CALL else Formulas.among(Cells.none())
 
     def read(self, area: Area) -> Block:
         block = self._known.get(area)

@@ -21,6 +21,7 @@ from lifexl.sheet.protocol import (
     Name,
     Obstacle,
     Sheet,
+    Table,
     structure_obstacle,
     table_parts,
 )
@@ -43,8 +44,13 @@ class OpenpyxlBook(Book):
     def has_tab(self, name: str) -> bool:
         return name.casefold() in map(str.casefold, self._workbook.sheetnames)
 
-    def table_names(self) -> list[str]:
-        return [table.displayName for sheet in self._workbook.worksheets for table in sheet.tables.values()]
+    def tables(self) -> list[Table]:
+        return [
+            Table(table.displayName, sheet.title, area, table.column_names)
+            for sheet in self._workbook.worksheets
+            for table in sheet.tables.values()
+            for area in Area.parse_all(table.ref)
+        ]
 
     def may_have_macros(self) -> bool:
         return self._workbook.vba_archive is not None

@@ -126,9 +126,7 @@ class FileLayout(StoredLayout):
     def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:
         from lifexl.backends.xlsx.styles.repainting import Repainter
 
-        store, repainter = self._sheet.store, Repainter(self._book)
-        pool, unchanged = store.pool, len(paint.fills)
-
+        repainter, pool, unchanged = Repainter(self._book), self._sheet.store.pool, len(paint.fills)
         style_count = len(self._book.styles.formats)
 
         def make(body: int, code: int) -> bytes:
@@ -137,7 +135,7 @@ class FileLayout(StoredLayout):
                 return pool.xml(body) if pool.styles[body] < style_count else pool.restyled(body, 0)
             return pool.restyled(body, repainter.with_fill(pool.styles[body], paint.fills[code]))
 
-        store.change(area, np.where(changed, paint.codes, unchanged), make, np.arange(unchanged + 1) == unchanged)
+        self._sheet.change(area, np.where(changed, paint.codes, unchanged), make, np.arange(unchanged + 1) == unchanged)
         repainter.commit()
 
 

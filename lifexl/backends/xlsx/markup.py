@@ -109,7 +109,8 @@ def with_attributes(tag: bytes, changes: Mapping[str, object]) -> bytes:
     }
     tag = _ATTRIBUTE.sub(lambda match: pending.pop(match[1], match[0]), tag)
     cut = -2 if tag.endswith(b"/>") else -1
-    return tag[:cut] + b"".join(pending.values()) + tag[cut:]
+    added = b"".join(pending.values())
+    return tag[:cut].rstrip() + added + tag[cut:] if added else tag
 
 
 def whole_number(text: str | None, default: int = 0) -> int:

@@ -64,6 +64,11 @@ class Part(NamedTuple):
             raise Damaged(f"its part {self.name} fails its checksum")
 
 
+def stored_part(data: bytes) -> Part:
+    """Return `data` as a part that belongs to no zip."""
+    return Part("", zipfile.ZIP_STORED, zlib.crc32(data), len(data), data)
+
+
 def _key(name: str) -> str:
     return unquote(name).replace("\\", "/").lstrip("/").lower()
 
@@ -80,6 +85,7 @@ class Package:
         except (zipfile.BadZipFile, NotImplementedError, ValueError, OverflowError, struct.error):
             raise Damaged("it is cut short, or its zip directory is broken") from None
         self._entries = {_key(entry.orig_filename): entry for entry in entries}
+        self._first_entries = dict(self._entries)
         self._replaced: dict[str, Part] = {}
         if len(self._entries) < len(entries):
             raise Damaged("two of its parts have the same name")
@@ -119,9 +125,17 @@ class Package:
     def remove(self, name: str) -> None:
         self._entries.pop(_key(name), None)
 
+    def is_changed(self) -> bool:
+        """Return whether a part has been added or removed, or written with other contents than it had."""
+        if self._entries != self._first_entries:
+            return True
+        pairs = [(new, self._original(key)) for key, new in self._replaced.items() if key in self._entries]
+        return any(new.crc != old.crc for new, old in pairs) or any(new.read() != old.read() for new, old in pairs)
+
     def _stored(self, key: str) -> Part:
-        if key in self._replaced:
-            return self._replaced[key]
+        return self._replaced[key] if key in self._replaced else self._original(key)
+
+    def _original(self, key: str) -> Part:
         entry = self._entries[key]
         start = entry.header_offset + _LOCAL.size
         if _LOCAL.size <= start <= len(self._data):

@@ -11,8 +11,8 @@ from lifexl.backends.xlsx.styles.reading import Styles
 from lifexl.backends.xlsx.worksheet import FileSheet
 from lifexl.errors import FileError, UsageError
 from lifexl.messages import Command, Remedy
-from lifexl.sheet.area import Area, references
-from lifexl.sheet.protocol import Book, Name, Sheet
+from lifexl.sheet.area import Area, references, split_reference
+from lifexl.sheet.protocol import Book, Name, Sheet, Table
 
 _SPREADSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 # Excel refuses a file whose ending does not match its content type.
@@ -28,8 +28,6 @@ WORKBOOK_ORDER = (
     "externalReferences definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr "
     "smartTagTypes webPublishing fileRecoveryPr webPublishObjects extLst"
 ).split()
-
-RECALCULATED = "the workbook's formulas keep their old results until Excel next opens it and recalculates"
 
 
 class FileBook(Book):
@@ -54,6 +52,7 @@ class FileBook(Book):
             self._tabs.append(FileSheet(self, name, link.target, hidden) if link and is_worksheet else None)
         self._by_name = {sheet.name.casefold(): sheet for sheet in reversed(self.worksheets())}
         self._names: tuple[Node, list[Name]] | None = None  # the parsed XML, and the names read from it
+        self._changed_names: set[str] = set()
         if not self.sheets():
             raise FileError(
                 "has no worksheet.", "Add one in Excel", Remedy("start with: ", Command("new")), subject=self.title
@@ -104,9 +103,6 @@ class FileBook(Book):
         formulas = (formula for text in texts for formula in re.findall(r"<(?:\w+:)?f(?: [^>]*)?>([^<]+)<", text))
         return [source for formula in formulas for source in references(unescape(formula))]
 
-    def is_changed(self) -> bool:
-        return self.xml.changed or any(sheet.is_changed for sheet in self.worksheets())
-
     def add_part(self, name_pattern: str, kind: str, root: str, content: str) -> Relationship:
         """Add a part of spreadsheet XML to the workbook."""
         namespace = self.xml.root.attrs.get(f"xmlns:{self.xml.prefix}".rstrip(":"), "")
@@ -129,8 +125,9 @@ class FileBook(Book):
 
     def define(self, name: str, scope: str | None, text: str | None) -> None:
         old = [(n, node) for n, node in self._name_nodes() if (n.name.lower(), n.scope) == (name.lower(), scope)]
-        if [n.text for n, _ in old] == [text]:
+        if [split_reference(n.text) for n, _ in old] == ([] if text is None else [split_reference(text)]):
             return
+        self._changed_names.add(name)
         self.xml.remove(node for _, node in old)
         if text is not None:
             tabs = [tab.name if tab else None for tab in self._tabs]
@@ -155,9 +152,14 @@ class FileBook(Book):
     def is_signed(self) -> bool:
         return any(name.startswith("_xmlsignatures/") for name in self.parts.package.names())
 
-    def table_names(self) -> list[str]:
-        parts = (part for sheet in self.worksheets() for part in self.parts.related(sheet.part, "table"))
-        return [self.parts.xml(part).root.attrs.get("displayName", "") for part in parts]
+    def tables(self) -> list[Table]:
+        parts = self.parts
+        roots = [(tab, parts.xml(part).root) for tab in self.worksheets() for part in parts.related(tab.part, "table")]
+        return [
+            Table(root.attrs.get("displayName", ""), tab.name, area, _column_names(root))
+            for tab, root in roots
+            for area in Area.parse_all(root.attrs.get("ref", ""))
+        ]
 
     def may_have_macros(self) -> bool:
         return bool(self.parts.related(self.part, "vbaProject"))
@@ -169,23 +171,28 @@ class FileBook(Book):
         if self.parts.content_type(self.part) != WORKBOOK_TYPES[suffix]:
             self.parts.set_content_type(self.part, WORKBOOK_TYPES[suffix])
 
-    def finish(self) -> tuple[list[bytes], list[str]]:
-        """Return the file's bytes with all changes made, in chunks, and notes for the user."""
-        notes = []
+    def finish(self) -> list[bytes]:
+        """Return the file's bytes with all changes made, in chunks."""
         sheets = self.worksheets()
         if any(sheet.replaced_formulas for sheet in sheets):
             for link in self.parts.relationships(self.part, "calcChain"):
                 self.parts.remove(self.part, link)
-        has_new_cells = any(sheet.is_changed for sheet in sheets)
-        if has_new_cells and any(
-            sheet.has_stale_formulas() for sheet in sorted(sheets, key=lambda sheet: not sheet.loaded)
-        ):
-            calculation = self.xml.ensure("calcPr", WORKBOOK_ORDER)
-            if not calculation.flag("fullCalcOnLoad"):
-                self.xml.set(calculation, fullCalcOnLoad=1)
-            notes.append(RECALCULATED)
-        for sheet in sheets:
-            if sheet.is_changed:
-                self.parts.package.write(sheet.part, sheet.store.chunks())
+        new_xml = {sheet: sheet.store.chunks() for sheet in sheets if sheet.is_changed}
+        is_changed = self._changed_names or any(sheet.has_changed_cells for sheet in sheets)
+        if parts := {sheet: sheet.xml() for sheet in sheets if is_changed and sheet.has_old_results()}:
+            from lifexl.backends.xlsx.formulas.stale import in_chunks, without_stale_results
+
+            new_xml |= {sheet: in_chunks(xml) for sheet, xml in parts.items() if sheet.is_changed}
+            if stale := without_stale_results(self, sheets, parts, self._changed_names):
+                new_xml |= stale
+                calculation = self.xml.ensure("calcPr", WORKBOOK_ORDER)
+                if not calculation.flag("fullCalcOnLoad"):
+                    self.xml.set(calculation, fullCalcOnLoad=1)
+        for sheet, chunks in new_xml.items():
+            self.parts.package.write(sheet.part, chunks)
         self.parts.flush()
-        return self.parts.package.chunks(), notes
+        return self.parts.package.chunks()
+
+
+def _column_names(table: Node) -> list[str]:
+    return [unescape_text(node.attrs.get("name", "")) for node in table.all("tableColumns", "tableColumn")]

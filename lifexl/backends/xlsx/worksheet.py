@@ -1,7 +1,7 @@
 """A Sheet over one worksheet part of a workbook file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,7 @@ from lifexl.sheet.protocol import (
     structure_obstacle,
     table_parts,
 )
-from lifexl.sheet.values import Block, Cells, Constant, Formula
+from lifexl.sheet.values import Block, Cells, Codes, Constant, Formula, Formulas
 
 if TYPE_CHECKING:
     from lifexl.backends.xlsx.workbook import FileBook
@@ -37,6 +37,7 @@ class FileSheet(Sheet):
         self.book, self.name, self.part, self._hidden = book, name, part, hidden
         self.replaced_formulas = False
         self._fresh_formulas: set[int] = set()  # bodies of formulas whose results were set just now
+        self._changes: list[tuple[Area, NDArray[np.bool_]]] = []
 
     @cached_property
     def store(self) -> CellStore:
@@ -66,14 +67,30 @@ class FileSheet(Sheet):
 
         def make(body: int, code: int) -> bytes:
             value = block.values[code]
-            text = pool.holding(body, value)
+            is_held = pool.holds(body, value)
+            text = pool.xml(body) if is_held else pool.holding(body, value)
             if isinstance(value, Formula):
-                self._fresh_formulas.update(pool.numbers([text]))
-            elif body in pool.formulas:
+                self._fresh_formulas.update([body] if is_held else pool.numbers([text]))
+            elif body in pool.formulas and not is_held:
                 self.replaced_formulas = True
             return text
 
-        self.store.change(area, block.codes, make, np.array([value is None for value in block.values]))
+        self.change(area, block.codes, make, np.array([value is None for value in block.values]))
+
+    def change(self, area: Area, codes: Codes, make: Callable[[int, int], bytes], blanks: NDArray[np.bool_]) -> None:
+        """Change cells as `CellStore.change` does, in a way that a formula could see."""
+        if (is_changed := self.store.change(area, codes, make, blanks)).any():
+            self._changes.append((area, is_changed))
+
+    @property
+    def has_changed_cells(self) -> bool:
+        return bool(self._changes)
+
+    def changed_cells(self) -> Iterator[tuple[Codes, Codes]]:
+        """Yield the rows and the columns of the cells that each `change` made different."""
+        for area, is_changed in self._changes:
+            columns, rows = np.nonzero(is_changed.T)
+            yield rows + area.top, columns + area.left
 
     def set_result(self, cell: Area, result: Constant) -> None:
         body = int(self.store.grid(cell)[0, 0])
@@ -81,12 +98,17 @@ class FileSheet(Sheet):
         if isinstance(formula, Formula) and self.store.pool.formulas[body].kind == "normal":
             self.write(cell, Block.of([[Formula(formula.text, result)]]))
 
+    def _cells_with(self, bodies: list[int]) -> Cells:
+        if not bodies:
+            return Cells.none()
+        is_wanted, cells = np.zeros(len(self.store.pool), bool), self.survey()
+        is_wanted[bodies] = True
+        return cells.where(is_wanted[cells.codes])
+
     def _formula_cells(self, bodies: list[int]) -> Iterator[tuple[int, int, int]]:
-        """Yield the row, the column and the body of each cell that has one of `bodies`."""
-        if bodies:
-            cells = self.survey()
-            cells = cells.where(np.isin(cells.codes, bodies))
-            yield from zip(cells.rows.tolist(), cells.columns.tolist(), cells.codes.tolist(), strict=True)
+        """Return the row, the column and the body of each cell that has one of `bodies`."""
+        cells = self._cells_with(bodies)
+        return zip(cells.rows.tolist(), cells.columns.tolist(), cells.codes.tolist(), strict=True)
 
     def _unshare(self, area: Area) -> None:
         """Before `area` is overwritten, copy the text of its shared formulas to the cells outside that use it."""
@@ -107,11 +129,29 @@ class FileSheet(Sheet):
                 own = Formula(_moved(*masters[shared[body]], str(cell)), result)
                 self.store.set_body(cell, pool.holding(body, own))
 
-    def has_stale_formulas(self) -> bool:
-        """Return whether any formula's stored result may no longer be right."""
+    def xml(self) -> bytes:
+        """Return the sheet's part, with the changes made so far."""
+        return b"".join(self.store.chunks()) if self.is_changed else self.book.parts.package.read(self.part)
+
+    def formulas(self) -> Formulas:
+        from lifexl.backends.xlsx.formulas.cells import FormulaCells
+
+        return FormulaCells(self.xml()).formulas if self._has_formulas(but=()) else Formulas.among(Cells.none())
+
+    def has_old_results(self) -> bool:
+        """Return whether the sheet has a formula whose result was not set just now."""
+        return self._has_formulas(but=self._fresh_formulas)
+
+    def _has_formulas(self, but: Collection[int]) -> bool:
         if self.loaded:
-            return any(self._formula_cells([s for s in self.store.pool.formulas if s not in self._fresh_formulas]))
+            bodies = [body for body in self.store.pool.formulas if body not in but]
+            return bool(bodies) and len(self._cells_with(bodies).rows) > 0
         return _has_formulas(self.book.parts.package.part(self.part).pieces())
+
+    def cells_with_new_results(self) -> tuple[Codes, Codes]:
+        """Return the rows and the columns of the formulas whose results were set just now."""
+        cells = self._cells_with(list(self._fresh_formulas))
+        return cells.rows, cells.columns
 
     def obstacles(self, area: Area) -> list[Obstacle]:
         found = [structure_obstacle(what, where) for what, where in self._structures() if area.overlap(where)]

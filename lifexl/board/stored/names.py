@@ -5,10 +5,12 @@ workbook scope is called *shared* here, and a sheet's own name hides a shared on
 """
 
 from collections import defaultdict
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
-from lifexl.errors import BoardError
-from lifexl.life.rules import MOST_STATES
+from lifexl.errors import BoardError, UsageError
+from lifexl.life.rule_text import parse_rule
+from lifexl.life.rules import MOST_STATES, Rule
 from lifexl.sheet.area import Area, reference, split_reference
 from lifexl.sheet.protocol import Book, Name, Sheet
 
@@ -37,6 +39,8 @@ DATA, AGES = "LifeData", "LifeAges"
 OUTSIDE = "LifeOutside"
 # The most states that the board has had, if that is more than two. It keeps dying cells readable under any rule.
 STATES = "LifeStates"
+# The last rule with dying cells that the board ran under, as text.
+DYING_RULE = "LifeDyingRule"
 # Only in a workbook of formulas, where all names are shared: the starting board, and the calculated generations.
 START, FRAMES = "LifeStart", "LifeFrames"
 
@@ -55,6 +59,7 @@ _RESERVED = {
         AGES,
         OUTSIDE,
         STATES,
+        DYING_RULE,
         START,
         FRAMES,
         PATTERN,
@@ -164,6 +169,8 @@ def users_names(sheet: Sheet) -> set[str]:
             return cells is not None
         if name.name in (OUTSIDE, STATES):
             return name.scope is not None and name.text.lstrip("=").isdecimal()
+        if name.name == DYING_RULE:
+            return name.scope is not None and dying_rule(sheet) is not None
         if name.name in (MACROS, MACROS_VERSION):
             return has_macros_mark(sheet)
         if name.name == AGES:
@@ -171,7 +178,7 @@ def users_names(sheet: Sheet) -> set[str]:
         is_in_panel = name.name not in OPTIONAL or (PANEL in here and cells and here[PANEL].covers(cells[1]))
         return bool(name.scope and is_formatted and is_in_panel)
 
-    tables = {_RESERVED[table.lower()] for table in sheet.book.table_names() if is_reserved(table)}
+    tables = {_RESERVED[table.name.lower()] for table in sheet.book.tables() if is_reserved(table.name)}
     return {name.name for name in seen.values() if not is_ours(name)} | tables
 
 
@@ -237,13 +244,26 @@ def most_states(sheet: Sheet) -> int:
     return min(int(text), MOST_STATES) if text.isdecimal() and len(text) < 9 else 2
 
 
-def remember_states(sheet: Sheet, states: int) -> None:
-    """Record `states` if the board has never had so many.
+def dying_rule(sheet: Sheet) -> Rule | None:
+    """Return the last rule with dying cells that the board ran under, or None if none is recorded."""
+    found = _index(sheet.book).own_by_scope[sheet.name].get(DYING_RULE)
+    with suppress(UsageError):
+        rule = found and parse_rule(found.text.strip().removeprefix("=").strip('"'))
+        return rule if rule and rule.has_dying_cells else None
+    return None
 
-    Nothing is recorded in a text grid, which holds no names, or if the user has the name for something else.
+
+def remember_rule(sheet: Sheet, rule: Rule) -> None:
+    """Record a rule with dying cells, and its number of states if the board has never had so many.
+
+    Nothing is recorded in a text grid, which holds no names, or under a name that the user has for something else.
     """
-    if states > most_states(sheet) and not sheet.extent and STATES not in users_names(sheet):
-        sheet.book.define(STATES, sheet.name, str(states))
+    if not rule.has_dying_cells or sheet.extent:
+        return
+    wanted = {STATES: str(rule.states)} if rule.states > most_states(sheet) else {}
+    wanted |= {DYING_RULE: f'"{rule}"'} if rule != dying_rule(sheet) else {}
+    for name in sorted(wanted.keys() - users_names(sheet)) if wanted else ():
+        sheet.book.define(name, sheet.name, wanted[name])
 
 
 def define(sheet: Sheet, name: str, area: Area | None) -> None:

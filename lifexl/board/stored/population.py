@@ -7,6 +7,7 @@ import re
 from collections.abc import Mapping
 
 from lifexl.board.stored import names
+from lifexl.board.stored.words import NOT_A_RULE
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block, Formula, Value
@@ -18,7 +19,8 @@ _COUNTING = {
     names.POPULATION: rf"{_VISIBLE}(\+(.+!)?{names.OUTSIDE})?",
     names.SHARE: rf"({_VISIBLE}|{_CELLS})/{_SIZE}",
 }
-# The formulas that read the rule differ between versions of lifexl, but all are long and contain these calls.
+# The formulas that read the rule differ between versions of lifexl, but all are long and contain these calls. The
+# message's formula is known by its words instead.
 _SHORTEST_RULE_FORMULA, _RULE_FORMULA_CALLS = 150, ("ISNUMBER(FIND(", "SUBSTITUTE(", "MID(")
 
 
@@ -37,6 +39,8 @@ def is_own_formula(name: str, value: Value) -> bool:
     """Return whether `value` is the formula that some version of lifexl puts in the panel's cell called `name`."""
     if not isinstance(value, Formula) or name not in (*names.FIGURES, names.MESSAGE):
         return False
+    if name == names.MESSAGE:
+        return NOT_A_RULE in value.text
     if name not in _COUNTING:
         return len(value.text) > _SHORTEST_RULE_FORMULA and all(call in value.text for call in _RULE_FORMULA_CALLS)
     return bool(re.fullmatch(_COUNTING[name], value.text.replace(" ", "").replace(";", ","), re.I))

@@ -100,6 +100,11 @@ class Record:
             return self._setting(names.WRAP, parse_wrap, "none") == OPEN
         return False
 
+    @property
+    def has_moved_on(self) -> bool:
+        """Whether the board is past generation 0."""
+        return shown(self._panel.get(names.GENERATION)) not in (0, "0", None)
+
     def thresholds(self) -> dict[str, int]:
         """Return the ages from which cells are yellow and red, where the panel has them."""
         present = [name for name in (names.YELLOW, names.RED) if self._panel.get(name) is not None]
@@ -171,10 +176,14 @@ class Record:
                 obstacle._replace(cause=f"counts its generations in {cell}, which {obstacle.cause}")
                 for obstacle in self.sheet.obstacles(cell)
             ]
-        for name in sorted(self._without_results):
-            cause = f"has its {LABELS[name]} in {self.places[name]}, a formula with no stored result"
-            found.append(Obstacle(cause, ("Open the workbook in Excel and save it",), self._no_result_note(name)))
-        return found
+        return [*found, *filter(None, map(self.unknown_setting, sorted(self._without_results)))]
+
+    def unknown_setting(self, name: str) -> Obstacle | None:
+        """Return an obstacle if this run has needed the setting `name`, and its cell is a formula with no result."""
+        if name not in self._without_results:
+            return None
+        cause = f"has its {LABELS[name]} in {self.places[name]}, a formula with no stored result"
+        return Obstacle(cause, ("Open the workbook in Excel and save it",), self._no_result_note(name))
 
     def formula_obstacles(self, settings: Iterable[str]) -> list[Obstacle]:
         """Return an obstacle for each of `settings` that holds a user's formula, which a write would replace."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lifexl.board.board import Board, check_obstacles
+from lifexl.board.board import Board
 from lifexl.board.finding.place import check_fits
 from lifexl.board.spelling.dying import split_off_dying
 from lifexl.board.spelling.paint import PaintSpelling
@@ -16,6 +16,8 @@ from lifexl.life.grid import Grid, cropped
 from lifexl.messages import Command, Option, Remedy
 from lifexl.ops.cells.changes import carried
 from lifexl.ops.cells.guard import Guard, covered
+from lifexl.ops.cells.readers import Readers
+from lifexl.ops.edit import with_dying_cells
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.protocol import Obstacle, Sheet
 from lifexl.sheet.values import Block
@@ -28,6 +30,7 @@ def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
     If the user has typed on the added cells, that is refused. With `takes_in_cells`, those values are read as cells of
     the board instead.
     """
+    board = with_dying_cells(board)
     if isinstance(board.spelling, PaintSpelling):
         raise board.refusal("is painted.", Remedy("Turn it into 0s and 1s first, with ", Command("format")))
     if not WHOLE_SHEET.covers(area):
@@ -44,7 +47,7 @@ def reframed(board: Board, area: Area, takes_in_cells: bool) -> Board:
     if takes_in_cells:
         plain, dying = split_off_dying(found, max(board.world.rule.states, names.most_states(board.sheet)))
         typed = read_values(plain, area, board.spelling, board.subject)
-        typed = typed if dying is None else drop_extra_states(board.world.rule, typed | dying)[0]
+        typed = typed if dying is None else typed | dying
         state = state.edited(np.where((typed > 0) & ~covered(area, [board.area]), typed, state.cells))
     else:
         notes += _check_free(board, area, panel)
@@ -83,11 +86,12 @@ def _read_without_panel(board: Board, area: Area, panel: OldPanel) -> Block:
 def _check_free(board: Board, area: Area, panel: OldPanel) -> list[str]:
     """Refuse if `area` would cover something of the user's. Return notes on what `force` overrode.
 
-    `force` lets the board cover fills, lines and objects, but never values.
+    `force` lets the board cover fills, lines, objects and cells that a formula reads, but never values.
     """
-    guard = Guard(board.sheet, [board.area, *panel.cells], [board.area, *filter(None, [panel.area])])
+    own_cells, added = [board.area, *panel.cells], vacated(area, board.area)
+    guard = Guard(board.sheet, own_cells, [board.area, *filter(None, [panel.area])])
     cause, obstacles = f"cannot become {area.width}x{area.height}, which would cover cells of yours", []
-    for strip in vacated(area, board.area):
+    for strip in added:
         if values := guard.values_in(strip):
             raise board.refusal(f"{cause}: {values}.", "Move them", "choose a smaller size")
         obstacles += [
@@ -96,7 +100,11 @@ def _check_free(board: Board, area: Area, panel: OldPanel) -> list[str]:
             )
             for what in guard.in_the_way(strip)
         ]
-    return check_obstacles(obstacles, board.subject, board.force)
+    if found := Readers(board.sheet, own_cells, following=(names.BOARD, *names.PANEL_CELLS)).describe(added):
+        change = f"cannot become {area.width}x{area.height}, which would change what is read by {found}"
+        remedies = (f"Use the name {names.BOARD} there, which follows the board", "choose a smaller size")
+        obstacles.append(Obstacle(change, remedies, f"the board's new cells may be read by {found}"))
+    return board.allow(obstacles)
 
 
 def _state_at(board: Board, area: Area) -> tuple[State, list[str]]:

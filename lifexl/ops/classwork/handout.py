@@ -76,7 +76,7 @@ def handout(board: Board, gens: int, theme: Theme, choices: Choices) -> tuple[li
         _draw(answers, page, theme, ("Game of Life: answers", rules), boards, first)
         _make_worksheet(workbooks[0].worksheets[0], page, run)
         notes = _notes(page, choices, _needed_area(board, run, gens))
-    return [b"".join(as_file(workbook, Path("handout.xlsx")).finish()[0]) for workbook in workbooks], notes
+    return [b"".join(as_file(workbook, Path("handout.xlsx")).finish()) for workbook in workbooks], notes
 
 
 def _checked_run(board: Board, gens: int, trims: bool) -> Run:

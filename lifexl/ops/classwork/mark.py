@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from lifexl.errors import FileError, LifeError, UsageError, first_few
-from lifexl.messages import Command, Note, Option, Remedy, Summary
+from lifexl.messages import Option, Remedy, Summary
 from lifexl.ops.classwork import scheme
 from lifexl.ops.classwork.marking import mark_book
 from lifexl.ops.classwork.marks import Mark, Marks
 from lifexl.sheet.protocol import Book
-from lifexl.storage import files, outputs, undo
+from lifexl.storage import files
+from lifexl.storage.outputs import Outputs
 from lifexl.storage.sources import READ_ONLY_SUFFIXES, explaining_damage, source_of
 
 # This defined name identifies a workbook of marks, which a wildcard may include among the pupils' files.
@@ -22,7 +23,7 @@ _WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", *READ_ONLY_SUFFIXES)
 _OTHERS_LISTED = 5
 
 
-def mark_files(paths: Sequence[Path], output: Path | None) -> Marks:
+def mark_files(paths: Sequence[Path], output: Path | None, force: bool) -> Marks:
     found = [file for path in paths for file in _files_in(path)]
     wanted = {*paths, *(file for file in found if file.suffix.lower() in _WORKBOOK_SUFFIXES)}
     paths = [file for file in found if file in wanted]
@@ -32,6 +33,7 @@ def mark_files(paths: Sequence[Path], output: Path | None) -> Marks:
         paths = [path for path in paths if not files.same_file(path, output)]
     if not paths:
         raise UsageError("There is nothing to mark.", "Name the pupils' workbooks, or the folder that holds them")
+    table = Outputs([output] if output else [], force, paths)
     marks = Marks(tuple(map(_mark_file, paths)))
     papers, notes = marks.by_paper(), []
     if others:
@@ -47,10 +49,7 @@ def mark_files(paths: Sequence[Path], output: Path | None) -> Marks:
         from lifexl.ops.classwork.table import as_csv, as_workbook
 
         is_csv = output.suffix.lower() == ".csv"
-        if output.exists():  # The teacher may have corrected some marks in it.
-            restore = [Remedy("bring it back with ", Command("undo", (str(output),)))] if undo.folder() else []
-            notes.append(Note(f"the earlier {output} was replaced, with any changes that you made to it", *restore))
-        notes += outputs.save(output, [as_csv(marks)] if is_csv else as_workbook(marks, output, MARKS_NAME))
+        notes += table.save([[as_csv(marks)] if is_csv else as_workbook(marks, output, MARKS_NAME)])
     elif output:
         notes.append(f"{output} was not written, because no file could be marked")
     return replace(marks, notes=tuple(notes))
@@ -91,7 +90,6 @@ def _check_output(output: Path, paths: Sequence[Path]) -> None:
     """Refuse an `output` that is unfit for the marks. They may replace earlier marks, but never a pupil's file."""
     if output.suffix.lower() not in (".xlsx", ".csv"):
         raise UsageError(f"The marks go in a workbook or a table of text, so end {output} in .xlsx or .csv.")
-    files.check_writable(output)
     is_pupils = any(files.same_file(path, output) for path in paths)
     with suppress(LifeError), _opened(output) as book:
         is_pupils = scheme.is_in(book) or (is_pupils and not any(name.name == MARKS_NAME for name in book.names()))

@@ -96,7 +96,7 @@ def as_workbook(marks: Marks, path: Path, name: str) -> list[bytes]:
     book = as_file(workbook, path)
     for sheet, area, table in zip(book.sheets(), areas, tables, strict=True):
         sheet.write(area, Block.of(table))
-    return book.finish()[0]
+    return book.finish()
 
 
 def _count_lines(text: str, width: int) -> int:

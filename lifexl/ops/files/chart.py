@@ -60,7 +60,7 @@ def population_chart(
     chart.x_axis.scaling.min, chart.x_axis.scaling.max, chart.y_axis.scaling.min = first, max(last, first + 1), 0
     if chart.y_axis.majorGridlines:
         chart.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E5E7EB"))
-    chart.anchor = TwoCellAnchor(  # type: ignore[assignment]
+    chart.anchor = TwoCellAnchor(
         _from=AnchorMarker(col=over.left - 1, row=over.top - 1), to=AnchorMarker(col=over.right, row=over.bottom)
     )
     return chart
@@ -89,7 +89,7 @@ def _title(text: str, size: int, ink: str | None = None) -> Title:
 def chart_file(path: Path, analysis: Analysis) -> list[bytes]:
     """Return the bytes of a file of the populations: a .csv, or an .xlsx that also has their chart."""
     if path.suffix.lower() == ".xlsx":
-        return _workbook(path, analysis).finish()[0]
+        return _workbook(path, analysis).finish()
     rows = (f"{generation},{count}\n" for generation, count in enumerate(analysis.curve, analysis.generation))
     return [f"Generation,Population\n{''.join(rows)}".encode()]
 

@@ -91,5 +91,5 @@ def moved_to_new_workbook(board: Board, path: Path) -> tuple[FileBook, Board]:
     """Copy `board` into a new workbook with the classic template, and return that workbook and its board."""
     book, moved = new_workbook(path, board.state, THEMES[0], board.world)
     return book, replace(
-        moved, notes=board.all_notes, stands_for_plane=board.stands_for_plane, is_unsized=board.is_unsized
+        moved, force=True, notes=board.all_notes, stands_for_plane=board.stands_for_plane, is_unsized=board.is_unsized
     )

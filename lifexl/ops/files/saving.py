@@ -36,6 +36,4 @@ def change(
 
             edit.new_workbook, board = moved_to_new_workbook(board, edit.out)
         result = operation(board)
-        if not (board.state.population or result.population) and edit.changes_nothing():
-            return result
         return replace(result, notes=(*result.notes, *edit.save()))

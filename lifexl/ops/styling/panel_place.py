@@ -1,22 +1,24 @@
 """Choosing where the panel goes: on cells that the guard finds free, in columns that are not hidden."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
 
 from lifexl.board.board import Board
 from lifexl.ops.cells.guard import Guard
+from lifexl.ops.cells.readers import Readers
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, Area
 from lifexl.sheet.protocol import LOCKED
 
 _COLUMNS_AT_ONCE = 64  # because an open Excel is slow to ask about each column
 
 
-def place_panel(board: Board, guard: Guard, height: int, old: Area | None) -> Area:
+def place_panel(board: Board, guard: Guard, readers: Readers, height: int, old: Area | None) -> Area:
     """Return the cells for a panel of `height` rows.
 
     The panel stays at `old` if there is room. Otherwise it takes the first empty columns to the right of the board or,
-    failing that, to its left.
+    failing that, to its left. It keeps off the cells that `readers` read if it can, and goes below any whole rows.
     """
     sheet, area, drawings = board.sheet, board.area, board.sheet.layout.drawings()
 
@@ -35,14 +37,27 @@ def place_panel(board: Board, guard: Guard, height: int, old: Area | None) -> Ar
             return False
         return all(obstacle.cause == LOCKED.cause for obstacle in sheet.obstacles(place))
 
-    if old and is_free(place := Area.at(old.top, old.left, height, 2)):
-        return place
-    used = set(np.unique(guard.values.columns).tolist())
-    top = min(area.top, LAST_ROW - height + 1)
-    for drawing in drawings:
-        if drawing.overlap(Area.at(top, 1, height, LAST_COLUMN)):
-            used.update(range(max(1, drawing.left), min(LAST_COLUMN, drawing.right) + 1))
-    for left in (*range(area.right + 2, LAST_COLUMN), *range(area.left - 3, 1, -1)):
-        if used.isdisjoint((left - 1, left, left + 1)) and is_free(place := Area.at(top, left, height, 2)):
+    if old and is_free(same := Area.at(old.top, old.left, height, 2)):
+        return same
+
+    def free_places(top: int, avoids_readers: bool) -> Iterator[Area]:
+        top = min(top, LAST_ROW - height + 1)
+        rows, is_used = Area.at(top, 1, height, LAST_COLUMN), np.zeros(LAST_COLUMN + 1, bool)
+        is_used[guard.values.columns] = True
+        read = readers.areas_read(rows).tolist() if avoids_readers else []
+        for _, left, _, right in (*filter(rows.overlap, drawings), *read):
+            is_used[max(1, left) : right + 1] = True
+        used = is_used.tolist()
+        lefts = (*range(area.right + 2, LAST_COLUMN), *range(area.left - 3, 1, -1))
+        return filter(is_free, (Area.at(top, left, height, 2) for left in lefts if not any(used[left - 1 : left + 2])))
+
+    tops = [area.top]
+    for top in tops:
+        if place := next(free_places(top, avoids_readers=True), None):
             return place
+        read = readers.areas_read(Area.at(top, LAST_COLUMN, height))
+        if len(read) and (below := int(read[:, 2].max()) + 1) <= LAST_ROW - height:
+            tops.append(below)
+    if place := next(free_places(area.top, avoids_readers=False), None):
+        return place
     raise board.refusal("has no free columns beside it for the panel.", "Clear or unhide three", "move the board")

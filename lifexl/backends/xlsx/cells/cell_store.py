@@ -110,12 +110,15 @@ class CellStore:
                     line[:] = self.pool.numbers([self.pool.blank(tag.number("s"))])
         return np.where(grid == 0, inherited, grid)
 
-    def change(self, area: Area, codes: Codes, make: Callable[[int, int], bytes], blanks: NDArray[np.bool_]) -> None:
-        """Give each cell of `area` the body `make(its body, its code)`.
+    def change(
+        self, area: Area, codes: Codes, make: Callable[[int, int], bytes], blanks: NDArray[np.bool_]
+    ) -> NDArray[np.bool_]:
+        """Give each cell of `area` the body `make(its body, its code)`, and return a mask of those that changed.
 
         A cell that is not in the file stays out of it if `blanks[its code]`.
         """
         made: dict[int, int] = {}
+        is_changed = np.empty(area.shape, bool)
         for band in area.bands(_BAND_CELLS):
             old, new = self.grid(band), codes[band.within(area)]
             pairs = self.filled_in(band, old).astype(np.int64) * len(blanks) + new
@@ -129,6 +132,8 @@ class CellStore:
             if blanks.any():
                 grid[(old == 0) & blanks[new]] = 0
             self._put(band, old, grid)
+            is_changed[band.within(area)] = old != grid
+        return is_changed
 
     def set_body(self, cell: Area, text: bytes) -> None:
         self._put(cell, self.grid(cell), np.array([self.pool.numbers([text])], np.int32))

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lifexl.backends.xlsx.markup import Node, escape, escape_text, parse, tag_end, unescape_text, with_attributes
 from lifexl.backends.xlsx.package import Damaged
 from lifexl.sheet.area import Area
-from lifexl.sheet.values import CellError, Codes, Constant, Formula, Value, constant, formula_or_boolean
+from lifexl.sheet.values import CellError, Codes, Constant, Formula, Value, constant, formula_or_boolean, is_same
 
 _BATCH = 20_000
 _MANY = 100  # From this many new bodies at once, a regular expression is quicker than the parser.
@@ -161,6 +161,14 @@ class CellXmlPool:
         cell = b"<c" + self.xml(number)
         end = tag_end(cell, 0)
         return with_attributes(cell[:end], {"s": style or None})[2:] + cell[end:]
+
+    def holds(self, number: int, value: Value) -> bool:
+        """Return whether body `number` already has `value` in it, however its XML spells that."""
+        held = self.values[number]
+        if isinstance(held, Formula) and isinstance(value, Formula):
+            tag = FormulaTag("array", None, value.fills) if value.fills else _NORMAL
+            return (held.text, self.formulas[number]) == (value.text, tag) and is_same(held.result, value.result)
+        return not isinstance(held, Formula) and not isinstance(value, Formula) and is_same(held, value)
 
     def holding(self, number: int, value: Value) -> bytes:
         """Return body `number` with `value` in it. Its style and any extensions stay."""
