@@ -87,7 +87,7 @@ def format_board(
     lines, spare_words = _in_users_words(panels.lines(theme, kind, keys), old, record)
     own_cells = [area, *old_cells]
     readers = Readers(sheet, own_cells, following=[names.BOARD, *(line.name for line in lines if line.name)])
-    place = place_panel(board, guard, readers, len(lines), None if former else old_area)
+    place = place_panel(board, guard, readers, len(lines), old_area, is_resized=bool(former))
     panel = Panel(theme, lines, place, kind, not has_old_macros)
     notes += check_obstacles(sheet.obstacles(panel.area), f"{sheet.book.title}: the panel at {panel.area}", board.force)
     block = panel.block(area, state, board.world, {**record.thresholds(), names.SPEED: record.speed()})

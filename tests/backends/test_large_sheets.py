@@ -181,10 +181,13 @@ def test_a_formula_at_the_end_of_another_long_sheet_is_noticed(path, encoding):
     book = books.workbook(CELLS)
     book.create_sheet("Totals")
     book.save(path)
-    rows = table([*numbers(20_000), "><f>Life!B2</f><v>0</v></c>"])
+    rows = table([*numbers(20_000), "><f>SUM(Life!2:9)</f><v>0</v></c>"])
     xml = f'<worksheet xmlns="{MAIN}"><sheetData>{rows}</sheetData></worksheet>'.encode(encoding)
     books.write_parts(path, books.parts(path) | {"xl/worksheets/sheet2.xml": xml})
-    assert "recalculates" in lifexl.step(path).notes[0]
+    lifexl.step(path)
+    assert books.parts(path)["xl/worksheets/sheet2.xml"].decode(encoding) == xml.decode(encoding).replace(
+        "</f><v>0</v>", "</f>"
+    )
 
 
 def test_names_are_looked_up_afresh_after_a_change():

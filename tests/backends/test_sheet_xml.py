@@ -132,13 +132,13 @@ def test_new_cells_take_their_rows_style_else_their_columns(path):
     assert b"spans" not in after
 
 
-def test_formulas_outside_keep_their_results_and_are_marked_for_recalculation(path):
+def test_formulas_outside_lose_their_results_and_are_marked_for_recalculation(path):
     total = '<row r="9"><c r="A9"><f>SUM(B2:G6)</f><v>12</v></c></row>'
     parts = books.parts(books.with_sheet_xml(path, ROWS + total))
     parts["xl/workbook.xml"] = re.sub(rb"<calcPr[^>]*>", b"", parts["xl/workbook.xml"])
     result = lifexl.step(books.write_parts(path, parts))
-    assert "recalculates" in result.notes[0]
-    assert total.encode() in books.parts(path)[SHEET_PART]
+    assert result.notes == ()
+    assert total.replace("<v>12</v>", "").encode() in books.parts(path)[SHEET_PART]
     assert b'<calcPr fullCalcOnLoad="1"/></workbook>' in books.parts(path)["xl/workbook.xml"]
 
 

@@ -63,7 +63,7 @@ def test_a_formula_on_another_sheet_is_marked_for_recalculation(path, content):
     book.save(path)
     notes = lifexl.step(without_recalculation(path)).notes
     is_marked = b'fullCalcOnLoad="1"' in books.parts(path)["xl/workbook.xml"]
-    assert (is_marked, len(notes)) == (content[0] == "=", content[0] == "=")
+    assert (is_marked, len(notes)) == (content[0] == "=", 0)
 
 
 def test_a_replaced_cell_loses_the_metadata_of_its_old_value(path):

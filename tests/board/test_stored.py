@@ -128,9 +128,9 @@ def test_a_formula_in_a_setting_is_replaced_only_with_force(book, office, name, 
 
 def test_a_setting_whose_formula_has_no_result_is_not_taken_for_the_default_in_silence(book):
     books.typed(book, **{books.named(book, "LifeRule").coordinate: '="B36/S"&23'})
-    assert "no stored result" in lifexl.show(book).notes[0]
-    with pytest.raises(lifexl.BoardError, match="no stored result"):
-        lifexl.step(book)
+    for operation in (lifexl.show, lifexl.analyze, lifexl.step):
+        with pytest.raises(lifexl.BoardError, match="no stored result"):
+            operation(book)
     assert lifexl.step(book, rule="HighLife").generation == 21
 
 
@@ -138,5 +138,7 @@ def test_what_is_dropped_is_said(book):
     assert "ages are dropped" in lifexl.format(book, "classic").notes[0]
     books.edited(book, lambda sheet: sheet.parent.remove(sheet.parent["LifeData"]))
     assert "hidden sheet is gone" in lifexl.step(book).notes[0]
-    result = lifexl.format(book, range="B40:F46")
+    with pytest.raises(lifexl.BoardError, match="would be a new board"):
+        lifexl.format(book, range="B40:F46")
+    result = lifexl.format(book, range="B40:F46", force=True)
     assert ("this is a new board" in result.notes[0], result.rule, result.generation) == (True, "B36/S23", 0)

@@ -17,7 +17,7 @@ def test_the_result_line_and_json(run, path):
     population = int(set_life(cells, 50).sum())
     outcome = run("step", path, "--gens", 50)
     assert (outcome.out, outcome.err) == (
-        f"Life!B2:AE31  generation 50  {population} alive ({population / 900:.0%})\n",
+        f"Life!B2:AE31  50 generations on  {population} alive ({population / 900:.0%})\n",
         "",
     )
     assert run("show", path, "--json").json == {
@@ -40,7 +40,7 @@ def test_the_result_line_and_json(run, path):
 
 def test_show_draws_two_rows_to_a_line(run, path):
     books.saved(path, grid(GLIDER, (3, 4)))
-    assert run("show", path).out == "┌────┐\n│ ▀▄ │\n│▀▀▀ │\n└────┘\nLife!B2:E4  generation 0  5 alive (42%)\n"
+    assert run("show", path).out == "┌────┐\n│ ▀▄ │\n│▀▀▀ │\n└────┘\nLife!B2:E4  5 alive (42%)\n"
 
 
 def test_new_replaces_only_with_force(run, path):

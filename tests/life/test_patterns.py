@@ -191,7 +191,7 @@ def test_a_pattern_gets_room_and_is_never_clipped(path):
         lifexl.new(path, pattern="gosper-glider-gun", size="30x30")
     assert not path.exists()
     assert lifexl.new(path, pattern="Gosper glider gun", gens=60).notes == ()
-    assert "reached the edge" in lifexl.step("glider", 100, size="30x30", output=path).notes[0]
+    assert "reached the edge" in lifexl.step("glider", 100, size="30x30", output=path, force=True).notes[0]
     with pytest.raises(lifexl.BoardError, match="Did you mean glider"):
         lifexl.stamp(path, "glidr")
 

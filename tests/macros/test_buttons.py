@@ -171,8 +171,7 @@ def test_a_setting_that_was_moved_to_another_sheet_is_not_looked_for_on_this_one
 
 
 def test_a_window_on_the_open_plane_is_left_alone(path, opened):
-    lifexl.format(made(path, grid(GLIDER, (5, 5))), wrap="open")
-    lifexl.step(path, 40)
+    lifexl.step(made(path, grid(GLIDER, (5, 5))), 40, wrap="open")
     book = opened(path)
     book.set(Wrap="Dead edges")
     assert "endless plane" in book.refusal("Clear")

@@ -21,6 +21,13 @@ from tests.support.life import GLIDER, grid, picture, set_life, soup
 CELLS, DIGITS = soup(10, 10), (0, 1)
 
 
+def forced(operation, *arguments):
+    """The notes of an operation that is refused unless it is forced."""
+    with pytest.raises(lifexl.BoardError, match="force=True"):
+        operation(*arguments)
+    return operation(*arguments, force=True).notes
+
+
 def saved(sheet, path):
     sheet.parent.save(path)
     return path
@@ -138,8 +145,8 @@ def test_all_that_reads_a_moved_panel_is_named(path):
         book.create_sheet("Other").add_chart(chart, "A1")
 
     lifexl.new(path, pattern="glider", size="10x10")
-    (note,) = (note for note in lifexl.resize(books.edited(path, read_it), "20x10").notes if "moved" in note)
-    assert "in Life!A40, Life!A41, the conditional format on Life!A44, the name Alive, a chart of N4:N6" in note
+    (note,) = (note for note in forced(lifexl.resize, books.edited(path, read_it), "20x10") if "moved" in note)
+    assert "in Life!A40, Life!A41, a chart of N4:N6, the conditional format on Life!A44, the name Alive" in note
 
 
 @pytest.mark.parametrize(
@@ -178,7 +185,8 @@ def test_a_word_that_a_workbooks_own_macros_may_need_its_marks(tmp_path):
             file.save()
         written(CELLS, "B2", spelling, (book := openpyxl.load_workbook(path, keep_vba=True)).active)
         book.save(path)
-        assert any("own macros" in note for note in lifexl.format(path).notes) == is_noted
+        notes = forced(lifexl.format, path) if is_noted else lifexl.format(path).notes
+        assert any("own macros" in note for note in notes) == is_noted
 
 
 def test_blank_cells_that_lie_far_apart_cost_no_memory(path):
@@ -234,7 +242,7 @@ def limited_by_the_population(sheet):
 )
 def test_a_limit_or_a_label_that_is_read_from_a_moved_panel_is_named(reader, is_file, path):
     small_glider(path, reader)
-    notes = lifexl.resize(path if is_file else openpyxl.load_workbook(path).active, "16x10").notes
+    notes = forced(lifexl.resize, path if is_file else openpyxl.load_workbook(path).active, "16x10")
     assert ["Life!B30" in note for note in notes if "moved" in note] == [True]
 
 
@@ -261,4 +269,4 @@ def test_a_word_on_cells_whose_columns_a_larger_board_makes_narrow(cell, value, 
 
 def test_a_word_on_what_reads_a_board_whose_spelling_changes(path):
     assert "B30" not in str(lifexl.format(books.typed(small_glider(path), B30="=SUM(B2:K11)"), "dark").notes)
-    assert "the board now holds booleans, so check what reads it: Life!B30" in lifexl.format(path, "checkbox").notes
+    assert "the board now holds booleans, so check what reads it: Life!B30" in forced(lifexl.format, path, "checkbox")

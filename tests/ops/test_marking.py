@@ -57,12 +57,13 @@ def test_a_folder_for_each_pupil_is_marked_and_other_files_are_named(blank, tmp_
     assert "nothing was filled in" in (tmp_path / "marks.csv").read_text("utf-8")
 
 
-def test_marking_again_says_how_to_get_the_corrected_marks_back(blank, tmp_path):
+def test_marking_again_keeps_the_corrected_marks(blank, tmp_path):
     pupil, output = filled(blank, tmp_path / "ann.xlsx", "Ann", []), tmp_path / "marks.xlsx"
     assert lifexl.mark(pupil, output=output).notes == ()
     corrected = books.typed(output, C2=1).read_bytes()
-    (note,) = lifexl.mark(pupil, output=output).notes
-    assert "was replaced" in note and "undo" in note
+    with pytest.raises(lifexl.FileError, match="already exists"):
+        lifexl.mark(pupil, output=output)
+    assert "was replaced" in lifexl.mark(pupil, output=output, force=True).notes[0]
     lifexl.undo(output)
     assert output.read_bytes() == corrected
 
@@ -330,11 +331,10 @@ def test_json_has_one_object_for_each_file(slipped, capsys):
 def test_the_marks_replace_earlier_marks_and_never_a_pupils_file(slipped, blank, tmp_path, run):
     for _ in range(2):
         assert run("mark", "*.xlsx", "-o", "marks.xlsx").out.count(".xlsx") == 1
-    assert run("undo", "marks.xlsx").status == 0
     (tmp_path / "bad.xlsx").write_text("damaged")
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     for arguments in (("*.xlsx", "book.xlsx"), (blank, "book.xlsx"), ("*.xlsx", "bad.xlsx"), ("*.xlsx", "marks.txt")):
-        assert run("mark", arguments[0], "-o", arguments[1]).status == 2
+        assert run("mark", arguments[0], "-o", arguments[1], "--force").status == 2
     assert "was not written" in run("mark", "bad.xlsx", "-o", "marks.xlsx").err
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 

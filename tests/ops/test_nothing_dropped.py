@@ -91,7 +91,7 @@ def test_a_board_with_no_panel_goes_on_under_the_rule_of_its_dying_cells(path, r
 
 @pytest.mark.parametrize("line", ["step", "format", "step --rule Life", "format --rule B2/S/C3", "format -t dark"])
 def test_a_rule_with_fewer_states_is_refused_with_the_one_to_give(path, refused, run, line):
-    lifexl.new(path, pattern=CELLS)
+    lifexl.new(path, pattern=CELLS, size="10x10")
     dying = (lifexl.step(path, 3, rule="Star Wars").cells > 1).sum()
     name, *options = line.split()
     assert '--rule "Star Wars"' in refused(f"{name} book.xlsx {' '.join(options)}")
@@ -186,7 +186,8 @@ def test_blanks_stay_blank_under_a_formula_that_may_count_them(path):
 
 
 def test_a_shared_formula_counts_in_each_of_its_cells(path):
-    shared = '<row r="40"><c r="A40"><f t="shared" ref="A40:B40" si="0">M5</f></c><c r="B40"><f t="shared" si="0"/></c></row>'
+    shared = '<row r="40"><c r="A40"><f t="shared" ref="A40:B40" si="0">M5</f></c>'
+    shared += '<c r="B40"><f t="shared" si="0"/></c></row>'
     lifexl.format(books.with_sheet_xml(path, books.rows_xml(CELLS) + shared))
     assert books.values(path, "M5:N5") == [[None, None]]
 

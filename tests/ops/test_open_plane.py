@@ -218,16 +218,16 @@ def test_format_version_2_still_opens(path):
 
 
 def test_edges_drop_what_lies_outside_and_say_so(gone):
-    assert "next step drops 5 live cells" in lifexl.format(gone, wrap="none").notes[0]
+    assert "keeps 5 live cells outside" in lifexl.format(gone, wrap="none").notes[0]
     assert lifexl.format(gone, wrap="open").population == 5
-    result = lifexl.step(gone, wrap="both")
+    result = lifexl.step(gone, wrap="both", force=True)
     assert (result.population, result.notes) == (0, ("the 5 live cells outside the window are gone",))
     assert lifexl.show(gone).notes == ()
 
 
 def test_one_open_run_of_a_board_with_edges_warns_of_the_next(path):
     lifexl.new(path, pattern="glider", size="9x7")
-    assert "gives the board edges" in lifexl.step(path, 40, wrap="open").notes[0]
+    assert "its panel gives it edges" in lifexl.step(path, 40, wrap="open").notes[0]
     assert lifexl.step(path, 4, wrap="open").population == 5
 
 
@@ -235,7 +235,7 @@ def test_one_open_run_of_a_board_with_edges_warns_of_the_next(path):
 def test_a_plain_board_says_what_left_and_cannot_pan(tmp_path, name, way):
     cells, path = grid(GLIDER, (8, 8)), tmp_path / name
     books.saved(path, cells) if way == "format" else np.savetxt(path, cells, "%d", ",")
-    result = lifexl.step(path, 24, wrap="open")
+    result = lifexl.step(path, 24, wrap="open", force=True)
     assert picture(lifexl.show(path).cells) == picture(set_life(cells, 24, wrap="open"))
     assert f"{5 - result.visible} live cells left the window" in result.notes[0]
     assert f"lifexl.{way}(" in result.notes[0]

@@ -153,7 +153,7 @@ def test_locked_cells_are_refused_and_unlocked_ones_step(back_end):
 
 def test_an_empty_sheet_has_the_classic_board(back_end):
     result = lifexl.step(back_end.open(books.workbook()))
-    assert str(result) == "Life!B2:AE31  generation 1  0 alive (0%)  the board is empty"
+    assert str(result) == "Life!B2:AE31  1 generation on  0 alive (0%)  the board is empty"
     assert back_end.values("B2:AE31") == [[None] * 30] * 30
 
 

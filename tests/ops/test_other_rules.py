@@ -52,16 +52,16 @@ def test_going_back_leaves_a_board_that_can_be_read_stepped_and_reset(path, how)
     now = STAR_WARS.run(CELLS, 2)
     rule, kept, options = (BRAIN, 2, {}) if how == "fewer states" else (counting("3", "23"), 1, {})
     if how == "format":
-        assert "count as dead" in " ".join(lifexl.format(path, rule="Life").notes)
+        assert "count as dead" in " ".join(lifexl.format(path, rule="Life", force=True).notes)
         assert "Dying: 2" not in str(books.values(path, "M1:P40"))
     elif how == "option":
         options = {"rule": "Life"}
     else:
         books.typed(path, **{books.named(path, "LifeRule").coordinate: rule.text})
     assert how == "format" or "count as dead" in " ".join(lifexl.show(path, **options).notes)
-    assert lifexl.step(path, **options).cells.tolist() == rule.run(now * (now <= kept)).tolist()
-    assert lifexl.reset(path).cells.tolist() == (CELLS * ((3 if options else kept) >= CELLS)).tolist()
-    assert lifexl.step(path).generation == 1
+    assert lifexl.step(path, **options, force=True).cells.tolist() == rule.run(now * (now <= kept)).tolist()
+    assert lifexl.reset(path).cells.tolist() == CELLS.tolist()
+    assert lifexl.step(path, force=not options).generation == 1
 
 
 def test_a_stray_number_is_still_refused(path):
@@ -91,7 +91,7 @@ def test_the_rule_alone_says_that_a_plain_board_has_more_states(path, cells):
     for gens in (1, 2):
         assert lifexl.step(path, rule="345/2/4").cells.tolist() == STAR_WARS.run(cells, gens).tolist()
     now = STAR_WARS.run(cells, 2)
-    assert lifexl.step(path).cells.tolist() == set_life(now == 1).tolist()
+    assert lifexl.step(path, rule="Life", force=True).cells.tolist() == set_life(now == 1).tolist()
 
 
 @pytest.mark.parametrize("states", [3, 8, 30])
@@ -120,8 +120,8 @@ def test_edits_keep_the_dying_cells_of_a_board_without_a_panel(path):
 
 def test_reset_on_the_open_plane_does_not_bring_dying_cells_to_life(path):
     lifexl.step(made(path))
-    lifexl.format(path, rule="Life", wrap="open")
-    result = lifexl.reset(path)
+    lifexl.format(path, rule="Life", wrap="open", force=True)
+    result = lifexl.reset(path, force=True)
     assert (result.cells.tolist(), "count as dead" in result.notes[0]) == ((CELLS == 1).tolist(), True)
 
 

@@ -142,7 +142,11 @@ def test_formulas_that_read_the_panel_by_address_are_named_when_it_moves(path):
     book.create_sheet("Log").append([f"=Life!{cell}", f"={cell}"])
     book.save(path)
     assert not any("addresses" in note for note in lifexl.resize(path, "10x12").notes)
-    assert any("addresses in Life!A30, Log!A1;" in note for note in lifexl.resize(path, "20x20").notes)
+    with pytest.raises(lifexl.BoardError, match=r"by Life!A30, Log!A1\."):
+        lifexl.resize(path, "20x20")
+    assert any(
+        note.endswith("addresses in Life!A30, Log!A1") for note in lifexl.resize(path, "20x20", force=True).notes
+    )
 
 
 def test_a_text_grid_is_not_enlarged_and_the_advice_works(tmp_path, monkeypatch):

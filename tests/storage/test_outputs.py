@@ -19,7 +19,7 @@ def book(path):
 def test_an_output_that_is_a_hard_link_leaves_the_input_alone(book):
     os.link(book, link := book.with_name("link.xlsx"))
     before = book.read_bytes()
-    lifexl.step(book, output=link)
+    lifexl.step(book, output=link, force=True)
     assert (book.read_bytes(), books.values(link, "B2:I9")) == (before, set_life(CELLS).tolist())
 
 

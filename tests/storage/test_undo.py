@@ -25,7 +25,7 @@ def book(path, home):
 
 def test_each_change_is_undone_byte_for_byte_in_turn(book, run):
     versions = []
-    for arguments in ("step", "format", "fill random", "toggle C3", "stamp glider", "reset"):
+    for arguments in ("step", "format", "fill random", "toggle C3", "stamp glider", "step", "reset"):
         versions.append(book.read_bytes())
         command, *rest = arguments.split()
         assert run(command, book, *rest).status == 0
@@ -133,9 +133,9 @@ def test_the_folder_is_private(book, home):
 
 
 REPLACING = {
-    "export": lambda path: lifexl.export("glider", path),
-    "chart": lambda path: lifexl.analyze("glider", chart=path),
-    "output": lambda path: lifexl.step("glider", output=path),
+    "export": lambda path: lifexl.export("glider", path, force=True),
+    "chart": lambda path: lifexl.analyze("glider", chart=path, force=True),
+    "output": lambda path: lifexl.step("glider", output=path, force=True),
     "new": lambda path: lifexl.new(path, force=True),
 }
 
@@ -151,7 +151,7 @@ def test_a_file_that_any_command_replaces_can_be_put_back(way, path):
 
 def test_a_picture_that_was_replaced_can_be_put_back(tmp_path):
     (picture := tmp_path / "holiday.png").write_bytes(b"\x89PNG mine")
-    lifexl.export("glider", picture)
+    lifexl.export("glider", picture, force=True)
     assert (lifexl.undo(picture).notes, picture.read_bytes()) == (("the file is back",), b"\x89PNG mine")
 
 

@@ -226,9 +226,10 @@ def test_the_released_formulas_workbook_is_read_and_its_start_edited(path, offic
         lifexl.step(path, sheet="Start")
     assert picture(lifexl.step(path, 2).cells) == picture(set_life(start, 2, "B36/S23", "both"))
     start[0, 0] = 1
-    assert "recalculates" in lifexl.toggle(path, "B2").notes[0]
+    assert lifexl.toggle(path, "B2").notes == ()
     assert picture(lifexl.show(path).cells) == picture(start)
     document = office.open(path)
+    assert picture(read(document, "Board")) == picture(start)
     type_in(document, Generation=3)
     document.calculateAll()
     assert picture(read(document, "Board")) == picture(set_life(start, 3, "B36/S23", "both"))

@@ -103,4 +103,5 @@ def _spill(sheet: FileSheet, formula: Formula) -> None:
     cell = b"<c" + sheet.store.pool.xml(int(sheet.store.grid(corner)[0, 0]))
     end = tag_end(cell, 0)
     sheet.store.set_body(corner, with_attributes(cell[:end], {"cm": 1})[2:] + cell[end:])
+    sheet.write(corner, Block.of([[formula]]))  # so that the marked cell's result counts as up to date
     book.add_part("metadata{}.xml", "sheetMetadata", "metadata", _METADATA)

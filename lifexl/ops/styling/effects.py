@@ -16,14 +16,13 @@ from lifexl.templates.panel import Panel
 
 
 def of_replacing_record(board: Board, record: Record) -> list[Obstacle]:
-    """Return an obstacle if the sheet's record belongs to another board, which would lose its start or its plane."""
+    """Return an obstacle if the sheet's record belongs to another board, which would lose its past or its plane."""
     if board.record or not has_record(board.sheet):
         return []
-    old, hidden = record.places.get(names.BOARD), record.hidden
-    start, has_cells_outside = hidden.read_start(), bool(hidden.plane.now and hidden.plane.now.population)
-    if not (has_cells_outside or (record.has_moved_on and start is not None and start.any())):
+    old, outside = record.places.get(names.BOARD), record.hidden.plane.now
+    if not (record.has_moved_on or (outside and outside.population)):
         return []
-    what = f"the generation, the start{' and the plane' * has_cells_outside} of the one at {old}"
+    what = f"the generation, the start and the {'plane' if outside else 'ages'} of the one at {old}"
     keep = Remedy("To keep those, give a ", Option("range"), " that takes in that board")
     return [
         Obstacle(

@@ -14,11 +14,12 @@ from lifexl.sheet.protocol import LOCKED
 _COLUMNS_AT_ONCE = 64  # because an open Excel is slow to ask about each column
 
 
-def place_panel(board: Board, guard: Guard, readers: Readers, height: int, old: Area | None) -> Area:
+def place_panel(board: Board, guard: Guard, readers: Readers, height: int, old: Area | None, is_resized: bool) -> Area:
     """Return the cells for a panel of `height` rows.
 
-    The panel stays at `old` if there is room. Otherwise it takes the first empty columns to the right of the board or,
-    failing that, to its left. It keeps off the cells that `readers` read if it can, and goes below any whole rows.
+    The panel stays at `old` if there is room, unless the board `is_resized`. Otherwise it takes the first empty columns
+    to the right of the board or, failing that, to its left. It keeps off the cells that `readers` read if it can, and
+    so goes below any rows that are read whole.
     """
     sheet, area, drawings = board.sheet, board.area, board.sheet.layout.drawings()
 
@@ -37,7 +38,7 @@ def place_panel(board: Board, guard: Guard, readers: Readers, height: int, old: 
             return False
         return all(obstacle.cause == LOCKED.cause for obstacle in sheet.obstacles(place))
 
-    if old and is_free(same := Area.at(old.top, old.left, height, 2)):
+    if old and not is_resized and is_free(same := Area.at(old.top, old.left, height, 2)):
         return same
 
     def free_places(top: int, avoids_readers: bool) -> Iterator[Area]:
@@ -51,6 +52,9 @@ def place_panel(board: Board, guard: Guard, readers: Readers, height: int, old: 
         lefts = (*range(area.right + 2, LAST_COLUMN), *range(area.left - 3, 1, -1))
         return filter(is_free, (Area.at(top, left, height, 2) for left in lefts if not any(used[left - 1 : left + 2])))
 
+    nearest = next(free_places(area.top, avoids_readers=False), None)
+    if nearest and old and nearest.corner == old.corner:  # what reads those cells reads the panel
+        return nearest
     tops = [area.top]
     for top in tops:
         if place := next(free_places(top, avoids_readers=True), None):
@@ -58,6 +62,6 @@ def place_panel(board: Board, guard: Guard, readers: Readers, height: int, old: 
         read = readers.areas_read(Area.at(top, LAST_COLUMN, height))
         if len(read) and (below := int(read[:, 2].max()) + 1) <= LAST_ROW - height:
             tops.append(below)
-    if place := next(free_places(area.top, avoids_readers=False), None):
-        return place
+    if nearest:
+        return nearest
     raise board.refusal("has no free columns beside it for the panel.", "Clear or unhide three", "move the board")

@@ -160,7 +160,7 @@ class CellXmlPool:
         """Return body `number` in another style."""
         cell = b"<c" + self.xml(number)
         end = tag_end(cell, 0)
-        return with_attributes(cell[:end], {"s": style or None})[2:] + cell[end:]
+        return (b' s="%d"' % style if style else b"") + with_attributes(cell[:end], {"s": None})[2:] + cell[end:]
 
     def holds(self, number: int, value: Value) -> bool:
         """Return whether body `number` already has `value` in it, however its XML spells that."""
@@ -168,6 +168,8 @@ class CellXmlPool:
         if isinstance(held, Formula) and isinstance(value, Formula):
             tag = FormulaTag("array", None, value.fills) if value.fills else _NORMAL
             return (held.text, self.formulas[number]) == (value.text, tag) and is_same(held.result, value.result)
+        if isinstance(value, str) and value != value.strip():
+            return False  # Excel drops spaces at the ends unless the XML says to keep them, so they are written afresh.
         return not isinstance(held, Formula) and not isinstance(value, Formula) and is_same(held, value)
 
     def holding(self, number: int, value: Value) -> bytes:
