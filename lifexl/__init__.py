@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from lifexl.life.evolve import evolve
     from lifexl.ops.result import Analysis, Result
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Analysis",

@@ -17,7 +17,7 @@ pytest_plugins = ["tests.support.crashes"]
 # What --quick runs: for each layer of the package, the files under tests/ that reach most of it in the least time.
 QUICK = """
     addin/test_damage.py addin/test_mac.py
-    backends/test_sheet_xml.py backends/test_text_grids.py backends/test_workbook_parts.py
+    backends/test_sheet_xml.py backends/test_stale_results.py backends/test_text_grids.py backends/test_workbook_parts.py
     board/test_decide.py board/test_finding.py board/test_pictures.py board/test_state.py
     cli/test_commands.py
     life/test_engine.py life/test_isotropic.py life/test_large_patterns.py life/test_plane.py
@@ -27,13 +27,21 @@ QUICK = """
     templates/test_function.py templates/test_templates.py
     test_messages.py test_released_surface.py
 """.split()
+# What runs under Wine unless other files are named: the tests of COM, files, paths, processes, encodings and consoles.
+WINE = """
+    windows storage
+    addin/test_build.py addin/test_commands.py addin/test_damage.py addin/test_later_writes.py
+    addin/test_open_plane.py::test_copy_and_paste_through_the_real_clipboard addin/test_workbook_identity.py
+    backends/test_live_templates.py backends/test_text_grids.py
+    cli/test_commands.py
+    ops/test_operations.py
+""".split()
 
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="run a few files of tests for each layer")
     parser.addoption("--full", action="store_true", help="run every test at its full size, and use other programs")
-    parser.addoption("--without-programs", action="store_true", help="skip what needs LibreOffice, Golly and the like")
-    parser.addoption("--every-case", action="store_true", help="under Wine, run what sampled_on_windows leaves out")
+    parser.addoption("--every-case", action="store_true", help="under Wine, run all the tests and all their cases")
     parser.addoption("--excel", action="store_true", help="run the tests of open workbooks alone, in the real Excel")
 
 
@@ -51,7 +59,8 @@ def pytest_configure(config):
         config.option.basetemp = config.option.basetemp or Places.here().own.with_name("lifexl-tests")
     if config.getoption("--quick"):
         config.args = [str(needs.ROOT / "tests" / name) for name in QUICK]
-    needs.uses_programs = not config.getoption("--without-programs")
+    elif _is_sampled(config) and config.args_source != config.ArgsSource.ARGS:
+        config.args = [str(needs.ROOT / "tests" / name) for name in WINE]
     needs.is_full = needs.IS_CI or any(map(config.getoption, ("--full", "--every-case", "--excel")))
     seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
     settings.register_profile("seeded", seeded, max_examples=needs.rounds(100))
@@ -68,6 +77,11 @@ def pytest_collection_modifyitems(config, items):
         items[:] = filter(is_for_any_spreadsheet, items)
 
 
+def _is_sampled(config):
+    """Whether this is a run under Wine, where a COM call takes milliseconds. Linux runs every case."""
+    return needs.is_wine() and not any(map(config.getoption, ("--every-case", "--excel")))
+
+
 def _is_left_out(item, marker):
     """Whether the test has this marker, and the marker names no part of this case's id."""
     mark, case = item.get_closest_marker(marker), item.name.partition("[")[2]
@@ -77,9 +91,7 @@ def _is_left_out(item, marker):
 def pytest_runtest_setup(item):
     if _is_left_out(item, "slow"):
         needs.full_run("is slow")
-    # A COM call takes milliseconds under Wine, and CI has half an hour. Linux runs every case.
-    is_sampled = needs.is_wine() and not any(map(item.config.getoption, ("--every-case", "--excel")))
-    if is_sampled and _is_left_out(item, "sampled_on_windows"):
+    if _is_sampled(item.config) and _is_left_out(item, "sampled_on_windows"):
         pytest.skip("slow under Wine, and run on Linux; --every-case runs it")
 
 

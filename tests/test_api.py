@@ -29,7 +29,6 @@ CALLS = {
 
 
 @pytest.mark.parametrize("name", CALLS)
-@pytest.mark.sampled_on_windows("step", "mark")
 @pytest.mark.slow("step", "show", "evolve")
 def test_no_argument_raises_anything_else(name, run, path):
     function, faults = getattr(lifexl, name), []

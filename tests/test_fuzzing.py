@@ -29,8 +29,6 @@ from lifexl.life.rule_text import parse_rule
 from tests.support import books, layouts, needs
 from tests.support.life import set_life, soup
 
-pytestmark = pytest.mark.sampled_on_windows("zip-step", "gzip")
-
 ROUNDS = int(os.environ.get("LIFEXL_FUZZ", needs.rounds(200)))
 TOKENS = [
     *(

@@ -130,7 +130,7 @@ def test_a_grid_separated_by_spaces_is_counted_before_it_is_cut_up(tmp_path):
 
 def test_millions_of_strings_that_no_cell_uses_cost_only_their_bytes(tmp_path):
     with_strings(tmp_path / "in", b"<si><t>Life</t></si>" + b"<si/>" * 19_000_000, 0)
-    assert "B2:F6  generation 1" in capped(tmp_path, "step in", megabytes=250).stdout
+    assert "B2:F6  1 generation on" in capped(tmp_path, "step in", megabytes=250).stdout
 
 
 def test_a_stored_plane_that_inflates_without_end_is_only_lost(path):

@@ -128,7 +128,7 @@ def format_board(
     if put_away := [repr(label or text) for key, (label, text) in spare_words.items() if key in old.words]:
         listed = first_few(put_away[:_MOST_QUOTED], len(put_away))
         notes.append(f"this panel has no line for your words {listed}, which are kept for when it has")
-    notes += filter(None, [theme.caveat(board.world), cannot_run(kind, board.world)])
+    notes += filter(None, [cannot_run(kind, board.world)])
     if state.out_of_sight and not board.world.is_open:
         notes.append(losses.beyond_the_edges(board, state))
     notes += [f"the name {name} is your own, so the panel does without it" for name in sorted(taken & set(places))]

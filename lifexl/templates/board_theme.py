@@ -33,7 +33,7 @@ def theme_of(board: Board) -> Theme:
 def with_template(board: Board) -> Board:
     """Return `board` with its template's warnings and spelling. In a workbook of formulas it becomes read-only."""
     theme = theme_of(board)
-    if note := theme.cannot_follow(board.world) or theme.caveat(board.world):
+    if note := theme.cannot_follow(board.world):
         board = replace(board, notes=(*board.notes, note))
     if kind_of(board.sheet) is Kind.FORMULAS:
         return _as_formulas_show_it(board, theme)

@@ -8,11 +8,13 @@ from itertools import product
 
 from lifexl.board.stored import names
 from lifexl.board.stored.words import UNREADABLE_RULE
+from lifexl.life.rules import OPEN
 from lifexl.sheet.appearance import SIGNED_ZERO, SIGNPOST, Highlight
 from lifexl.sheet.area import Area, column_letters
 from lifexl.templates import rule_formulas
 
 _FAINT = "9AA3AF"
+UNKNOWN = ("E5E7EB", "6B7280")  # for a dead cell and a live one whose next state the sheet cannot tell
 
 
 def by_value(board: Area, dead: str, live: str, shows_values: bool) -> list[Highlight]:
@@ -91,10 +93,12 @@ def by_next_state(
 ) -> Iterator[Highlight]:
     """Yield the formats that colour each cell by its present state and its next one.
 
-    Edges and corners get formats of their own, so that no formula reaches outside the board.
+    Edges and corners get formats of their own, so that no formula reaches outside the board. On the open plane their
+    next state depends on cells that the sheet does not show, so they are grey.
     """
     wrap = panel[names.WRAP].absolute
     wrap_x, wrap_y = (rule_formulas.joins(wrap, axis) for axis in "xy")
+    can_be_open = names.SPEED not in panel and names.PATTERN not in panel  # Macros and formulas cannot run the plane.
     for zone in board.zones():
         rows = _neighbour_spans(zone.top, board.top, board.bottom, wrap_y)
         columns = _neighbour_spans(zone.left, board.left, board.right, wrap_x)
@@ -106,7 +110,13 @@ def by_next_state(
         around = f"{'+'.join(sums)}-{here}"
         live, dead = (f"{here}={value}+{SIGNED_ZERO}" for value in (1, 0))
         survives, born = (f"ISNUMBER(FIND({around},{panel[n].absolute}))" for n in (names.SURVIVES, names.BORN))
+        is_unknown = can_be_open and zone != board.inside() and rule_formulas.is_edges(wrap, [OPEN])
         for formula, colour in (
+            *(
+                (f"AND({state},{is_unknown})", grey)
+                for state, grey in zip((dead, live), UNKNOWN, strict=True)
+                if is_unknown
+            ),
             (f'AND({live},OR({survives},{panel[names.SURVIVES].absolute}="{UNREADABLE_RULE}"))', surviving),
             (live, dying),
             (f"AND({dead},{born})", newborn),

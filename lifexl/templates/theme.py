@@ -127,10 +127,6 @@ class Theme:
         reason = f"the {self.name} template has no way to show the dying cells of the rule {world.rule}"
         return reason if world.rule.has_dying_cells and not self.shows_dying else None
 
-    def caveat(self, world: World) -> str | None:
-        """Return a warning of what this template may get wrong in a world that it can follow, or None."""
-        return None
-
     def palette(self) -> list[str]:
         return [self.dead, self.live, *(shade.colour for shade in self.shades())]
 
@@ -235,10 +231,6 @@ class ChangesTheme(Theme):
     def cannot_follow(self, world: World) -> str | None:
         reason = f"the {self.name} template only counts neighbours, and cannot follow the rule {world.rule}"
         return super().cannot_follow(world) if world.rule.counts_all_eight else reason
-
-    def caveat(self, world: World) -> str | None:
-        blind = f"the {self.name} template cannot see outside the window, so its outermost colours may be wrong"
-        return blind if world.is_open else None
 
     def legend(self) -> list[tuple[str, str]]:
         return [("Will be born", self.born), ("Will survive", self.live), ("Will die", self.dying)]

@@ -90,7 +90,6 @@ def test_a_board_in_free_cells_changes_nothing_else(name, tmp_path, request):
 
 
 @each_workbook
-@pytest.mark.sampled_on_windows("closedxml")
 def test_a_board_written_over_cells_in_use_changes_nothing_else(name, tmp_path, request):
     path, cells = copy_of(name, tmp_path), soup(3, 3)
     before = books.parts(path)
@@ -106,7 +105,6 @@ def test_a_board_written_over_cells_in_use_changes_nothing_else(name, tmp_path, 
 
 
 @each_workbook
-@pytest.mark.sampled_on_windows("closedxml")
 def test_format_keeps_what_is_there(name, tmp_path, request):
     path = copy_of(name, tmp_path)
     before = books.parts(path)

@@ -48,7 +48,6 @@ def spelled(cells, spelling):
     ],
     ids=lambda value: "" if callable(value) else repr(value),
 )
-@pytest.mark.sampled_on_windows("file", "worksheet", "'X'", "'O'", "VRAI")
 def test_marks_need_no_option(back_end, spelling, frame):
     result = lifexl.step(back_end.open(with_notes(frame(written(CELLS, AT, spelling))).parent), 2)
     assert (result.range, result.spelling) == (BOARD, "booleans" if "VRAI" in spelling else "marks")
@@ -130,7 +129,6 @@ PAINTED = {
 
 
 @pytest.mark.parametrize("kind", PAINTED)
-@pytest.mark.sampled_on_windows("file", "worksheet", "dark ground")
 def test_a_painted_board_steps_in_its_own_colours(back_end, kind):
     sheet, dead, live = PAINTED[kind]()
     target = back_end.open(with_notes(sheet).parent)

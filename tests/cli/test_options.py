@@ -100,7 +100,6 @@ CALLS = [
 
 
 @pytest.mark.parametrize("call", CALLS)
-@pytest.mark.sampled_on_windows("out.png")
 @pytest.mark.slow("step", "show", "analyze", "--seed", "out.png")
 def test_no_option_is_ignored_without_a_word(run, tmp_path, call):
     (start := tmp_path / "start").mkdir()

@@ -96,7 +96,6 @@ def test_the_chart_workbook_and_an_unchanged_input(path):
 
 @pytest.mark.parametrize("name", ["gosper", "lwss", "diehard", "pulsar", "pi-heptomino", "space-rake", "spacefiller"])
 @pytest.mark.parametrize("size", [None, "60x60"])
-@pytest.mark.sampled_on_windows("gosper")
 def test_a_chart_covers_all_the_generations_that_were_asked_for(run, tmp_path, name, size):
     assert run("analyze", name, "--gens", 600, "--chart", "out.csv", *["--size", size] * bool(size)).status == 0
     heading, *rows = (tmp_path / "out.csv").read_text().splitlines()

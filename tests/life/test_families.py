@@ -28,7 +28,6 @@ splits = st.lists(st.integers(0, 4), min_size=1, max_size=3)
 @pytest.mark.parametrize("family", FAMILIES)
 @given(seeds, states, st.booleans(), st.tuples(*[st.integers(1, 9)] * 2), st.sampled_from(BOUNDED_WRAPS), splits)
 @settings(max_examples=rounds(25))
-@pytest.mark.sampled_on_windows("MAPH")
 def test_any_split_of_the_generations_is_as_the_plain_life(family, seed, states, has_b0, shape, wrap, split):
     rule = random_rule(family, seed, states, has_b0)
     cells = start = soup_of(shape, states, seed)
@@ -49,7 +48,6 @@ def test_large_boards_have_the_same_engine(family, states, monkeypatch):
 @pytest.mark.parametrize("family", FAMILIES)
 @given(seeds, splits)
 @settings(max_examples=rounds(4))
-@pytest.mark.sampled_on_windows("MAPH")
 def test_two_states_run_on_the_open_plane(family, seed, split):
     rule, cells, gens = random_rule(family, seed), soup(5, 6, seed), sum(split)
     wide = np.pad(cells, gens + 1)

@@ -54,7 +54,6 @@ def test_each_gun_fires_one_glider_a_period(classic):
 
 
 @of_kind("puffer", "rake")
-@pytest.mark.sampled_on_windows("space-rake")
 @pytest.mark.slow("blinker-puffer", "space-rake")
 def test_each_puffer_grows_steadily_and_a_rake_leaves_only_gliders(classic):
     analysis = lifexl.analyze(classic.name)
@@ -93,7 +92,6 @@ def is_glider(group):
 
 
 @of_kind("methuselah", "sample")
-@pytest.mark.sampled_on_windows("diehard", "pentomino")
 @pytest.mark.slow("diehard", "pentomino")
 def test_each_stated_lifespan(classic):
     """From then on, and not before, only gliders differ from four generations later."""
@@ -203,7 +201,6 @@ def test_a_pattern_gets_room_and_is_never_clipped(path):
     rule=st.sampled_from(["B3/S23", "B0/S8", "B2-a/S12"]),
     wrap=st.sampled_from(WRAPS),
 )
-@pytest.mark.sampled_on_windows()
 def test_export_then_import_gives_the_same_board(tmp_path, path, shape, density, rule, wrap):
     rule = rule.replace("B0", "B1") if wrap == "open" else rule
     made = lifexl.new(path, size=shape[::-1], random=density, seed=1, rule=rule, wrap=wrap, force=True)
@@ -269,7 +266,6 @@ GRIDS = {
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("layout", GRIDS)
 @pytest.mark.parametrize("spelling", [("0", "1"), ("FALSE", "TRUE")])
-@pytest.mark.sampled_on_windows("cp1252")
 def test_a_delimited_file_changes_in_place_and_keeps_its_form(tmp_path, layout, encoding, spelling):
     def data(text):
         return GRIDS[layout].format(*(spelling[cell] for cell in grid(text).ravel())).encode(encoding)

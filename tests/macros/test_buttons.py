@@ -71,7 +71,6 @@ def test_reset_random_and_clear_start_again_and_back_undoes_each(path, opened):
     assert state() == seen[2]
 
 
-@pytest.mark.sampled_on_windows()
 @pytest.mark.slow
 def test_back_reaches_a_hundred_changes_and_more(path, opened):
     cells = grid(GLIDER, (5, 5))
@@ -123,7 +122,6 @@ def test_a_long_generation_is_counted_exactly(path, opened, generation):
         ("LifeGeneration", -1, "no whole number"),
     ],
 )
-@pytest.mark.sampled_on_windows("D4", "=1-1")
 @pytest.mark.slow("D4", "=1-1", "soon")
 def test_a_stray_is_named_and_nothing_is_written(path, opened, cell, entry, words):
     book = opened(made(path, template="age", gens=2))

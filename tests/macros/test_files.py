@@ -107,7 +107,6 @@ def test_the_vba_has_the_add_ins_keys_and_the_panels_words():
 
 
 @pytest.mark.parametrize("is_mac", [False, True])
-@pytest.mark.sampled_on_windows()
 @pytest.mark.slow
 def test_the_vba_checkers_pass_it(path, tmp_path, is_mac):
     import pyvbaanalysis as checker
@@ -265,7 +264,6 @@ def test_a_released_workbook_takes_macros(path, name):
 
 
 @each_workbook
-@pytest.mark.sampled_on_windows("closedxml")
 def test_other_peoples_workbooks_gain_buttons_and_lose_no_part(name, path):
     theirs = copy_of(name, path.parent)
     before = books.parts(theirs)

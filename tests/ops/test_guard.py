@@ -66,7 +66,6 @@ def dying_beside_another():
 @pytest.mark.parametrize(
     ("sheet", "gens"), [(shaded_ring, 50), (small_painted, 20), (loose_paint, 8), (dying_beside_another, 3)]
 )
-@pytest.mark.sampled_on_windows("dying")
 def test_single_steps_equal_one_long_one(sheet, gens, path):
     first = lifexl.show(saved(sheet(), path))
     assert [lifexl.step(path).range for _ in range(gens)] == [first.range] * gens

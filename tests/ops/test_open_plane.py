@@ -116,7 +116,6 @@ actions = st.one_of(
 
 @settings(max_examples=rounds(20))
 @given(st.integers(0, 999), calm_rules, st.integers(5, 40), st.lists(actions, min_size=4, max_size=8))
-@pytest.mark.sampled_on_windows()
 def test_steps_pans_and_edits_in_any_order(tmp_path_factory, seed, rule, first, script):
     model = Model(tmp_path_factory.mktemp("model") / "book.xlsx", soup(*SHAPE, seed, 0.45), rule)
     for action, argument in [("step", first), *script]:
@@ -328,8 +327,8 @@ def test_a_template_that_cannot_follow_says_so(path, template, options, words):
     assert not path.exists()
 
 
-def test_the_changes_template_says_what_it_cannot_see(path):
-    assert "outermost colours" in lifexl.new(path, template="changes", wrap="open").notes[0]
+def test_the_changes_template_says_what_it_cannot_follow(path):
+    assert lifexl.new(path, template="changes", wrap="open").notes == ()
     books.typed(path, **{books.named(path, "LifeRule").coordinate: "B2-a/S12"})
     assert "cannot follow the rule B2-a/S12" in lifexl.step(path).notes[0]
 

@@ -99,7 +99,6 @@ def drawn(image, height):
 
 
 @pytest.mark.parametrize(("name", "gens"), [("lwss", 100), ("glider", 1000), ("gosper", 150), ("space-rake", 60)])
-@pytest.mark.sampled_on_windows("lwss")
 def test_every_frame_shows_the_whole_pattern(tmp_path, name, gens):
     result = lifexl.export(name, gif := tmp_path / "out.gif", gens, cell=2)
     cells = cropped(lifexl.show(name).cells)[0]

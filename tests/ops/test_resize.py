@@ -25,7 +25,6 @@ def made(back_end, template="classic", **others):
 
 
 @pytest.mark.parametrize(("size", "address"), [("25x12", "B2:Z13"), ("8x8", "B2:I9"), ("8x30", "B2:I31")])
-@pytest.mark.sampled_on_windows("file", "worksheet", "25x12")
 def test_all_that_is_stored_stays_and_the_panel_and_colours_follow(back_end, size, address):
     target, shape = made(back_end), tuple(map(int, size.split("x")))[::-1]
     result = lifexl.resize(target, size)
@@ -98,7 +97,6 @@ def test_on_the_open_plane_the_window_shows_more_or_less_and_nothing_is_lost(pat
     assert picture(lifexl.reset(path).cells) == picture(grid(GLIDER, (20, 20), (1, 1)))
 
 
-@pytest.mark.sampled_on_windows("file", "worksheet")
 def test_a_stamp_grows_the_board_only_if_it_must(back_end, run):
     target = made(back_end)
     with pytest.raises(lifexl.BoardError, match="grow=True"):
@@ -158,7 +156,6 @@ def test_a_text_grid_is_not_enlarged_and_the_advice_works(tmp_path, monkeypatch)
     assert lifexl.new("NEW.xlsx", **remedy.options).range == "B2:G6"
 
 
-@pytest.mark.sampled_on_windows("file", "worksheet")
 def test_a_board_that_grows_large_keeps_only_its_frame(back_end):
     lifexl.resize(made(back_end), "80x70")
     sheet = openpyxl.load_workbook(back_end.save()).active

@@ -69,7 +69,6 @@ COMMANDS = {
 }
 
 
-@pytest.mark.sampled_on_windows("xlsx-format")
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("kind", ["xlsx", "xlsm"])
 @pytest.mark.slow("xlsx-format", "xlsx-wider", "xlsm-step")
@@ -88,7 +87,6 @@ def test_they_survive_in_each_template_and_a_round_through_libreoffice(tmp_path,
     assert_is_translation(other, english)
 
 
-@pytest.mark.sampled_on_windows("live")
 def test_they_survive_on_every_back_end(back_end, tmp_path):
     english, other = twins(tmp_path, template="age")
     target = back_end.open(openpyxl.load_workbook(other))
@@ -126,7 +124,6 @@ def test_the_buttons_keep_their_words(tmp_path, office):
     assert (text.count("語"), foreign("LifeRunButton") in text, "Step" in text) == (6, True, False)
 
 
-@pytest.mark.sampled_on_windows("B5")
 @pytest.mark.parametrize(
     ("change", "board"),
     [

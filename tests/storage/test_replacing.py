@@ -40,6 +40,7 @@ def command(request, run, path, monkeypatch):
     return lambda *more: run(*line.format(name).split(), *more), Path(name)
 
 
+@pytest.mark.sampled_on_windows("key", "step")
 def test_a_file_of_the_users_is_replaced_only_by_force(command):
     run, out = command
     out.write_bytes(b"mine")
@@ -51,6 +52,7 @@ def test_a_file_of_the_users_is_replaced_only_by_force(command):
     assert (out.read_bytes(), run().status) == (b"mine", 1)
 
 
+@pytest.mark.sampled_on_windows("key", "step")
 def test_a_script_can_run_twice_but_not_over_a_later_change(command):
     run, out = command
     assert [(outcome.status, "replaced" in outcome.err) for outcome in (run(), run())] == [(0, False)] * 2
@@ -60,6 +62,7 @@ def test_a_script_can_run_twice_but_not_over_a_later_change(command):
 
 @pytest.mark.parametrize("lock", ["~${}", ".~lock.{}#"])
 @pytest.mark.slow("export", "mark")
+@pytest.mark.sampled_on_windows("step")
 def test_an_output_that_is_open_is_refused(command, lock):
     run, out = command
     run()

@@ -21,9 +21,8 @@ SCRIPTS = Path(sysconfig.get_path("scripts"))  # where pip puts commands
 
 IS_CI = bool(os.environ.get("LIFEXL_TEST_ALL"))
 
-# tests/conftest.py sets these from pytest's options, before any test file is imported.
+# tests/conftest.py sets this from pytest's options, before any test file is imported.
 is_full = True
-uses_programs = True
 
 
 def rounds(full):
@@ -46,8 +45,6 @@ def program(name):
     """The programs that the tests use are Linux's, so on Windows there is nothing to install."""
     if sys.platform == "win32":
         pytest.skip(f"runs on Linux, with {name}")
-    if not uses_programs:
-        pytest.skip("--without-programs")
     found = shutil.which(name) or lacking(f"the program {name}")
     full_run(f"uses the program {name}")
     return found

@@ -85,7 +85,6 @@ def in_the_manual(answer):
 
 
 @each_lesson
-@pytest.mark.sampled_on_windows("lesson-1")
 @pytest.mark.slow("lesson-1")
 def test_the_answers_are_right_and_are_in_the_teachers_page(name):
     answers = plain(worked_answers(name))
@@ -95,7 +94,6 @@ def test_the_answers_are_right_and_are_in_the_teachers_page(name):
 
 
 @each_lesson
-@pytest.mark.sampled_on_windows("lesson-1")
 def test_no_answer_can_be_guessed_from_the_last_or_read_in_a_cell(name):
     numbers = [question.answer for question in LESSONS[name]().questions if isinstance(question.answer, int)]
     assert len(set(numbers)) == len(numbers) and all(a != b for a, b in pairwise(np.diff(numbers)))
@@ -115,7 +113,6 @@ def self_marks(office, path):
 
 
 @each_lesson
-@pytest.mark.sampled_on_windows("lesson-1")
 @pytest.mark.slow("lesson-1")
 def test_mark_gives_the_right_answers_full_marks(name, path):
     answers = [question.answer for question in LESSONS[name]().questions]
@@ -141,7 +138,6 @@ def test_a_lesson_marks_itself_as_mark_does(tmp_path, office, name="lesson-1-rul
 
 
 @each_lesson
-@pytest.mark.sampled_on_windows("lesson-1")
 @pytest.mark.slow("lesson-1")
 def test_it_opens_on_what_to_learn_and_only_the_answers_can_be_typed_over(name):
     book = openpyxl.load_workbook(file_of(name), data_only=True)

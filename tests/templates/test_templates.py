@@ -10,6 +10,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 import lifexl
 from lifexl.templates.catalogue import THEMES, theme_named
+from lifexl.templates.colouring import UNKNOWN
 from tests.support import books, needs
 from tests.support.life import grid, picture, set_ages, set_life, soup
 
@@ -153,6 +154,14 @@ def test_changes_follows_what_is_typed(shape, typed, rule, wrap, path, drawn):
 
     expected = np.array([theme.dead, theme.dying, theme.born, theme.live])[cells + 2 * set_life(cells, 1, rule, wrap)]
     assert drawn(path, f"B2:{corner(cells)}", shape, type_in).tolist() == expected.tolist()
+
+
+def test_changes_does_not_guess_at_the_edge_of_a_window(path, drawn):
+    theme = theme_named("changes")
+    expected = np.array(UNKNOWN)[CELLS]
+    inside = np.array([theme.dead, theme.dying, theme.born, theme.live])[CELLS + 2 * set_life(CELLS)]
+    expected[1:-1, 1:-1] = inside[1:-1, 1:-1]
+    assert drawn(made(path, "changes", wrap="open")).tolist() == expected.tolist()
 
 
 def test_settings_typed_in_the_panel_are_used_and_options_hold_for_one_run(path):
