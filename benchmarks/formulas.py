@@ -14,7 +14,7 @@ from benchmarks.measure import Table, process, side_by_side
 RELEASE = "bc32a16"
 FORMULAS = {
     "that read the board": "{cell}*2+{row}",
-    "that read the board through each other": "IF(SUM({above}:{above})&gt;0,{above},SUM(S1!$B$2:$AE$31))",
+    "that also read each other": "IF(SUM(A$1:{above})&gt;0,{above},SUM(S1!$B$2:$AE$31))",
     "that do not read the board": "{above}*2+{row}",
 }
 

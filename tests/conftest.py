@@ -17,7 +17,8 @@ pytest_plugins = ["tests.support.crashes"]
 # What --quick runs: for each layer of the package, the files under tests/ that reach most of it in the least time.
 QUICK = """
     addin/test_damage.py addin/test_mac.py
-    backends/test_sheet_xml.py backends/test_stale_results.py backends/test_text_grids.py backends/test_workbook_parts.py
+    backends/test_sheet_xml.py backends/test_stale_results.py backends/test_text_grids.py
+    backends/test_workbook_parts.py
     board/test_decide.py board/test_finding.py board/test_pictures.py board/test_state.py
     cli/test_commands.py
     life/test_engine.py life/test_isotropic.py life/test_large_patterns.py life/test_plane.py

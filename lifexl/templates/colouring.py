@@ -110,13 +110,9 @@ def by_next_state(
         around = f"{'+'.join(sums)}-{here}"
         live, dead = (f"{here}={value}+{SIGNED_ZERO}" for value in (1, 0))
         survives, born = (f"ISNUMBER(FIND({around},{panel[n].absolute}))" for n in (names.SURVIVES, names.BORN))
-        is_unknown = can_be_open and zone != board.inside() and rule_formulas.is_edges(wrap, [OPEN])
+        greys = zip((dead, live), UNKNOWN, strict=True) if can_be_open and zone != board.inside() else ()
         for formula, colour in (
-            *(
-                (f"AND({state},{is_unknown})", grey)
-                for state, grey in zip((dead, live), UNKNOWN, strict=True)
-                if is_unknown
-            ),
+            *((f"AND({state},{rule_formulas.is_edges(wrap, [OPEN])})", grey) for state, grey in greys),
             (f'AND({live},OR({survives},{panel[names.SURVIVES].absolute}="{UNREADABLE_RULE}"))', surviving),
             (live, dying),
             (f"AND({dead},{born})", newborn),

@@ -22,6 +22,8 @@ NAMES = {
     "Alias": "Grid",
     "Far": "Life!$Z$50",
     "YTD2020": "Life!$E$6",
+    "YTD2021": "Life!$Z$50",
+    "Z0": "Life!$E$6",
     "Beside": "Life!A1",
     "Moving": "OFFSET(Life!$Z$50,-44,-21)",
     "Count": "_xlfn.LAMBDA(_xlpm.n,IF(_xlpm.n,Count(_xlpm.n-1),SUM(Life!$E$6)))",
@@ -29,7 +31,7 @@ NAMES = {
 }
 READERS = """
     SUM(Life!B2:K11)  life!e6  Life!$E$6  'Life'!F5  SUM(Life!F:F)  SUM(Life!$7:$9)  SUM(Life!K11:B2)  SUM(Grid)
-    SUM(alias)  YTD2020  Beside  Moving  Count(3)  SUM(First:Last!E6)  SUM('First:Last'!E6)  INDIRECT("Life!E"&6)
+    SUM(alias)  YTD2020  Z0  Beside  Moving  Count(3)  SUM(First:Last!E6)  SUM('First:Last'!E6)  INDIRECT("Life!E"&6)
     OFFSET(Life!Z50,-44,-21)  SUM(Life!A1:INDEX(Life!Z50:Z60,1))  SUM(Life!A1:Life!Z50)  SUM(Life!A1:Far)
     SUMIF(Life!Z1:Z9,"",Life!E1)  "a""b"&Life!E6&"'"  IF(1<2,Life!E6,"&")  SUM(Costs[Alive])  SUM(Costs)
     SUM(Costs[[#All],[Fixed]:[Alive]])  'It''s_Ü'!A1  SUM(Last!H1:H3)  Last!H3  Last!Own  SUM([0]!Grid)
@@ -37,6 +39,7 @@ READERS = """
 OTHERS = """
     1E5+6*7  E6  Life!F6  SUM(Life!A1:D20)  SUM(Life!20:30)  SUM(Life!M:N)  "Life!E6"  Far  Loop  SUM(Costs[Fixed])
     [1]Life!E6  OFFSET(First!A1,1,1)  SUMIF(Life!Z1:Z3,"",Life!E1)  LOG10(100)  Own  Life!#REF!  NOW()  First!E6
+    YTD2021  Life!E60  Life!E1000006  SUM(Life!60:66)
 """.split()
 
 
@@ -138,6 +141,20 @@ def test_a_random_web_of_formulas_against_a_plain_search(seed, most_runs, path, 
     lost = {cell for cell in reads if after[cell[0]].cell(*cell[1:]).value is None}
     assert lost == reached & set(reads) if most_runs else lost >= reached & set(reads)
     assert 0 < len(reached & set(reads)) < len(reads)
+
+
+def test_formulas_that_differ_only_in_the_digits_of_a_name_are_told_apart(path):
+    book = books.workbook(CELLS)
+    book.active.title = "Sheet1"
+    book.create_sheet("Sheet2"), book.create_sheet("Week 1")
+    for name, text in {"Item_1": "Sheet1!$E$6", "Item_01": "Sheet1!$E$60"}.items():
+        book.defined_names[name] = DefinedName(name, attr_text=text)
+    book.create_sheet("Week 2").append(
+        ["=Sheet2!E6", "=Sheet1!E6", "=Item_01", "=Item_1", "='Week 1'!B1", "='Week 2'!B1"]
+    )
+    book.save(path)
+    lifexl.step(with_results(path))
+    assert list(results(path, "Week 2").values()) == [7, None] * 3
 
 
 def test_a_long_chain_is_followed_to_its_end(path):

@@ -26,9 +26,9 @@ SIDES = st.integers(4, 8)
 # Each goes in column A, from row 40 down, of any of SHEETS. They read the board, the free cells, and each other.
 SHEETS = ("Life", "Sums", "Ann's")
 FORMULAS = """
-    SUM(Life!B2:E5)  COUNTIF(Life!B2:I9,"O")  COUNT(Life!B2:I9)  SUM(Life!2:9)  COUNTA(Life!C1:N30)  Life!C3&"!"  SUM(Corner)
+    SUM(Life!B2:E5)  COUNTIF(Life!B2:I9,"O")  COUNT(Life!B2:I9)  SUM(Life!2:9)  COUNTA(Life!C1:N30)  Life!C3&"!"
     SUM(INDIRECT("Life!B2:D"&4))  SUM(OFFSET(Life!A1,1,1,3,3))  SUMIF(Life!A2:A5,"<>x",Life!C2)  6*7
-    Life!A40&"a"  Sums!A40&Sums!A41  'Ann''s'!A40&"b"  SUM(Life:Sums!B2:C3)
+    SUM(Corner)  Life!A40&"a"  Sums!A40&Sums!A41  'Ann''s'!A40&"b"  SUM(Life:Sums!B2:C3)
 """.split()
 
 

@@ -9,7 +9,8 @@ and a change climbs from its leaf through the nodes above it to the formulas tha
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lifexl.sheet.formulas.reads import Reads, runs
+from lifexl.sheet.formulas.reads import Reads
+from lifexl.sheet.formulas.shapes import runs
 from lifexl.sheet.formulas.tokens import ANYWHERE
 from lifexl.sheet.values import Codes, distinct_numbers
 

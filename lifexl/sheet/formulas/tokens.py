@@ -6,21 +6,20 @@ The answer errs towards too many cells, because a missed cell would leave a wron
 import re
 from collections.abc import Collection
 from enum import IntFlag
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area, column_number, split_reference
 from lifexl.sheet.protocol import Book, Table
 
-END = "\0"  # No formula can hold this, so it can stand between formulas. It is a token too.
 ANYWHERE = -1  # stands for the sheet of a reference that may be to any cell of the workbook
 
-_IN_BRACKETS = r"[^\[\]'\0]|'[^\0]"
+_IN_BRACKETS = r"[^\[\]']|'."
 _BRACKETS = rf"\[(?:{_IN_BRACKETS}|\[(?:{_IN_BRACKETS})*+\])*+\]"
-_QUOTED = r"'[^'\0]*+'"
+_QUOTED = r"'[^']*+'"
 # A token takes in a bracket after it: `(` shows that it is a function, and `)` that it is a last argument. Texts in
 # quotes are matched only so that nothing inside them is.
-TOKEN = re.compile(rf'\0|"[^"\0]*+"|(?<![\w.#])(?![\d.]++(?!:))(?:[\w.$!:\\?]++|{_QUOTED}|{_BRACKETS})++[()]?')
+TOKEN = re.compile(rf'"[^"]*+"|(?<![\w.#])(?![\d.]++(?!:))(?:[\w.$!:\\?]++|{_QUOTED}|{_BRACKETS})++[()]?')
 
 _SIDE = re.compile(rf"(?:[^:'\[]|{_QUOTED}|{_BRACKETS})+")
 _CORNER = re.compile(r"(?:(\$?)([A-Za-z]{1,3}))?(?:(\$?)(\d+))?")
@@ -76,6 +75,7 @@ class Tokens:
         self._numbers = {sheet.name.casefold(): number for number, sheet in enumerate(book.sheets())}
         self._settled = {name.casefold(): _NOTHING for name in ignored_names}
         self._settled |= {name.casefold(): _ANYTHING for name in changed_names}
+        self.meaning = cache(self._meaning)
 
     @cached_property
     def _names(self) -> dict[tuple[str, int | None], str]:
@@ -89,7 +89,7 @@ class Tokens:
     def _tables(self) -> dict[str, Table]:
         return {table.name.casefold(): table for table in self._book.tables()}
 
-    def meaning(self, token: str, home: int) -> Meaning:
+    def _meaning(self, token: str, home: int) -> Meaning:
         """Return what `token` refers to in a formula on the sheet `home`. Names are followed to any depth."""
         waiting: list[tuple[str, int]] = []
         references, reach = self._own_meaning(token, home, waiting)
@@ -105,7 +105,7 @@ class Tokens:
 
     def _own_meaning(self, token: str, home: int, definitions: list[tuple[str, int]]) -> Meaning:
         """Return the cells that `token` itself mentions. Add the text and the sheet of any name to `definitions`."""
-        if token[0] in ('"', END):
+        if token.startswith('"'):
             return _NOTHING
         token = token.removesuffix(")")
         is_call, sides = token.endswith("("), _SIDE.findall(token)

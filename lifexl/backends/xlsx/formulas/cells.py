@@ -4,6 +4,7 @@ This works on the XML as text, because loading and writing each cell would take 
 step. One regular expression splits the text round the cells with formulas, and joining the pieces gives it back.
 """
 
+import io
 import re
 from collections.abc import Iterable
 from itertools import compress
@@ -16,12 +17,12 @@ from lifexl.backends.xlsx.markup import parse, to_utf8, unescape
 from lifexl.backends.xlsx.package import Damaged, stored_part
 from lifexl.sheet.area import Area, column_number
 from lifexl.sheet.formulas.dependents import cell_keys, runs_among
-from lifexl.sheet.formulas.reads import numbered, runs
+from lifexl.sheet.formulas.shapes import Numbers, numbered, runs
 from lifexl.sheet.values import Codes, Formulas
 
 _SHEET_DATA = rb"<([\w.-]+:|)sheetData[\s>]"
 _FILLS_CELLS = rb"""t\s*=\s*["'](?:array|dataTable)"""
-_ADDRESS = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d{1,7})["']""")
+_ADDRESS = re.compile(r"""\sr=["']([A-Z]{1,3})1["']""")  # in the shape of a cell's tag
 _KIND_OF_RESULT = re.compile(rb"""\s(?:t|vm)\s*=\s*["']\w*["']""")
 # Each cell is four pieces: its start tag, its formula's tag, the rest of its formula, and its result.
 _TAG, _FORMULA_TAG, _TEXT, _RESULT, _STRIDE = range(1, 6)
@@ -46,9 +47,12 @@ class FormulaCells:
     def __init__(self, part: bytes) -> None:
         xml, self.encoding = to_utf8(part)
         rows = re.search(_SHEET_DATA, xml)
+        self._prefix = rows[1] if rows else b""
         has_arrays = bool((b"array" in xml or b"dataTable" in xml) and re.search(_FILLS_CELLS, xml))
-        self._pieces: list[bytes] = _cell_pattern(rows[1] if rows else b"", has_arrays).split(xml)
+        self._pieces: list[bytes] = _cell_pattern(self._prefix, has_arrays).split(xml)
         self._cells = np.arange(len(self._pieces) // _STRIDE)
+        self._tags = Numbers(b"\0".join(self._column(_TAG)))
+        self._shapes, self._shape_of = self._tags.shapes()
         self.formulas = self._read(*self._places(xml, has_arrays))
 
     def _column(self, piece: int) -> list[bytes]:
@@ -56,12 +60,11 @@ class FormulaCells:
 
     def _places(self, xml: bytes, has_arrays: bool) -> tuple[Codes, Codes]:
         """Return each cell's row and column. If some cells do not state their address, the sheet is loaded."""
-        addresses = _ADDRESS.findall(b"".join(self._column(_TAG)))
-        if addresses and len(addresses) == len(self._cells):
-            letters, digits = zip(*addresses, strict=True)
-            distinct, numbers = numbered(letters)
-            columns = np.array([column_number(each.decode()) for each in distinct])[numbers]
-            return np.fromiter(map(int, digits), np.int64), columns
+        addresses = list(filter(None, map(_ADDRESS.search, self._shapes)))
+        if len(addresses) == len(self._shapes):
+            columns = np.array([column_number(address[1]) for address in addresses])
+            slots = np.array([address.string.count("1", 0, address.start()) for address in addresses])
+            return self._tags.values(self._tags.firsts[:-1] + slots[self._shape_of], 7), columns[self._shape_of]
         store = CellStore(stored_part(xml), lambda index: "")
         cells, pool = store.cells(), store.pool
         is_open = (not pool.xml(body).split(b">")[0].endswith(b"/") for body in range(len(pool)))
@@ -74,7 +77,7 @@ class FormulaCells:
 
     def _read(self, rows: Codes, columns: Codes) -> Formulas:
         """Return the formulas, and keep in `_cells` only the cells that have one."""
-        texts, sources = _texts(self._column(_TEXT)), np.arange(len(rows))
+        texts, sources = _texts(self._column(_TEXT), b"</%bf>" % self._prefix), np.arange(len(rows))
         tags, tag_numbers = numbered(self._column(_FORMULA_TAG))
         has_formula = np.array([tag is not None for tag in tags], bool)[tag_numbers]
         attributes = [_attributes(tag) if tag and b"=" in tag else {} for tag in tags]
@@ -104,28 +107,30 @@ class FormulaCells:
 
     def without_results(self, is_stale: NDArray[np.bool_]) -> bytes:
         """Return the sheet's XML in UTF-8, without the results of the formulas that `is_stale` marks."""
-        pieces, starts = np.array(self._pieces, object), self._cells[is_stale] * _STRIDE
-        pieces[starts + _RESULT] = b""
-        pieces[starts + _TAG] = np.array(
-            _KIND_OF_RESULT.sub(b"", b"\0".join(pieces[starts + _TAG])).split(b"\0"), object
-        )
-        return b"".join(filter(None, pieces.tolist()))
+        pieces, cells = self._pieces.copy(), self._cells[is_stale]
+        results = np.fromiter(self._column(_RESULT), object)
+        results[cells] = b""
+        pieces[_RESULT::_STRIDE] = results.tolist()
+        states_kind = np.array([bool(_KIND_OF_RESULT.search(shape.encode())) for shape in self._shapes])
+        if places := (cells[states_kind[self._shape_of[cells]]] * _STRIDE + _TAG).tolist():
+            tags = _KIND_OF_RESULT.sub(b"", b"\0".join([pieces[place] for place in places]))
+            for place, tag in zip(places, tags.split(b"\0"), strict=True):
+                pieces[place] = tag
+        xml = io.BytesIO()  # It is quicker than `join` for this many small pieces.
+        xml.writelines(filter(None, pieces))
+        return xml.getvalue()
 
 
 def _attributes(tag: bytes) -> dict[str, str]:
     return parse(tag[tag.rindex(b"<") :].rstrip(b"/>") + b"/>").attrs
 
 
-def _texts(pieces: list[bytes]) -> list[str]:
+def _texts(pieces: list[bytes], end_tag: bytes) -> list[str]:
     """Return the text of each formula, given all that follows its start tag."""
-    bare = [piece.rpartition(b"<")[0] if piece else b"" for piece in pieces]
-    joined = b"\0".join(bare)
+    joined = b"\0".join([piece or b"" for piece in pieces]).replace(end_tag, b"")
     if b"<" in joined or b"&#" in joined:
-        return [
-            parse(b"<f>%b</f>" % text).text if b"<" in text or b"&" in text else text.decode(errors="replace")
-            for text in bare
-        ]
-    return unescape(joined.decode(errors="replace")).split("\0")[: len(bare)]
+        return [parse(end_tag.replace(b"/", b"") + piece).text if piece else "" for piece in pieces]
+    return unescape(joined.decode(errors="replace")).split("\0")[: len(pieces)]
 
 
 def _filled_cells(rows: Codes, columns: Codes, arrays: dict[int, Area]) -> Iterable[tuple[int, int]]:

@@ -40,8 +40,7 @@ def without_stale_results(
         keys.append(cell_keys(number, formulas.rows, formulas.columns))
         own = reads_of(formulas, number, tokens)
         reads.append(own._replace(readers=own.readers + firsts[-1]))
-        current = set(cell_keys(number, *sheet.cells_with_new_results()).tolist())
-        is_current.append(np.fromiter(map(current.__contains__, keys[-1][formulas.sources].tolist()), bool))
+        is_current.append(np.isin(keys[-1][formulas.sources], cell_keys(number, *sheet.cells_with_new_results())))
         firsts.append(firsts[-1] + len(formulas.texts))
     changed = [cell_keys(numbers[sheet], *cells) for sheet in sheets for cells in sheet.changed_cells()]
     is_stale = dependents(
