@@ -121,7 +121,8 @@ class TrackedSheet:
         A board with notes is cached only if it had the same notes last time, because a change may make a note untrue.
         """
         if isinstance(board.sheet, LiveSheet) and board.notes in ((), self._notes):
-            self._kept, self._kept_at = (board.sheet, board), time.monotonic()
+            # The function that asks the user holds Excel's objects, and would keep Excel from quitting.
+            self._kept, self._kept_at = (board.sheet, replace(board, ask=None)), time.monotonic()
         self._notes = board.notes
 
     def forget_board(self) -> None:
