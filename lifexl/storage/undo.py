@@ -132,7 +132,7 @@ def _read(entry: Path) -> tuple[dict[str, Any], bytes]:
         line, _, data = entry.read_bytes().partition(b"\n")
     except OSError as error:
         raise FileError(f"cannot be read: {error.strerror}.", "Check its permissions", subject=entry) from None
-    with suppress(ValueError, KeyError, TypeError):
+    with suppress(ValueError, KeyError, TypeError, OverflowError):
         header = json.loads(line)
         mode, group = map(int, dict(header).get("access", _PRIVATE))
         old, new, options = header["old"], str(header["new"]), dict(header["options"])

@@ -137,7 +137,7 @@ def test_a_pattern_that_does_not_fit_offers_a_larger_board(user, path, has_templ
     assert ("Make the board 44x17?" in user.dialogs[0], lifexl.show(user.sheet).range) == (True, BOARD)
     user.excel.says_yes = True
     user.press("stamp:gosper-glider-gun", selection="$Z$99")
-    assert str(lifexl.show(user.sheet)).startswith("Life!B2:AS18  generation 0  36 alive")
+    assert (lifexl.show(user.sheet).range, "generation 0  36 alive" in user.status) == ("B2:AS18", True)
     user.press("back")
     assert lifexl.show(user.sheet).population == 0
 

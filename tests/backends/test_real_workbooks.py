@@ -59,13 +59,55 @@ def assert_only_these_cells_changed(before, after, area):
     books.assert_true_dimension(after[part])
     assert rest == old_rest
     assert {number: rows[number] for number in old_rows} == old_rows
+    tags = [child[1] for cell in old_cells.values() for child in cell[3]]
+    arrays = [Area.parse(tag["ref"]) for tag in tags if tag.get("t") in ("array", "dataTable")]
     for place in old_cells | cells:
         if area.covers(Area.at(*place)):
             assert place not in old_cells or cells[place][1].get("s") == old_cells[place][1].get("s")
-        elif cells.get(place) != old_cells[place]:  # only a formula that was shared with a cell of the board
-            assert old_cells[place][3][0][1]["t"] == "shared"
-            assert cells[place][3][0][2]
-            assert cells[place][3][1:] == old_cells[place][3][1:]
+        elif cells.get(place) != old_cells[place]:
+            assert_only_a_formula_changed(
+                old_cells[place], cells[place], any(a.covers(Area.at(*place)) for a in arrays)
+            )
+
+
+def assert_only_a_formula_changed(old, new, is_in_an_array):
+    """It may have lost its result, or have been given the text of a formula that it shared with a cell of the board."""
+    (old_formula, old_result), (formula, result) = (
+        [[child for child in cell[3] if child[0].endswith("}f") == is_formula] for is_formula in (True, False)]
+        for cell in (old, new)
+    )
+    assert (bool(old_formula) or is_in_an_array, result in (old_result, []), new[1].get("s")) == (
+        True,
+        True,
+        old[1].get("s"),
+    )
+    assert formula == old_formula or (old_formula[0][1]["t"] == "shared" and formula[0][2])
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in NAMES if re.search("formula|shared|Strict|array", name, re.I)] or ["any"]
+)
+def test_libreoffice_shows_no_old_result_after_cells_are_written_over(name, tmp_path, office):
+    def shown():
+        return [sheet.getCellRangeByName("A1:Z60").getDataArray() for sheet in document.Sheets]
+
+    path = office.convert(copy_of(name, tmp_path), tmp_path / "saved.xlsx", lambda document: document.calculateAll())
+    with_a_board_over_cells_in_use(path, soup(3, 3))
+    document = office.open(path)
+    on_loading = shown()
+    document.calculateAll()
+    assert on_loading == shown()
+    document.close(True)
+
+
+def with_a_board_over_cells_in_use(path, cells):
+    book = FileBook(Package(path.read_bytes(), path.name))
+    sheet = book.active()
+    places = (Area.at(row, 2, 3, 3) for row in range(1, 200))
+    area = next(place for place in places if all(obstacle.if_forced for obstacle in sheet.obstacles(place)))
+    sheet.write(area, Block(1 - cells, (1, 0)))
+    path.write_bytes(b"".join(book.finish()))
+    return sheet, area
 
 
 def read_by_another(path, sheet, area, request):
@@ -93,12 +135,7 @@ def test_a_board_in_free_cells_changes_nothing_else(name, tmp_path, request):
 def test_a_board_written_over_cells_in_use_changes_nothing_else(name, tmp_path, request):
     path, cells = copy_of(name, tmp_path), soup(3, 3)
     before = books.parts(path)
-    book = FileBook(Package(path.read_bytes(), name))
-    sheet = book.active()
-    places = (Area.at(row, 2, 3, 3) for row in range(1, 200))
-    area = next(place for place in places if all(obstacle.if_forced for obstacle in sheet.obstacles(place)))
-    sheet.write(area, Block(1 - cells, (1, 0)))
-    path.write_bytes(b"".join(book.finish()))
+    sheet, area = with_a_board_over_cells_in_use(path, cells)
     assert_only_these_cells_changed(before, books.parts(path), area)
     assert read_by_another(path, sheet.name, area, request) == cells.tolist()
     assert_still_valid(name, path)

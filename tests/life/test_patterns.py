@@ -289,7 +289,7 @@ def test_only_the_board_comes_along_from_other_formats(path, office, suffix):
     old = office.convert(books.saved(path, cells, "D5", A1="Title"), path.with_suffix(suffix))
     before = old.read_bytes()
     assert (lifexl.show(old).range, picture(lifexl.show(old).cells)) == ("D5:J10", picture(cells))
-    assert "only the board came along" in lifexl.step(old, 2, output=path).notes[0]
+    assert "only the board came along" in lifexl.step(old, 2, output=path, force=True).notes[0]
     assert books.values(path, "B2:H7") == set_life(cells, 2).tolist()
     assert picture(lifexl.new(path, pattern=old, force=True).cells) == picture(cells)
     assert old.read_bytes() == before
