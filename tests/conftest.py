@@ -29,9 +29,10 @@ QUICK = """
     test_messages.py test_released_surface.py
 """.split()
 # What runs under Wine unless other files are named: the tests of COM, files, paths, processes, encodings and consoles.
+# windows/test_check.py sends each of the add-in's commands through COM.
 WINE = """
     windows storage
-    addin/test_build.py addin/test_commands.py addin/test_damage.py addin/test_later_writes.py
+    addin/test_build.py addin/test_damage.py addin/test_later_writes.py
     addin/test_open_plane.py::test_copy_and_paste_through_the_real_clipboard addin/test_workbook_identity.py
     backends/test_live_templates.py backends/test_text_grids.py
     cli/test_commands.py

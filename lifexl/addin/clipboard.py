@@ -40,7 +40,7 @@ def copy_rle(board: Board, selection: list[Area]) -> str:
         )
     else:
         text, what = (
-            pattern_text(board, board.state, ".rle"),
+            pattern_text(board.sheet.name, board.world, board.state, ".rle"),
             f"the whole {'plane' if board.world.is_open else 'board'}",
         )
     with _explaining_failure():

@@ -110,8 +110,8 @@ class Board:
         notes = (*self.notes, *self.dropped)
         if self.doubt is None:
             return notes
-        confirm = Remedy("if it is one, say so with ", *listed(self.doubt.options))
-        return Note(f"{self.label} may not be a board: {self.doubt.reason}", confirm), *notes
+        confirm = Remedy(f"if {self.doubt.case}, say so with ", *listed(self.doubt.options))
+        return Note(f"{self.label} {self.doubt.question}: {self.doubt.reason}", confirm), *notes
 
     def refusal(self, cause: str, *remedies: Remedy | str) -> BoardError:
         return BoardError(cause, *remedies, subject=self.subject)
@@ -132,8 +132,8 @@ class Board:
             raise self.read_only
         if self.doubt and not self.is_copy:
             raise self.refusal(
-                f"may not be a board: {self.doubt.reason}. Nothing was changed.",
-                Remedy("If it is one, add ", *listed(self.doubt.options)),
+                f"{self.doubt.question}: {self.doubt.reason}. Nothing was changed.",
+                Remedy(f"If {self.doubt.case}, add ", *listed(self.doubt.options)),
                 _SAVE_A_COPY,
             )
         if self.world.rule.has_dying_cells and self.spelling.name != "digits":

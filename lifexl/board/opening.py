@@ -11,7 +11,8 @@ from lifexl.board.finding.place import Doubt, How, Place, Where
 from lifexl.board.spelling.dying import is_numbering, split_off_dying
 from lifexl.board.spelling.marks import number
 from lifexl.board.spelling.paint import PaintSpelling
-from lifexl.board.spelling.reading import read_values, work_out_spelling
+from lifexl.board.spelling.reading import options_for, read_values, work_out_spelling
+from lifexl.board.spelling.values import ValueSpelling
 from lifexl.board.state import State
 from lifexl.board.stored import names
 from lifexl.board.stored.moved import check_not_moved
@@ -117,10 +118,22 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
         record,
         notes,
         force,
-        place.doubt,
+        _with_doubt_about_marks(place.doubt, spelling),
         extra=extra,
         has_generation=record is not None and names.GENERATION in record.places,
     )
+
+
+def _with_doubt_about_marks(doubt: Doubt | None, spelling: ValueSpelling | PaintSpelling) -> Doubt | None:
+    """Return the doubt about the board's place, joined by one about which cells are alive if that is a toss-up."""
+    if not spelling.is_toss_up:
+        return doubt
+    options = options_for(spelling)
+    if doubt:
+        return doubt._replace(options=list(dict.fromkeys([*doubt.options, *options])))
+    kind = "fills" if isinstance(spelling, PaintSpelling) else "marks"
+    reason = f"either of its {kind} could be the dead one"
+    return Doubt(reason, options, "may be read the wrong way round", f"{options[-1].value} is dead")
 
 
 def _lacks_cached_results(place: Place, found: Block) -> bool:

@@ -11,6 +11,7 @@ Grid = NDArray[np.uint8]
 
 MAX_SIDE = 10_000
 MAX_CELLS = 25_000_000  # for a board in a workbook or a file
+_PLAINLY_RARER = 0.38  # a share of the cells
 
 
 def check_size(width: int, height: int) -> None:
@@ -50,6 +51,14 @@ def as_grid(cells: ArrayLike, states: int = 2) -> Grid:
 def fits_a_board(width: int, height: int) -> bool:
     """Return whether that size is within the limits for a board in a workbook or a file."""
     return max(width, height) <= MAX_SIDE and width * height <= MAX_CELLS
+
+
+def is_plainly_rarer(count: int, other: int) -> bool:
+    """Return whether `count` cells are so much fewer than `other` cells that they must be the live ones.
+
+    That holds for a random start of the usual third, and not for one of a half, whichever way its luck falls.
+    """
+    return count <= _PLAINLY_RARER * (count + other)
 
 
 def cropped(cells: Grid) -> tuple[Grid, int, int]:

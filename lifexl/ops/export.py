@@ -5,11 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from lifexl.board.board import Board
+from lifexl.board.finding.place import listed
 from lifexl.board.state import State
 from lifexl.defaults import DEFAULT_FRAME_MS, Default
 from lifexl.errors import UsageError
 from lifexl.life.engine import Progress
 from lifexl.life.formats import plaintext, rle
+from lifexl.life.rules import CONWAY, OPEN
+from lifexl.life.world import World
 from lifexl.messages import Note, Option, Remedy
 from lifexl.ops import edit
 from lifexl.ops.cells.losses import live_cells
@@ -52,8 +55,7 @@ def export(
             Remedy("Add ", Option("blank", True)),
             Remedy("leave out ", Option("key")),
         )
-    if suffix in (".mc", ".cells") and board.world.rule.has_dying_cells:
-        raise UsageError(f"lifexl writes no dying cells into a {suffix} file.", "End the file's name in .rle")
+    _check_holds_states(board.world, suffix)
     if gens is None:
         gens = _DEFAULT_GENS.get(suffix, 0)
     key: list[bytes] = []
@@ -78,16 +80,10 @@ def export(
     else:
         state = board.advanced(gens, progress)
         state = edit.in_view(board, state) if suffix in (".csv", ".cells") and gens else state
-        data = _csv(state) if suffix == ".csv" else pattern_text(board, state, suffix).encode(errors="replace")
+        data, more = pattern_file(board.sheet.name, board.world, state, suffix)
+        notes += more
     if suffix in (".png", ".gif") and state.population and not state.visible:
         notes.append(f"the {live_cells(state.population)} left the window, which stays where it was")
-    if suffix in (".csv", ".cells") and state.out_of_sight:
-        left_out = live_cells(state.out_of_sight)
-        notes.append(f"a {suffix} file holds only the window, without the {left_out} outside; .rle and .mc hold all")
-    if suffix in (".rle", ".mc") and board.world.wrap in ("x", "y"):
-        notes.append("Golly has no board that wraps one way only, and will run this one with dead edges")
-    if suffix in (".rle", ".mc") and not board.world.rule.stays_empty:
-        notes.append("Golly runs a substitute for rules with B0, so it will show other cells")
     shown = replace(board, area=Area.at(board.area.top, board.area.left, *state.cells.shape))
     return [data, *key], edit.status(shown, state, notes + edit.edge_notes(board, gens))
 
@@ -106,15 +102,48 @@ def _unused_option_notes(suffix: str, theme: Theme | None, cell: int | None, fra
     ]
 
 
-def pattern_text(board: Board, state: State, suffix: str) -> str:
+def _check_holds_states(world: World, suffix: str) -> None:
+    if suffix in (".mc", ".cells") and world.rule.has_dying_cells:
+        raise UsageError(f"lifexl writes no dying cells into a {suffix} file.", "End the file's name in .rle")
+
+
+def pattern_file(name: str, world: World, state: State, suffix: str) -> tuple[bytes, list[str]]:
+    """Return `state` as a .cells, .csv, .rle or .mc file, and notes on what that kind of file cannot hold."""
+    _check_holds_states(world, suffix)
+    data = _csv(state) if suffix == ".csv" else pattern_text(name, world, state, suffix).encode(errors="replace")
+    if suffix in (".rle", ".mc"):
+        one_way = "Golly has no board that wraps one way only, and will run this one with dead edges"
+        substitute = "Golly runs a substitute for rules with B0, so it will show other cells"
+        return data, [one_way] * (world.wrap in ("x", "y")) + [substitute] * (not world.rule.stays_empty)
+    notes: list[str] = []
+    if count := state.out_of_sight:
+        notes.append(
+            f"a {suffix} file holds only the window, without the {live_cells(count)} outside; .rle and .mc hold all"
+        )
+    usual_wraps = ("none",) if suffix == ".csv" else ("none", OPEN)
+    lost = {"rule": str(world.rule)} if world.rule != CONWAY else {}
+    lost |= {"wrap": world.wrap} if world.wrap not in usual_wraps else {}
+    what = " or ".join(f"the {option} {value}" for option, value in lost.items())
+    if lost and suffix == ".csv":
+        notes.append(
+            Note(
+                f"a .csv file cannot hold {what}", Remedy("read it with ", *listed([*map(Option._make, lost.items())]))
+            )
+        )
+    elif lost:
+        notes.append(f"in a .cells file, only lifexl will see {what}; other programs need .rle")
+    return data, notes
+
+
+def pattern_text(name: str, world: World, state: State, suffix: str) -> str:
     """Return `state` as the text of a .cells, .rle or .mc file."""
     if suffix == ".cells":
-        return plaintext.write(state.cells, board.sheet.name, board.world)
+        return plaintext.write(state.cells, name, world)
     from lifexl.life.formats import macrocell
     from lifexl.life.plane.window import Outside
 
-    outside = (state.outside or Outside()) if board.world.is_open else None
-    return (rle.write if suffix == ".rle" else macrocell.write)(state.cells, board.sheet.name, board.world, outside)
+    outside = (state.outside or Outside()) if world.is_open else None
+    return (rle.write if suffix == ".rle" else macrocell.write)(state.cells, name, world, outside)
 
 
 def _csv(state: State) -> bytes:

@@ -8,7 +8,7 @@ from html import escape
 from math import isqrt
 from numbers import Integral, Real
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from lifexl.board.state import State
 from lifexl.errors import UsageError
@@ -89,9 +89,11 @@ def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
-def png(image: Image.Image) -> bytes:
-    buffer = io.BytesIO()
-    image.save(buffer, "PNG")
+def png(image: Image.Image, comment: str = "") -> bytes:
+    buffer, texts = io.BytesIO(), PngImagePlugin.PngInfo()
+    if comment:
+        texts.add_text("comment", comment)
+    image.save(buffer, "PNG", pnginfo=texts)
     return buffer.getvalue()
 
 
@@ -115,7 +117,9 @@ def check_frame_time(frame_ms: int) -> None:
         )
 
 
-def gif(frames: Iterator[Image.Image], frame_ms: int) -> bytes:
+def gif(first: Image.Image, others: Iterator[Image.Image], frame_ms: int, comment: str) -> bytes:
     buffer = io.BytesIO()
-    next(frames).save(buffer, "GIF", save_all=True, append_images=frames, duration=frame_ms, loop=0, optimize=False)
+    first.save(
+        buffer, "GIF", save_all=True, append_images=others, duration=frame_ms, loop=0, optimize=False, comment=comment
+    )
     return buffer.getvalue()

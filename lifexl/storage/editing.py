@@ -15,16 +15,19 @@ from lifexl.messages import Command, Option, Remedy
 from lifexl.sheet.protocol import Obstacle
 from lifexl.storage import files, undo
 from lifexl.storage.outputs import Outputs, check_not_open
-from lifexl.storage.sources import Source, explaining_damage, open_source
+from lifexl.storage.sources import PLAINLY, Reading, Source, explaining_damage, open_source
 from lifexl.storage.targets import Request, board_in_source
 
+PATTERN_SUFFIXES = (".rle", ".mc", ".cells")
 _TEXT, _DELIMITED = (".txt", ".dat"), (".csv", ".tsv")
 _NEUTRAL = ("", ".bak", ".new", ".out", ".temp", ".tmp")  # suffixes that imply no file format
 _SIGNED = Obstacle("is digitally signed, and any change breaks the signature", (), "its signature is now invalid")
 
 
 @contextmanager
-def editing(path: Path, output: Path | None, force: bool, typed: Source | None = None) -> Iterator["FileEdit"]:
+def editing(
+    path: Path, output: Path | None, force: bool, typed: Source | None = None, how: Reading = PLAINLY
+) -> Iterator["FileEdit"]:
     """Open `path` for a change, and lock the file that will be saved against other runs of lifexl.
 
     `typed` is a source from standard input or from literal text. It takes the place of the file, and `path` is then
@@ -34,7 +37,7 @@ def editing(path: Path, output: Path | None, force: bool, typed: Source | None =
         _check_can_change(typed, path)
     out = path if output is None or (not typed and is_in_place(path, output)) else output
     with files.locked(out), explaining_damage(path):
-        yield FileEdit(path, out, force, typed)
+        yield FileEdit(path, out, force, typed, how)
 
 
 def is_in_place(path: Path, output: Path) -> bool:
@@ -60,17 +63,17 @@ class FileEdit:
     """One change to the file at `path`, to be saved as `out`.
 
     If `out` cannot be made from the file itself, `needs_new_workbook` is true. The caller must then copy the board to
-    a new workbook, and set `new_workbook` to it.
+    a new workbook, and set `finish` to a function that returns the bytes of `out`.
     """
 
-    def __init__(self, path: Path, out: Path, force: bool, typed: Source | None) -> None:
+    def __init__(self, path: Path, out: Path, force: bool, typed: Source | None, how: Reading) -> None:
         self.path, self.out = path, out
-        self.new_workbook: FileBook | None = None
         self._where = Where()
         self._in_place = out is path
         self._force = force or not self._in_place
         self._unchanged_since = files.fingerprint(path) if self._in_place else None
-        self._source = source = typed or open_source(path, as_grid=out.suffix.lower() not in WORKBOOK_TYPES)
+        self._source = source = typed or open_source(path, how)
+        self.finish = source.finish
         if self._in_place:
             _check_can_change(source, path)
         self.needs_new_workbook = not self._in_place and _needs_new_workbook(source, path, out)
@@ -98,10 +101,9 @@ class FileEdit:
 
     def save(self) -> list[str]:
         """Save the change, and return the notes about the file. A file that has not changed is left alone."""
-        content, finish = self._source.content, self.new_workbook.finish if self.new_workbook else self._source.finish
-        assert finish
-        chunks, notes = finish(), self._notes
-        if self.new_workbook and not isinstance(content, Pattern):
+        assert self.finish
+        content, chunks, notes = self._source.content, self.finish(), self._notes
+        if self.needs_new_workbook and not isinstance(content, Pattern):
             notes = [*notes, f"only the board came along to {self.out}; all else in {self.path} stays there"]
         if self._output:
             return notes + self._output.save([chunks])
@@ -127,6 +129,8 @@ def _check_can_change(source: Source, path: Path) -> None:
 def _needs_new_workbook(source: Source, path: Path, out: Path) -> bool:
     """Return whether the board must be copied to a new workbook to be saved as `out`.
 
+    A pattern file is made by way of a workbook too, because every operation can work on that.
+
     A workbook that can be saved as `out` is converted to that file type. Raise if the suffix of `out` names a format
     that cannot be made from `source`.
     """
@@ -136,12 +140,14 @@ def _needs_new_workbook(source: Source, path: Path, out: Path) -> bool:
             source.content.convert(suffix)
             return False
         return True
-    allowed = (path.suffix.lower(), *_NEUTRAL, *(() if isinstance(source.content, FileBook) else _TEXT))
+    if suffix in PATTERN_SUFFIXES and isinstance(source.content, Pattern):
+        return True
+    allowed = (path.suffix.lower(), *_NEUTRAL, *(_TEXT if source.words else ()))
     allowed += _DELIMITED if source.kind == "a text grid" else ()
     if source.finish is None or suffix not in allowed:
         raise UsageError(
             f"cannot be made from {source.kind}.",
-            "End the name in .xlsx",
+            "End the name in .xlsx" + " or .rle" * isinstance(source.content, Pattern),
             Remedy("use ", Command("export")),
             subject=out,
         )

@@ -13,12 +13,12 @@ import numpy as np
 
 from lifexl.backends.grids.memory import MemoryBook, MemorySheet
 from lifexl.board.board import Board
-from lifexl.board.finding.place import Doubt, Where, check_fits
+from lifexl.board.finding.place import Doubt, NoBoard, Where, check_fits
 from lifexl.board.opening import open_board
 from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
 from lifexl.board.stored import names
-from lifexl.errors import UsageError
+from lifexl.errors import BoardError, UsageError
 from lifexl.life.grid import Grid, as_grid
 from lifexl.life.pattern import Pattern
 from lifexl.life.rules import CONWAY, OPEN, Rule
@@ -26,7 +26,7 @@ from lifexl.life.world import NO_OVERRIDES, PartialWorld, World
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Book
-from lifexl.storage.sources import Source, explaining_damage, open_source, typed_source
+from lifexl.storage.sources import Reading, Source, explaining_damage, open_source, typed_source
 
 if TYPE_CHECKING:
     import xlwings
@@ -45,6 +45,10 @@ class Request:
     shape: tuple[int, int] | None = None
     # If true, a range that overlaps the recorded board is taken as new edges for that board.
     may_move: bool = False
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.where.hints, wants_pattern=self.shape is not None)
 
 
 def is_path(target: object) -> bool:
@@ -85,7 +89,7 @@ def reading(target: Any, request: Request) -> Iterator[Board]:
         yield _with_known_settings(board_on_sheet(target, request, force=False))
         return
     with explaining_damage(target):
-        source = typed_source(target) or open_source(as_path(target), as_grid=request.where != Where())
+        source = typed_source(target, request.reading) or open_source(as_path(target), request.reading)
         yield _with_known_settings(board_in_source(source, request, force=False))
 
 
@@ -108,10 +112,17 @@ def load_pattern(target: Any, where: Where, rule: Rule | None = None, from_start
     if not is_path(target):
         return _as_pattern(partial(board_on_sheet, target, force=False), where, rule, from_start)
     with explaining_damage(target):
-        source = typed_source(target) or open_source(as_path(target), as_grid=where != Where())
+        how = Reading(where.hints, wants_pattern=where == Where())
+        source = typed_source(target, how) or open_source(as_path(target), how)
         if isinstance(source.content, Pattern):
-            return _with_note_on_unused_options(source.content, where)
+            return _with_note_on_unused_options(source.content, _unused(where, source))
         return _as_pattern(partial(board_in_source, source, force=False), where, rule, from_start)
+
+
+def _unused(where: Where, source: Source) -> Where:
+    """Return the options in `where` that did not go into opening `source`."""
+    names_colours = where.live is not None or where.dead is not None
+    return Where(where.sheet, where.range) if source.has_used_hints and names_colours else where
 
 
 def _with_note_on_unused_options(pattern: Pattern, where: Where) -> Pattern:
@@ -126,9 +137,7 @@ def _as_pattern(open_with: Callable[[Request], Board], where: Where, rule: Rule 
     board = open_with(Request(where, PartialWorld(rule, "none"))) if rule and rule.has_dying_cells else None
     if board is None or board.record:
         board = open_with(Request(where))
-    world = PartialWorld(
-        board.world.rule if board.record or board.world.rule.has_dying_cells else None, board.world.wrap
-    )
+    world = PartialWorld(board.world.rule if board.record or board.world.rule != CONWAY else None, board.world.wrap)
     outside = board.state.outside if board.world.is_open else None
     start = board.state.start if from_start and board.read_only else None
     return Pattern(
@@ -136,7 +145,7 @@ def _as_pattern(open_with: Callable[[Request], Board], where: Where, rule: Rule 
         board.sheet.book.title,
         world,
         outside=outside,
-        notes=board.dropped,
+        notes=(*board.dropped, *(board.all_notes[:1] if board.spelling.is_toss_up else ())),
     )
 
 
@@ -164,17 +173,33 @@ def board_in_book(book: Book, request: Request, force: bool) -> Board:
 
 
 def board_in_source(source: Source, request: Request, force: bool) -> Board:
+    """Open the board of a file, with the rule and the edges that the file states and the user has not overridden."""
     if isinstance(source.content, Pattern):
-        return _board_of_pattern(source.content, request)
-    if source.board and request.where.range is None:
-        where = replace(request.where, range=str(source.board))
-        board = board_in_book(source.content, replace(request, where=where), force)
-        return replace(board, doubt=Doubt(source.doubt, [Option("range", where.range)]) if source.doubt else None)
-    board = board_in_book(source.content, request, force)
-    if source.hides_errors and board.has_blanks:
-        note = f"in {source.kind} an error such as #N/A cannot be told from a blank, and both read as dead"
-        return replace(board, notes=(*board.notes, note))
-    return board
+        return _board_of_pattern(source.content, replace(request, where=_unused(request.where, source)))
+    if source.has_only_values:
+        return _board_without_paint(source.content, source.kind, request, force)
+    if source.words:
+        from lifexl.storage.stated_world import stated_world
+
+        request = replace(request, world=stated_world(source.words, request.world, source.content.title))
+    if source.board is None or request.where.range is not None:
+        return board_in_book(source.content, request, force)
+    where = replace(request.where, range=str(source.board))
+    board = board_in_book(source.content, replace(request, where=where), force)
+    return replace(board, doubt=Doubt(source.doubt, [Option("range", where.range)]) if source.doubt else board.doubt)
+
+
+def _board_without_paint(book: Book, kind: str, request: Request, force: bool) -> Board:
+    """Open the board in a kind of file whose paint is not seen. Blank cells there may not be an empty board."""
+    remedy = f"Paint cannot be seen in {kind}, so if the board is painted, save it as .xlsx first"
+    try:
+        board = board_in_book(book, request, force)
+    except NoBoard as error:
+        raise BoardError(error.message.cause, remedy, *error.message.remedies, subject=error.message.subject) from None
+    if not any(board.found.values[code] is not None for code in board.found.used_codes()):
+        raise board.refusal("has nothing typed in it.", remedy)
+    note = f"in {kind} an error such as #N/A cannot be told from a blank, and both read as dead"
+    return replace(board, notes=(*board.notes, note)) if board.has_blanks else board
 
 
 def _board_of_pattern(pattern: Pattern, request: Request) -> Board:

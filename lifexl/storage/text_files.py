@@ -12,6 +12,7 @@ from lifexl.backends.grids.separators import is_picture, separator
 from lifexl.backends.grids.text_sheet import TextSheet
 from lifexl.errors import FileError
 from lifexl.life.formats import BadPattern, read_pattern
+from lifexl.life.formats.coordinates import Ambiguous
 from lifexl.life.pattern import Pattern
 
 _PATTERN_SUFFIXES = (".rle", ".cells", ".lif", ".life", ".mc")
@@ -19,10 +20,11 @@ _LONG_TEXT = 10_000_000  # characters
 _PATTERN_START = r"\ufeff?\s*+(?:#\w|!|\[M2\]|x\s*=|\"?sep=)"
 
 
-def pattern_or_grid(text: str, path: Path, as_grid: bool, is_named_as_workbook: bool) -> Pattern | TextSheet:
+def pattern_or_grid(text: str, path: Path, wants_pattern: bool, is_named_as_workbook: bool) -> Pattern | TextSheet:
     """Read `text` as a pattern or as a grid, or raise if it is neither.
 
-    A bare picture in dots and Os, or in 0s and 1s, is read as a pattern unless `as_grid` is true.
+    A bare picture is a grid. One in dots and Os, or in 0s and 1s, is a pattern if the file's name says so, or if the
+    caller `wants_pattern`.
     """
     name, book = Path(path.name.removesuffix(".gz")).stem, MemoryBook(str(path), is_writable=True)
     is_long_pattern = len(text) > _LONG_TEXT and re.match(_PATTERN_START, text)
@@ -32,12 +34,12 @@ def pattern_or_grid(text: str, path: Path, as_grid: bool, is_named_as_workbook: 
     has_pattern_name, is_drawn = path.suffix.lower() in _PATTERN_SUFFIXES, is_picture(text)
     headed = None if is_drawn or is_long_pattern else headed_picture(text)
     # A picture with a row that begins with # must be a grid, because a pattern reader takes that row for a comment.
-    is_grid = is_drawn and (re.search(r"(?m)^\ufeff?#", text) or (as_grid and not has_pattern_name and "!" not in text))
+    is_grid = is_drawn and (re.search(r"(?m)^\ufeff?#", text) or not (wants_pattern or has_pattern_name or "!" in text))
     try:
         if pattern := not (is_grid or (headed and headed.is_sized)) and read_pattern(text.lstrip("\ufeff"), name):
             return pattern
     except BadPattern as error:
-        if nested := open_nested_list(book, name, text):  # `x = [[` begins like an RLE header
+        if not isinstance(error, Ambiguous) and (nested := open_nested_list(book, name, text)):  # `x = [[` is no RLE
             return nested
         raise FileError(f"{path} {error}.") from None
     is_markup = text.lstrip("\ufeff \r\n").startswith("<") and not is_drawn

@@ -123,7 +123,7 @@ def test_a_stepped_file_is_what_its_writer_would_write(tmp_path, writer, shape):
         ("[[0,1,0],[0,2,0],[0,null,0]]", "B2 holds 2, B3 holds 'null'"),
         ("a = [[0,1],[1,1]]/b = [[1,1],[1,1]]", "more than one list of rows, from line 1 and from line 2"),
         (str(np.ones((2, 2, 2), int)), "more than one list of rows"),
-        ("3 5/...../.***/.....", "4 cells in line 3, where its other rows have 5"),
+        ("3 5/...../.**./.....", "4 cells in line 3, where its other rows have 5"),
         ("4 5/...../.***./.....", "the size 4 by 5, but its picture has 3 rows of 5"),
         ("Title/..x../.***./.....", "C2 holds 'x'"),
         ("Generation 1:/2 3/.../***/Generation 2:/2 3/.*./.*.", "more than one picture, from line 3 and from line 7"),

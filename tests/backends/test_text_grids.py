@@ -62,13 +62,13 @@ def test_data_is_refused(run, tmp_path, text):
     assert (run("step", path).status, path.read_text()) == (1, text.replace("/", "\n"))
 
 
-def test_rows_of_hashes_are_cells_and_a_bare_picture_is_still_a_pattern(tmp_path):
+def test_rows_of_hashes_are_cells_and_a_bare_picture_is_a_grid_unless_it_is_given_a_size(tmp_path):
     for name in ("hashes.txt", "hashes.cells"):
         (tmp_path / name).write_text("##..\n#...\n....\n")
         assert lifexl.show(tmp_path / name).cells.tolist() == [[1, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0]]
     (tmp_path / "glider.txt").write_text(".O.\n..O\nOOO\n")
     assert (lifexl.show(tmp_path / "glider.txt").width, lifexl.show(tmp_path / "glider.txt", size="9x9").width) == (
-        30,
+        3,
         9,
     )
 

@@ -47,6 +47,9 @@ def test_what_is_transparent_is_dead_though_it_is_black(tmp_path):
 def test_a_pale_logo_is_not_lost(tmp_path, ink, paper):
     logo = Image.new("RGBA", (9, 6), paper)
     logo.paste(ink, mask=Image.fromarray(255 * CELLS))
+    logo.save(tmp_path / "flat.png")
+    assert lifexl.show(tmp_path / "flat.png").cells.tolist() == CELLS.tolist()
+    logo.putpixel(tuple(np.argwhere(CELLS.T == 0)[0].tolist()), (255, 255, 255, 9))
     logo.save(tmp_path / "logo.png")
     result = lifexl.show(tmp_path / "logo.png")
     assert (result.cells.tolist(), "its darker parts are alive" in result.notes[0]) == (CELLS.tolist(), True)
@@ -69,7 +72,8 @@ def test_sixteen_bits_of_grey_and_a_photograph_on_its_side(tmp_path):
 
 def test_a_picture_is_scaled_in_proportion(tmp_path, path):
     enlarged(CELLS, 1).save(small := tmp_path / "small.png")
-    enlarged(CELLS, 100).save(large := tmp_path / "large.png")
+    (shaded := enlarged(CELLS, 100).copy()).putpixel((0, 0), 200)
+    shaded.save(large := tmp_path / "large.png")
     doubled = CELLS.repeat(2, 0).repeat(2, 1)
     for logo in (small, large):
         assert lifexl.show(logo, size="18x20").cells.tolist() == np.pad(doubled, ((4, 4), (0, 0))).tolist()

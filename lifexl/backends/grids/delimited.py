@@ -31,12 +31,19 @@ def open_headed_picture(book: MemoryBook, name: str, picture: headings.HeadedPic
     """Open a picture under a heading. The heading's lines count as empty rows, so a cell's row is its line number."""
     if picture.fault:
         raise FileError(*picture.fault, subject=book.title)
-    records.check_size(len(picture.rows[0].strip(picture.spaces)), len(picture.rows), book.title)
-    rows = [Record([], line) for line in picture.heading]
+    height, width = picture.shape
+    records.check_size(width, height, book.title)
+    rows, padding = [Record([], line) for line in picture.heading], records.dead_mark("".join(picture.rows))
     for line in picture.rows:
-        indent, cells, after = line.partition(line.strip(picture.spaces))
-        rows[-1].after += indent
-        rows.append(Record(list(cells), after))
+        text = line.rstrip("\r\n")
+        cells = text[:width] if padding == " " else text.strip()
+        start = text.index(cells) if cells else 0
+        rows[-1].after += line[:start]
+        rows.append(Record(records.padded(cells, width, padding), line[start + len(cells) :]))
+    line_end = picture.heading[-1][len(picture.heading[-1].rstrip("\r\n")) :]
+    for _ in range(height - len(picture.rows)):  # rows of spaces at the end, which the file has left out
+        last_end, rows[-1].after = rows[-1].after, rows[-1].after or line_end
+        rows.append(Record([padding] * width, last_end and line_end))
     sheet = PictureSheet(book, name, "", rows, picture.tail)
     sheet.board, sheet.kind, title = sheet.extent, "a picture in text", "".join(picture.heading)
     if not (picture.is_sized or headings.mentions_a_board(title)) and any(map(str.isalpha, title)):
@@ -79,7 +86,7 @@ class PictureSheet(TextSheet):
 
     def _rewritten(self, old: str, value: Value) -> str:
         text = self._spelled(old, value)
-        if len(text) > 1:
+        if len(separators.characters(text)) > 1:
             raise FileError(
                 f"has one character a cell, so it cannot hold {text!r}.",
                 "Save it with commas between its cells" if text.isdecimal() else "Use a shorter mark",

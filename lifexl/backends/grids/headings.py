@@ -13,11 +13,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from lifexl.backends.grids.records import Record
-from lifexl.backends.grids.separators import LINE_END, first_lines, is_picture
+from lifexl.backends.grids.records import Record, dead_mark
+from lifexl.backends.grids.separators import LINE_END, first_lines, is_picture, without_emoji_styles
 from lifexl.sheet.area import Area
 
 _LONGEST_HEADING = 100  # lines
+_SAMPLE_CHARACTERS = 2_000_000
 _UNDERLINES = "=~`"
 _NUMBER = r"(?:(?:rows?|col(?:umn)?s?|height|width|size|[nmrchw])\s*[:=]?\s*)?([0-9]{1,5})"
 # Two numbers on one line or on two. A third, such as the generations to run, may follow.
@@ -30,23 +31,51 @@ _BOARD_WORDS = re.compile(
 class HeadedPicture(NamedTuple):
     """A text split into the lines of its `heading`, the lines of its `rows`, and the `tail` after them.
 
-    `spaces` are the characters that may pad a row without being cells. `is_sized` says that the heading gives the
-    picture's size. If the picture must be refused, `fault` has the cause and a remedy.
+    `shape` is its height and width, which short rows are filled up to. `is_sized` says that the heading gives that
+    size. If the picture must be refused, `fault` has the cause and a remedy.
     """
 
     heading: list[str]
     rows: list[str]
     tail: str
-    spaces: str
+    shape: tuple[int, int]
     is_sized: bool
     fault: tuple[str, str] | None
 
 
+def _size_line(heading: Sequence[str]) -> re.Match[str] | None:
+    lines = [line.strip()[:100] for line in heading[-_LONGEST_HEADING:] if line.strip()]
+    return next(filter(None, (_SIZE.fullmatch(" ".join(lines[-count:])) for count in (1, 3, 2))), None)
+
+
 def _stated_size(heading: Sequence[str]) -> list[int] | None:
     """Return the size that `heading` ends in, sorted because files give the rows and the columns in either order."""
-    lines = [line.strip()[:100] for line in heading[-_LONGEST_HEADING:] if line.strip()]
-    size = next(filter(None, (_SIZE.fullmatch(" ".join(lines[-count:])) for count in (1, 3, 2))), None)
+    size = _size_line(heading)
     return sorted(map(int, size.groups())) if size else None
+
+
+def _shapes_that_fit(heading: Sequence[str], rows: list[str], is_spaced: bool) -> list[tuple[int, int]]:
+    """Return each height and width that the heading may mean, and that the rows fit once short ones are filled up.
+
+    Only rows of spaces may be left out at the end. A single short row that ends in a dead cell is taken for a typo.
+    """
+    size, widest = _size_line(heading), max(map(len, rows))
+    short = [row for row in rows if len(row) < widest]
+    if not size or (
+        len(short) == 1 and len(rows) > 2 and not is_spaced and short[0].endswith(dead_mark("".join(rows)))
+    ):
+        return []
+    first, second = map(int, size.groups())
+    shapes = [(first, second), (second, first)][: 1 + (first != second)]
+    if is_spaced:
+        shapes = [shape for shape in shapes if len(rows) <= shape[0] and widest <= shape[1]]
+        shapes = [shape for shape in shapes if shape[0] == len(rows)] or shapes
+        if len(shapes) > 1 and (label := re.match(r"\W*(?:([rh])|[cw]|\d+\s*[x×])", size[0], re.I)):
+            return [shapes[0 if label[1] else 1]]
+        return shapes
+    return [
+        shape for shape in shapes if shape[0] == len(rows) and (widest == shape[1] or (short and widest < shape[1]))
+    ]
 
 
 def _line_below_size(lines: list[str]) -> int | None:
@@ -85,35 +114,39 @@ def sized_area(records: list[Record]) -> tuple[Area | None, str | None]:
 
 def headed_picture(text: str) -> HeadedPicture | None:
     """Return the picture, of one character a cell, that `text` has under a heading. Return None if there is none."""
-    sample = first_lines(text)
+    sample = first_lines(without_emoji_styles(text[:_SAMPLE_CHARACTERS]))
     top = _line_below_size(sample)
     marks = (top and _marks(sample[top:], "2-9")) or _marks(sample, r"^\W01OoXx_")
     if not marks:
         return None
-    lines = [line + end for line, end in re.findall(rf"([^\r\n]*)({LINE_END}|$)", text.rstrip("\x1a")) if line or end]
+    whole = [line + end for line, end in re.findall(rf"([^\r\n]*)({LINE_END}|$)", text.rstrip("\x1a")) if line or end]
+    lines = list(map(without_emoji_styles, whole))
     rows, *others = _rows_with_spaces(lines) if " " in marks else _runs_of_rows(lines, marks)
     if not rows.start:
         return None
-    spaces = "\r\n" if " " in marks else " \t\r\n"
-    size, widths = _stated_size(lines[: rows.start]), [len(lines[row].strip(spaces)) for row in rows]
-    width = Counter(widths).most_common(1)[0][0]
-    is_sized = size == sorted((len(rows), width))
+    heading, is_spaced = lines[: rows.start], " " in marks
+    cells = [lines[row].rstrip() if is_spaced else lines[row].strip() for row in rows]
+    size, shapes, widths = _stated_size(heading), _shapes_that_fit(heading, cells, is_spaced), list(map(len, cells))
+    height, width = shapes[0] if shapes else (len(rows), Counter(widths).most_common(1)[0][0])
     is_most_of_the_text = 2 * len(rows) > sum(1 for line in lines if line.strip()) - 2 * bool(size)
-    rivals = [run for run in others if len(lines[run[0]].strip()) == width and (len(run) > 1 or not is_sized)]
-    if not (is_sized or (width > 2 and len(rows) > 1 and (is_most_of_the_text or rivals))):
+    rivals = [run for run in others if len(lines[run[0]].strip()) == width and (len(run) > 1 or not shapes)]
+    if not (shapes or (max(widths) > 2 and len(rows) > 1 and (is_most_of_the_text or rivals))):
         return None
-    fault = None
-    if odd := next((row for row, found in zip(rows, widths, strict=True) if found != width), None):
+    fault, odd = None, next((row for row, found in zip(rows, widths, strict=True) if found != width), None)
+    if odd and not (shapes or is_spaced):
         cause = f"has {widths[odd - rows.start]} cells in line {odd + 1}, where its other rows have {width}."
         fault = cause, "Make all rows equally long"
     elif rivals:
         first, second = sorted((rows.start + 1, rivals[0].start + 1))
         fault = f"holds more than one picture, from line {first} and from line {second}.", "Keep one in each file"
-    elif size and not is_sized:
-        cause = f"gives the size {size[0]} by {size[1]}, but its picture has {len(rows)} rows of {width} cells."
+    elif size and not shapes:
+        cause = f"gives the size {size[0]} by {size[1]}, but its picture has {len(rows)} rows of {max(widths)} cells."
         fault = cause, "Correct the one that is wrong"
-    tail = text[sum(map(len, lines[: rows.stop])) :]
-    return HeadedPicture(lines[: rows.start], lines[rows.start : rows.stop], tail, spaces, is_sized, fault)
+    elif size and len(shapes) > 1:
+        cause = f"gives the size {size[0]} by {size[1]}, and its rows are too short to show which is the width."
+        fault = cause, "Write the size as columns x rows, as in 40x30"
+    tail = text[sum(map(len, whole[: rows.stop])) :]
+    return HeadedPicture(whole[: rows.start], whole[rows.start : rows.stop], tail, (height, width), bool(shapes), fault)
 
 
 def _marks(lines: list[str], excluded: str) -> str:
@@ -155,4 +188,11 @@ def _rows_with_spaces(lines: list[str]) -> list[range]:
     """
     end = max(number for number, line in enumerate(lines, 1) if line.rstrip("\r\n"))
     top = _line_below_size(lines)
-    return [range(top, end) if top and is_picture("".join(lines[top:end])) else range(0)]
+    if not (top and is_picture("".join(lines[top:end]))):
+        return [range(0)]
+    size, first = _stated_size(lines[:top]) or [], top
+    while not lines[first - 1].rstrip("\r\n"):
+        first -= 1
+    # Empty lines are rows too, unless the other lines are all there, and so they are only a gap under the size.
+    is_gap = end - top in size and end - first not in size
+    return [range(top if is_gap else first, end)]

@@ -1,4 +1,4 @@
-"""A grid that is a list of lists, as JSON, Python, numpy or Java writes it, in a file that may hold other text too.
+"""A grid that is a list of rows, as JSON, Python, numpy, Java or MATLAB writes it, in a file that may hold more.
 
 Each inner list is a row. A field is one cell together with the text between it and the cell before, such as `, 1`, so
 the fields of a row join up to give its text again.
@@ -11,6 +11,7 @@ from lifexl.backends.grids import headings, records
 from lifexl.backends.grids.delimited import PictureSheet
 from lifexl.backends.grids.memory import MemoryBook
 from lifexl.backends.grids.records import Record
+from lifexl.backends.grids.separators import characters
 from lifexl.backends.grids.text_sheet import TextSheet
 from lifexl.errors import FileError
 from lifexl.sheet.area import LAST_COLUMN
@@ -21,7 +22,9 @@ _GAP = r"(?:[\s,]|(?:#|//)[^\r\n]*)*+"  # spaces, commas and comments
 _NUMBER = r"[-+]?\d++(?:\.\d*+)?+(?:[eE][-+]?\d++)?+"
 _TEXT = r""""[^"\r\n]{0,20}"|'[^'\r\n]{0,20}'"""
 _NUMPY_SCALAR = r"(?:np|numpy)\.(?:\w+\([^()\r\n]{1,30}\)|True_|False_)"
-_CELL = rf"(?:{_NUMBER}|{_TEXT}|{_NUMPY_SCALAR}|(?i:true|false|none|null|nan|-?inf(?:inity)?))(?![^\s,\])}}#/])(?!\s*:)"
+_CELL = (
+    rf"(?:{_NUMBER}|{_TEXT}|{_NUMPY_SCALAR}|(?i:true|false|none|null|nan|-?inf(?:inity)?))(?![^\s,;\])}}#/])(?!\s*:)"
+)
 
 _FIELD = re.compile(rf"{_GAP}{_CELL}")
 _ROW = re.compile(rf"({_OPEN})((?:{_GAP}{_CELL})*+)({_GAP}{_CLOSE}{_GAP})")
@@ -30,11 +33,16 @@ _LIST_OF_ROWS = re.compile(rf"(?<![\w\])]){_OPEN}{_GAP}(?={_OPEN}{_GAP}{_CELL})|
 # A loop that prints each row leaves that bracket out.
 _PRINTED_ROW = rf"\[{_CELL}(?:{_GAP}{_CELL})++\]"
 _PRINTED_ROWS = re.compile(rf"(?m)^\ufeff?[ \t]*+(?={_PRINTED_ROW}(?:,?[ \t]*+[\r\n]\s*+\[|\s*+\Z))")
+# MATLAB has one pair of brackets, and ends a row with a semicolon or a new line.
+_MATRIX_ROW = rf"{_CELL}(?:[ \t,]++{_CELL})++"
+_MATRIX_GAP = r"(?:[\s,;]|%[^\r\n]*+)*+"
+_MATRIX = re.compile(rf"(?<![\w\])])\[{_MATRIX_GAP}(?={_MATRIX_ROW}{_MATRIX_GAP}{_MATRIX_ROW})")
+_ROW_OF_MATRIX = re.compile(rf"()({_MATRIX_ROW})({_MATRIX_GAP})")
 # Each row may also be one string.
 _DRAWN_ROW = r"""(?<=["'])([^"',\r\n]+)(?=["'])"""
 _LIST_OF_TEXTS = re.compile(r"""(?<![\w\])])\[(?:\s*+["'][^"',\r\n]{2,}+["']\s*+(?:,|(?=\]))){2,}+\s*+\]""")
 
-_COMMENT_OR_IMPORT = r"(?m)(?:#|//).*|^(?:import|from) .*|\ufeff"
+_COMMENT_OR_IMPORT = r"(?m)(?:#|//|%).*|^(?:import|from) .*|\ufeff"
 _ONLY_A_NAME = r"""(?:[\w \[\].:]+=|\{\s*["'][^"']*["']\s*:)?\s*(?:[\w.]+\()?[\s\[({]*"""
 _ONLY_AN_END = r"[\s,;\])}]*(?:[\w.=]+\);?)?"  # such as: ], dtype=uint8)
 _CONTEXT_LENGTH = 100_000  # characters on each side of the list
@@ -47,13 +55,14 @@ def open_nested_list(book: MemoryBook, name: str, text: str) -> TextSheet | None
     start = _first_outside_comments(_LIST_OF_ROWS, text, 0)
     if start is None and (texts := _open_list_of_texts(book, name, text)):
         return texts
-    start = start or _first_outside_comments(_PRINTED_ROWS, text, 0)
+    start = start or _first_outside_comments(_PRINTED_ROWS, text, 0) or _first_outside_comments(_MATRIX, text, 0)
     if start is None:
         return None
-    rows, end = _rows(text, start.end(), book.title)
+    is_matrix = start.re is _MATRIX
+    rows, end = _rows(_ROW_OF_MATRIX if is_matrix else _ROW, text, start.end(), book.title)
     if (
         not rows
-        or (start.re is _LIST_OF_ROWS and not re.match(_CLOSE, text[end : end + 1]))
+        or (start.re is not _PRINTED_ROWS and not re.match(_CLOSE, text[end : end + 1]))
         or text[end:].startswith("[")
     ):
         raise _unreadable(text, end, book.title)
@@ -66,7 +75,7 @@ def open_nested_list(book: MemoryBook, name: str, text: str) -> TextSheet | None
         cause = f"has a bracket too many or too few round the rows that end in line {_line_number(text, end)}."
         raise FileError(cause, "Correct it", subject=book.title)
     _check_rows(rows, book.title)
-    return NestedListSheet(book, name, text[: start.end() + 1], rows, text[end:])
+    return NestedListSheet(book, name, text[: start.end() + (not is_matrix)], rows, text[end:])
 
 
 def _open_list_of_texts(book: MemoryBook, name: str, text: str) -> TextSheet | None:
@@ -75,7 +84,7 @@ def _open_list_of_texts(book: MemoryBook, name: str, text: str) -> TextSheet | N
     if found is None:
         return None
     head, *pieces = re.split(_DRAWN_ROW, found[0])
-    rows = [Record(list(cells), after) for cells, after in zip(pieces[::2], pieces[1::2], strict=True)]
+    rows = [Record(characters(cells), after) for cells, after in zip(pieces[::2], pieces[1::2], strict=True)]
     if len({field for row in rows for field in row.fields}) > 3:  # two marks, and perhaps a typo
         return None
     _check_rows(rows, book.title)
@@ -119,10 +128,10 @@ def _first_outside_comments(pattern: re.Pattern[str], text: str, position: int) 
     return None
 
 
-def _rows(text: str, position: int, title: str) -> tuple[list[Record], int]:
+def _rows(pattern: re.Pattern[str], text: str, position: int, title: str) -> tuple[list[Record], int]:
     """Return the rows from `position` on, and where they end. A row's opening bracket is kept with the row before."""
     rows: list[Record] = []
-    while row := _ROW.match(text, position):
+    while row := pattern.match(text, position):
         cells = [intern(cell[0]) for cell, _ in zip(_FIELD.finditer(row[2]), range(LAST_COLUMN + 1), strict=False)]
         records.check_size(len(cells), len(rows) + 1, title)
         if rows:

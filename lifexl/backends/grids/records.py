@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from sys import intern
 
-from lifexl.backends.grids.separators import LINE_END, NO_SEPARATOR, SPACES
+from lifexl.backends.grids.separators import LINE_END, NO_SEPARATOR, SPACES, characters, without_emoji_styles
 from lifexl.errors import FileError
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW
 
@@ -48,15 +48,15 @@ def _count_fields(text: str, separator: str, lines: int) -> int:
     return text.count(separator) + lines
 
 
-def _dead_mark(picture: str) -> str:
+def dead_mark(picture: str) -> str:
     """Return the character that pads a short row. It is a space if the picture has none of the usual dead marks."""
-    return next((mark for mark in ".·-_0" if mark in picture), " ")
+    return next((mark for mark in (*".·-_0", "⬜\ufe0f", "⬜") if mark in picture), " ")
 
 
 def without_blank_end(text: str, separator: str) -> str:
     """Return `text` up to the end of its last row. If dead cells are spaces, a line of spaces is a row."""
     text = text.rstrip("\x1a")
-    if separator == NO_SEPARATOR and _dead_mark(text) == " ":
+    if separator == NO_SEPARATOR and dead_mark(text) == " ":
         return text.rstrip("\r\n")
     end = len(text.rstrip(" \r\n"))
     return text[: len(text) - len(text[end:].lstrip(" "))]
@@ -69,10 +69,16 @@ def of_picture(text: str, title: str) -> list[Record]:
         for line, end in re.findall(rf"([^\r\n]*)({LINE_END}|$)", text)
         if line or end
     ]
-    width = max((len(cells) for cells, _ in lines), default=0)
+    width = max((len(without_emoji_styles(cells)) for cells, _ in lines), default=0)
     check_size(width, len(lines), title)
-    padding = _dead_mark(text)
-    return [Record(_interned([*cells, *padding * (width - len(cells))]), whole[len(cells) :]) for cells, whole in lines]
+    padding = dead_mark(text)
+    return [Record(padded(cells, width, padding), whole[len(cells) :]) for cells, whole in lines]
+
+
+def padded(row: str, width: int, padding: str) -> list[str]:
+    """Return the cells of a picture's row, filled up to `width` with `padding`."""
+    cells = characters(row)
+    return _interned(cells + [padding] * (width - len(cells)))
 
 
 def of_delimited(text: str, separator: str, title: str) -> list[Record]:

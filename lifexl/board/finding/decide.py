@@ -16,13 +16,14 @@ from lifexl.board.finding.propose.candidates import FEWEST_IN_A_DRAWING, MOST_TY
 from lifexl.board.finding.propose.frames import Frame
 from lifexl.board.finding.propose.margins import SMALLEST_SIDE
 from lifexl.board.finding.survey import CLASSIC
+from lifexl.sheet.values import Cells
 
 _SIGNS_NEEDED = 2
 _LITTLE_ELSE = 10  # a sheet with at most this many other values holds little besides its board
 _LARGEST_STRIP = 8  # cells
 _FEWEST_FOR_ANY_MARKS = 25  # a board with fewer cells is suspect unless it has the usual marks
 _IRREGULAR = 8  # paint is irregular if it has this many different rows, and as many different columns
-_MANY_ALIKE = 5  # this many drawings of one size are a set of sprites
+_MANY_ALIKE = 3  # this many drawings of one size are a set of sprites
 _DWARFS = 4  # a candidate dwarfs another if it has this many times the cells
 _NEARLY_ALL = 0.8  # a share of the live cells
 
@@ -281,6 +282,16 @@ def is_worth_looking_for(source: Source, facts: Sequence[Facts], is_slow: bool) 
     return not sure and not any(
         each.is_drawing and each.facts.live and not each.is_cut_off for each in surviving_candidates(facts)
     )
+
+
+def is_outnumbered(chosen: Judged, judged: Sequence[Judged], outside: Cells) -> bool:
+    """Return whether more live cells lie `outside` the chosen board than in it, which makes it doubtful.
+
+    The cells of one other drawing do not count, because `PREFERENCES` has chosen between the two.
+    """
+    others = [each.facts for each in judged if each.is_drawing and not each.facts.area.overlap(chosen.facts.area)]
+    excused = max((len(outside.window(facts.area).rows) for facts in others), default=0)
+    return len(outside.rows) - excused > max(chosen.facts.live, FEWEST_IN_A_DRAWING)
 
 
 def choose(judged: Sequence[Judged]) -> list[Judged]:

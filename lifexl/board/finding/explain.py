@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lifexl.board.finding.decide import Judged, Verdict, Weight
+from lifexl.board.finding.decide import Judged, Verdict, Weight, is_outnumbered
 from lifexl.board.finding.place import Doubt, NoBoard, listed
 from lifexl.board.finding.propose.candidates import Candidate
 from lifexl.board.finding.survey import CLASSIC, Survey, first_cells
@@ -16,7 +16,7 @@ from lifexl.errors import first_few
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area, column_letters
 from lifexl.sheet.protocol import Sheet
-from lifexl.sheet.values import Formula
+from lifexl.sheet.values import Cells, Formula
 
 TAKE_THEM_IN = Remedy("give ", Option("range"), " to take them in")
 
@@ -72,8 +72,25 @@ def reason(each: Judged) -> str:
     return f"all that speaks for it is that {WORDS[support[0]]}" if support else "nothing marks its edges"
 
 
-def doubt(survey: Survey, each: Judged) -> Doubt | None:
-    return None if each.verdict is Verdict.SURE else Doubt(reason(each), _confirming_options(survey, each))
+def doubt(survey: Survey, each: Judged, judged: Sequence[Judged], outside: Cells) -> Doubt | None:
+    if each.verdict is not Verdict.SURE:
+        return Doubt(reason(each), _confirming_options(survey, each))
+    if is_outnumbered(each, judged, outside):
+        return Doubt(f"more live cells lie outside it, in {outside.bounds()}", _confirming_options(survey, each))
+    return None
+
+
+def live_outside(survey: Survey, found: Candidate, each: Judged, judged: Sequence[Judged]) -> Cells:
+    """Return the typed live cells outside a board of values that are not data, and that no sign has accounted for."""
+    if isinstance(found.spelling, PaintSpelling) or each.facts.has_ring or each.facts.left_out or each.is_cut_off:
+        return Cells.none()
+    cells = survey.sorted_by(found.spelling)
+    if len(cells.cells.rows) == found.live + found.dead:
+        return Cells.none()
+    loose = cells.loose(found.area)
+    for data in (other.facts.area for other in judged if other.names(Weight.DATA)):
+        loose = loose.where(~loose.inside(data))
+    return loose.where(~survey.is_formula[loose.codes])
 
 
 def _confirming_options(survey: Survey, each: Judged) -> list[Option]:
@@ -92,24 +109,18 @@ def lost_name_notes(sheet: Sheet) -> tuple[str, ...]:
     return (lost,) if names.is_defined(sheet, names.BOARD) else ()
 
 
-def notes(survey: Survey, found: Candidate, each: Judged, judged: Sequence[Judged]) -> tuple[str, ...]:
+def notes(survey: Survey, found: Candidate, each: Judged, outside: Cells) -> tuple[str, ...]:
     """Return notes about a board that was found, such as live cells that were left outside it."""
     said, facts, area = list(lost_name_notes(survey.sheet)), each.facts, found.area
     if isinstance(found.spelling, PaintSpelling):
         if facts.live_beside and not each.is_cut_off:
             said.append(Note(f"cells in {facts.live_beside} are painted as live ones, outside the board", TAKE_THEM_IN))
         return tuple(said)
-    cells = survey.sorted_by(found.spelling)
-    if facts.has_ring:
-        if isinstance(survey.values(Area.at(area.top - 1, area.left))[0], Formula):
-            wrap = Remedy("if they join its edges, add ", Option("wrap", "both"))
-            said.append(Note("the formulas round the board are no part of it", wrap))
-    elif len(cells.cells.rows) > found.live + found.dead and not (facts.left_out or each.is_cut_off):
-        loose = cells.loose(area)
-        for data in (other.facts.area for other in judged if other.names(Weight.DATA)):
-            loose = loose.where(~loose.inside(data))
-        if typed := loose.where(~survey.is_formula[loose.codes]).bounds():
-            said.append(Note(f"live cells in {typed} lie outside the board", TAKE_THEM_IN))
+    if facts.has_ring and isinstance(survey.values(Area.at(area.top - 1, area.left))[0], Formula):
+        wrap = Remedy("if they join its edges, add ", Option("wrap", "both"))
+        said.append(Note("the formulas round the board are no part of it", wrap))
+    if typed := outside.bounds():
+        said.append(Note(f"live cells in {typed} lie outside the board", TAKE_THEM_IN))
     return (*said, *(_blank_line_notes(survey, area) if facts.is_block else ()))
 
 

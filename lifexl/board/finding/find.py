@@ -102,8 +102,9 @@ class Search:
     def _place(self, each: Judged) -> Place:
         found, survey = self._candidates[each.facts], self._survey
         how = How.BLOCK if found.live + found.dead == found.area.size else How.FOUND
-        notes = explain.notes(survey, found, each, self.judged)
-        return Place(self._sheet, found.area, how, notes, found.spelling, explain.doubt(survey, each))
+        outside = explain.live_outside(survey, found, each, self.judged)
+        notes, doubt = explain.notes(survey, found, each, outside), explain.doubt(survey, each, self.judged, outside)
+        return Place(self._sheet, found.area, how, notes, found.spelling, doubt)
 
 
 def _recorded_place(sheet: Sheet, area: Area) -> Place:

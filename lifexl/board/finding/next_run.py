@@ -9,7 +9,7 @@ from lifexl.board.finding.propose.margins import SMALLEST_SIDE
 from lifexl.board.finding.survey import Survey
 from lifexl.board.spelling.marks import token
 from lifexl.board.spelling.paint import PaintSpelling, read_paint
-from lifexl.board.spelling.reading import as_option, named_marks
+from lifexl.board.spelling.reading import named_marks, options_for
 from lifexl.board.spelling.values import LIVE, Tally, ValueSpelling, spelling_of
 from lifexl.errors import BoardError
 from lifexl.life.grid import Grid
@@ -24,11 +24,7 @@ def options_needed(place: Place, spelling: ValueSpelling | PaintSpelling, where:
     edges = [] if _keeps_edges(place, spelling, where, cells) else [Option("range", str(place.area))]
     if edges and len(place.sheet.book.sheets()) > 1 and where.sheet is None:
         edges.insert(0, Option("sheet", place.sheet.name))
-    if _keeps_meaning(place, spelling, where, cells):
-        return edges
-    if isinstance(spelling, PaintSpelling):
-        return [*edges, Option("painted", True), Option("dead", spelling.dead.colour)]
-    return [*edges, Option("live", as_option(spelling.live)), Option("dead", as_option(spelling.dead))]
+    return edges if _keeps_meaning(place, spelling, where, cells) else [*edges, *options_for(spelling)]
 
 
 def _keeps_edges(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> bool:
@@ -64,7 +60,7 @@ def _has_no_fill(sheet: Sheet, cell: Area) -> bool:
 def _keeps_meaning(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> bool:
     """Return whether the same cells would be read as alive once `cells` are written."""
     if isinstance(spelling, PaintSpelling):
-        return np.array_equal(read_paint(spelling.paint(cells), where.hints).cells, cells)
+        return np.array_equal(read_paint(spelling.paint(cells), where.hints, spelling.has_ground).cells, cells)
     if spelling.is_digits:
         return True
     values = (spelling.dead, spelling.live)

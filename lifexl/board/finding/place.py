@@ -32,7 +32,7 @@ class Where:
         live, dead = (None if mark is None else str(mark).strip() or str(mark)[:1] for mark in (self.live, self.dead))
         if self.painted:
             live, dead = (None if mark is None else check_colour(mark) for mark in (live, dead))
-        elif live is not None and token(live) in (None, ZERO):
+        elif live is not None and (token(live) is None or (token(live) == ZERO and dead is None)):
             raise UsageError(
                 "The mark that live cells hold cannot be blank or 0.", Remedy("Give one such as ", Option("live", "x"))
             )
@@ -67,10 +67,15 @@ class How(Enum):
 
 
 class Doubt(NamedTuple):
-    """Why the cells may not be a board, and the options with which the user says that they are."""
+    """Why the cells may not be a board, and the options with which the user says that they are.
+
+    A doubt about something else has its own words for what is in question, and for the case that the options confirm.
+    """
 
     reason: str
     options: list[Option]
+    question: str = "may not be a board"
+    case: str = "it is one"
 
 
 class Place(NamedTuple):

@@ -14,7 +14,9 @@ UNUSABLE = "\0"  # the token of an error, or of a formula with no result
 
 # Customary (alive, dead) marks. If a board shows only one mark, the first pair that has it supplies the other.
 _PAIRS = [*zip("O*#X@+■█●◼⬛▓•◉✓", "......□░○◻⬜░·○.", strict=True), ("alive", "dead"), ("live", "dead")]
-_PAIRS += [("O", mark) for mark in "-_·"]
+_PAIRS += [*(("O", mark) for mark in "-_·"), *((mark, "⬜") for mark in "🟥🟧🟨🟩🟦🟪🟫"), ("⚫", "⚪")]
+# These letters mean alive and dead only together, and do not show that cells are a board.
+_LETTER_PAIRS = {"l": "d", "a": "d", "t": "f", "y": "n"}
 # TRUE and FALSE as Excel saves them in other languages, with the code page of such a text file.
 _BOOLEAN_WORDS = {
     "cp1252": "WAHR FALSCH, VRAI FAUX, VERDADERO FALSO, VERO FALSO, VERDADEIRO FALSO, WAAR ONWAAR, SANT FALSKT, "
@@ -29,7 +31,7 @@ _LONGEST_MARK = 2  # characters, unless the mark is a known word or a conditiona
 
 def plain(text: str) -> str:
     """Normalise `text`: strip it, replace full-width forms, and fold its case."""
-    return unicodedata.normalize("NFKC", text).strip().strip("\u200b\ufeff").casefold()
+    return unicodedata.normalize("NFKC", text).strip().strip("\u200b\ufeff\ufe0e\ufe0f").casefold()
 
 
 def token(value: Value) -> str | None:
@@ -85,6 +87,12 @@ def means_dead(mark: str) -> bool:
     return mark == ZERO or mark in _partners(1)
 
 
+def usual_meaning(mark: str, other: str | None = None) -> int:
+    """Return 1 if `mark` customarily means alive beside the `other` mark, -1 if it means dead, and otherwise 0."""
+    in_pair = (_LETTER_PAIRS.get(mark, "") == other) - (_LETTER_PAIRS.get(other or "") == mark)
+    return in_pair or means_alive(mark) - means_dead(mark)
+
+
 def is_boolean_word(mark: str | None) -> bool:
     """Return whether `mark` is TRUE or FALSE as text, in any of the known languages."""
     return any(mark == plain(word) for pair in _boolean_pairs() for word in pair)
@@ -92,12 +100,18 @@ def is_boolean_word(mark: str | None) -> bool:
 
 def alive_for(dead: str | None) -> int | str:
     """Return the live mark that customarily goes with `dead`, or else 1."""
-    return _partners(1).get(dead or "", 1)
+    letters = {second: first.upper() for first, second in reversed(_LETTER_PAIRS.items())}
+    return (_partners(1) | letters).get(dead or "", 1)
 
 
 def dead_for(live: str) -> str:
     """Return the dead mark that customarily goes with `live`, or else a dot."""
-    return _partners(0).get(live, ".")
+    return _partners(0).get(live) or _LETTER_PAIRS.get(live, ".").upper()
+
+
+def is_alive_alone(mark: str) -> bool:
+    """Return whether a board that holds nothing but `mark` is all alive."""
+    return means_alive(mark) or mark in _LETTER_PAIRS
 
 
 def could_be_mark(mark: str) -> bool:

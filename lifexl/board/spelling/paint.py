@@ -1,4 +1,4 @@
-"""Boards that are painted: the commonest fill is dead, and any other is alive."""
+"""Boards that are painted: one fill is dead, and any other is alive."""
 
 import re
 from collections import Counter
@@ -8,13 +8,15 @@ import numpy as np
 
 from lifexl.board.spelling.hints import Hints
 from lifexl.errors import UsageError
-from lifexl.life.grid import Grid
+from lifexl.life.grid import Grid, is_plainly_rarer
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import NO_FILL, Fill, Paint
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block
 
 _BLACK, _WHITE = "000000", "FFFFFF"
+_PALE = 0xD0  # A pale colour has at least this much red, green and blue.
+_FEW = 0.2  # a share of the cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +24,15 @@ class PaintSpelling:
     """How a painted board is read and written.
 
     A cell that dies gets the fill `dead`, and a newborn cell gets `live`. `found` is the paint as it was read, and
-    `cells` says which of its cells were alive.
+    `cells` says which of its cells were alive. `is_toss_up` says that another fill could as well be the dead one.
     """
 
     dead: Fill
     live: Fill
     found: Paint
     cells: Grid
+    is_toss_up: bool = False
+    has_ground: bool = False
     name = "painted"
 
     def paint(self, cells: Grid) -> Paint:
@@ -53,24 +57,48 @@ def check_colour(text: str) -> str:
     return text.strip().removeprefix("#").upper()
 
 
-def read_paint(paint: Paint, hints: Hints) -> PaintSpelling:
-    """Work out which fills are dead and which alive. Fills are compared as stored, but white is the same as none."""
+def read_paint(paint: Paint, hints: Hints, has_ground: bool = False) -> PaintSpelling:
+    """Work out which fills are dead and which alive. Fills are compared as stored, but white is the same as none.
+
+    A board `has_ground` if nothing but its commonest fill marks its edges.
+    """
     counts = Counter({fill: count for fill, count in zip(paint.fills, paint.counts(), strict=True) if count})
     ranked = [fill for fill, _ in counts.most_common()]
     live_colour, dead_colour = (hints.live, hints.dead) if hints.painted else (None, None)
+    is_toss_up = False
     if dead_colour:
         dead = [fill for fill in ranked if fill.colour == dead_colour]
     elif live_colour:
         dead = [fill for fill in ranked if fill.colour != live_colour]
     else:
-        white = [fill for fill in ranked if fill.colour == _WHITE]
-        dead = max([white, *([fill] for fill in ranked)], key=lambda fills: sum(map(counts.__getitem__, fills)))
+        dead, is_toss_up = _dead_fills(counts, has_ground)
     alive = [fill for fill in ranked if fill not in dead]
     cells = np.array([fill in alive for fill in paint.fills], np.uint8)[paint.codes]
     dead_fill = dead[0] if dead else _new_fill(dead_colour or _WHITE)
     newborn = [fill for fill in alive if live_colour in (None, fill.colour)]
     live_fill = newborn[0] if newborn else _new_fill(live_colour or _contrasting_colour(dead_fill.colour))
-    return PaintSpelling(dead_fill, live_fill, paint, cells)
+    return PaintSpelling(dead_fill, live_fill, paint, cells, is_toss_up, has_ground)
+
+
+def _dead_fills(counts: Counter[Fill], has_ground: bool) -> tuple[list[Fill], bool]:
+    """Return the fills of the dead cells, and whether that is a toss-up.
+
+    By custom no fill and white are dead or, failing those, a pale fill. That gives way only to a ground on which such
+    cells are plainly the rarer.
+    """
+    commonest, *others = ranked = [fill for fill, _ in counts.most_common()]
+    usual = [fill for fill in ranked if fill.colour == _WHITE]
+    usual = usual or [fill for fill in ranked if min(bytes.fromhex(fill.colour)) >= _PALE][:1]
+    count = sum(map(counts.__getitem__, usual or others[:1]))
+    is_rarer = is_plainly_rarer(count, counts[commonest])
+    if not usual or (has_ground and is_rarer):
+        return [commonest], not is_rarer
+    if commonest in usual or not is_rarer:
+        return usual, False
+    is_unfilled = usual[0] == NO_FILL  # White may be a colour that was chosen for live cells, but no fill seldom is.
+    if count <= _FEW * (count + counts[commonest]):
+        return [commonest], is_unfilled
+    return usual, not is_unfilled
 
 
 def _new_fill(colour: str) -> Fill:

@@ -101,6 +101,13 @@ def advice(strays: list[Value], has_live_cells: bool) -> list[Remedy | str]:
     return [Remedy(f"If that mark means {meaning}, add ", Option(option, as_option(strays[0])))]
 
 
+def options_for(spelling: ValueSpelling | PaintSpelling) -> list[Option]:
+    """Return the options with which the user says that a board has this spelling."""
+    if isinstance(spelling, PaintSpelling):
+        return [Option("painted", True), Option("dead", spelling.dead.colour)]
+    return [Option("live", as_option(spelling.live)), Option("dead", as_option(spelling.dead))]
+
+
 def as_option(value: Value) -> str:
     """Return a mark as the user would type it for `--live` or `--dead`."""
     value = shown(value)

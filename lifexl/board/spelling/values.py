@@ -11,22 +11,27 @@ from numpy.typing import NDArray
 from lifexl.board.spelling import marks
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.marks import ONE, SPACE, ZERO, token
-from lifexl.life.grid import Grid
+from lifexl.life.grid import Grid, is_plainly_rarer
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block, Codes, Constant, Value, shown
 
 BLANK, DEAD, LIVE, OTHER = range(4)  # the kinds of cell
 _WRITTEN_OUT = 0.9  # if this share of a board's cells hold something, its dead cells have a mark
+_FEW = 0.2  # a share of the cells
 _COMMONEST = 1000  # numbers are tallied one by one only if they are among this many commonest values
 
 
 @dataclass(frozen=True, eq=False)
 class ValueSpelling:
-    """The values that are written in dead and in live cells. A blank and a 0 are always read as dead."""
+    """The values that are written in dead and in live cells. A blank is always dead, and so is a 0 unless it is `live`.
+
+    `is_toss_up` says that the two could as well be the other way round.
+    """
 
     dead: Constant
     live: Constant
+    is_toss_up: bool = False
 
     @property
     def name(self) -> str:
@@ -125,23 +130,35 @@ def spelling_of(tally: Tally, hints: Hints, named: Collection[str] = ()) -> Valu
     if not is_mark(first):
         return _digits(tally)
     if second and is_mark(second):
-        dead, live = sorted((first, second), key=lambda mark: (_usual_meaning(mark), mark in named, -counts[mark]))
-        if is_written_out or (_usual_meaning(dead), _usual_meaning(live), dead == ZERO) == (-1, 1, False):
-            return ValueSpelling(tally.examples[dead], tally.examples[live])
+        dead, live, is_toss_up = _dead_and_live(first, second, counts, named)
+        if is_written_out or (marks.usual_meaning(dead), marks.usual_meaning(live), dead == ZERO) == (-1, 1, False):
+            return ValueSpelling(tally.examples[dead], tally.examples[live], is_toss_up)
         first = second if first == ZERO else first
     if first in (ZERO, ONE):
         return _digits(tally)
     if not is_written_out and not marks.is_boolean_word(first):
         return ValueSpelling(None, tally.examples[first])
     # The board shows only one of its two marks, so it is all alive or all dead.
-    if marks.means_alive(first) or first in named:
+    if marks.is_alive_alone(first) or first in named:
         return ValueSpelling(marks.dead_for(first), tally.examples[first])
     return ValueSpelling(tally.examples[first], marks.alive_for(first))
 
 
-def _usual_meaning(mark: str) -> int:
-    """Return 1 if `mark` customarily means alive, -1 if it means dead, and otherwise 0."""
-    return marks.means_alive(mark) - marks.means_dead(mark)
+def _dead_and_live(commoner: str, rarer: str, counts: Counter[str], named: Collection[str]) -> tuple[str, str, bool]:
+    """Return which of a board's two marks is dead, which is alive, and whether that is a toss-up.
+
+    Custom comes first, then the mark that a conditional format colours, and only then rarity.
+    """
+    has_few = counts[rarer] <= _FEW * (counts[commoner] + counts[rarer])
+
+    def rank(mark: str, other: str) -> tuple[int, ...]:
+        is_drawn_as_o = mark == ZERO and not has_few  # this decides only if the other mark means dead too
+        return marks.usual_meaning(mark, other), mark in named, is_drawn_as_o
+
+    first, second = rank(commoner, rarer), rank(rarer, commoner)
+    if first > second:
+        return rarer, commoner, False
+    return commoner, rarer, first == second and not is_plainly_rarer(counts[rarer], counts[commoner])
 
 
 def _digits(tally: Tally) -> ValueSpelling:

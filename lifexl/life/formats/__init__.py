@@ -1,8 +1,9 @@
 """Pattern files and pasted patterns, recognised by their content."""
 
 import re
+from dataclasses import replace
 
-from lifexl.life.formats import life_1, plaintext, rle
+from lifexl.life.formats import coordinates, life_1, plaintext, rle
 from lifexl.life.formats.common import BadPattern
 from lifexl.life.pattern import Pattern
 
@@ -13,6 +14,8 @@ _LINE_END = r"\n|(?<!\r)\r++\n|\r"
 _APGCODE = r"(?:https?://\S+/object/)?(x[spq][0-9]{1,9}_[0-9a-z]+)(?:/(b[-\w]*s[-\w]*)/?)?"
 _SIZE = r"\bx\s*=\s*\d+\s*+,?\s*+y\s*=\s*\d+"
 _RUNS = r"[\d\sbo$.A-Xp-z]"
+# More RLE after a pattern's end: under a header, or on a line of its own.
+_MORE_RLE = rf"(?m){_SIZE}(?:[\s,]*rule\s*=\s*\S+)?{_RUNS}*!|^(?=[bo]*+[\d$])[\dbo$]*o[\d$]*+!"
 # What forums put around a pattern.
 _FORUM_MARKUP = r"^\s*code:\s*select all|\[/?code\]|^\s*```\w*"
 
@@ -43,16 +46,31 @@ def read_pattern(text: str, name: str) -> Pattern | None:
         from lifexl.life.formats import apgcode
 
         return apgcode.read(code[1], name, code[2])
+    if not first.startswith("!") and (listed := coordinates.read(lines, name)):
+        return listed
     if body and re.match(r"x\s*=", body[0], re.I):
-        return rle.read(_from_the_header(lines) if re.match(_SIZE, body[0]) else lines, name)
+        return _only_rle(_from_the_header(lines) if re.match(_SIZE, body[0]) else lines, name)
     if first.startswith("!") or (body and all(plaintext.is_row(line) for line in body)):
         placed = any(line.startswith("#P") for line in lines)
         return life_1.read_blocks(lines, name) if placed else plaintext.read(lines, name)
     runs, end, _ = "".join(body).partition("!")
     if re.fullmatch(r"[\dbo$\s]+", runs) and re.search(r"[bo$]", runs) and (end or "o" in runs):
-        return rle.read(lines, name)
+        return _only_rle(lines, name)
     pasted = _from_the_header(lines)
-    return rle.read(pasted, name) if pasted and _ends_as_rle(pasted) else None
+    return _only_rle(pasted, name) if pasted and _ends_as_rle(pasted) else None
+
+
+def _only_rle(lines: list[str], name: str) -> Pattern:
+    """Read the RLE that `lines` begin with. Words may follow its `!`, but a second pattern is refused.
+
+    In a file from a collection, which begins with a comment, all that follows is a remark by the format's own rules.
+    """
+    pattern = rle.read(lines, name)
+    if not re.search(_MORE_RLE, "\n".join(line for line in lines if not line.startswith("#")).partition("!")[2]):
+        return pattern
+    if lines[0].startswith("#"):
+        return replace(pattern, notes=(*pattern.notes, f"a second pattern follows the end of {name}, and was left out"))
+    raise BadPattern("holds more than one pattern. Keep the one that you want, and take out the others")
 
 
 def _from_the_header(lines: list[str]) -> list[str]:

@@ -27,7 +27,8 @@ def _rule(lines: list[str]) -> Rule | None:
     return rule
 
 
-def _pattern(points: list[tuple[int, int]], name: str, rule: Rule | None) -> Pattern:
+def pattern_of_points(points: list[tuple[int, int]], name: str, rule: Rule | None = None) -> Pattern:
+    """Return the pattern whose live cells are at these (x, y)."""
     xs, ys = zip(*points, strict=True) if points else ((0,), (0,))
     left, top = min(xs), min(ys)
     if not fits_a_board(max(xs) - left + 1, max(ys) - top + 1):
@@ -41,7 +42,7 @@ def _pattern(points: list[tuple[int, int]], name: str, rule: Rule | None) -> Pat
 
 def read_coordinates(lines: list[str], name: str) -> Pattern:
     """Read Life 1.06, which has the x and the y of one live cell on each line."""
-    return _pattern([_point(line) for line in lines if line and line[0] != "#"], name, _rule(lines))
+    return pattern_of_points([_point(line) for line in lines if line and line[0] != "#"], name, _rule(lines))
 
 
 def read_blocks(lines: list[str], name: str) -> Pattern:
@@ -54,4 +55,4 @@ def read_blocks(lines: list[str], name: str) -> Pattern:
         elif not line.startswith("#"):
             points += [(x + column, y) for column in np.flatnonzero(plaintext.picture([line])).tolist()]
             y += 1
-    return _pattern(points, name, _rule(lines))
+    return pattern_of_points(points, name, _rule(lines))

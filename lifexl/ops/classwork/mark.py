@@ -72,7 +72,7 @@ def _opened(path: Path) -> Iterator[Book]:
     if not os.path.lexists(path):
         raise FileError("matches no file.", "Check the name", subject=path)
     with explaining_damage(path):
-        source = source_of(files.read(path), path, as_grid=False)
+        source = source_of(files.read(path), path)
         if not isinstance(source.content, Book):
             raise FileError(f"is {source.kind}, and no worksheet.", "Ask for the workbook", subject=path)
         yield source.content

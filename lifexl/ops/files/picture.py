@@ -7,6 +7,7 @@ from PIL.Image import Image
 from lifexl.board.board import Board
 from lifexl.board.state import State
 from lifexl.life.engine import Progress
+from lifexl.life.formats import picture_label
 from lifexl.ops import edit
 from lifexl.ops.cells import view
 from lifexl.ops.cells.view import through_window
@@ -44,9 +45,8 @@ def draw_file(
         image = pictures.picture(theme.palette_indexes(state, world, thresholds), theme, size, world.rule)
         return pictures.captioned(image, f"Generation {state.generation:,}") if animated else image
 
-    def frames() -> Iterator[Image]:
+    def frames_after(last: Image) -> Iterator[Image]:
         nonlocal state
-        yield (last := draw())
         held = frame_ms
         for done in range(1, gens + 1):
             state = edit.in_view(board, state.advanced(1, world))
@@ -57,5 +57,7 @@ def draw_file(
             if progress:
                 progress(done)
 
-    data = pictures.gif(frames(), frame_ms) if animated else pictures.png(draw())
+    first = draw()
+    label = picture_label.write(first, state.cells, state.outside, world)
+    data = pictures.gif(first, frames_after(first), frame_ms, label) if animated else pictures.png(first, label)
     return data, state

@@ -125,7 +125,7 @@ def _has_dead_border(survey: Survey, block: Area) -> bool:
 
 def of_paint(survey: Survey, area: Area, source: Source, frames: set[Frame] | None = None) -> Candidate:
     """Return the candidate that reads `area` by its fills."""
-    spelling = read_paint(survey.paint(area), survey.hints)
+    spelling = read_paint(survey.paint(area), survey.hints, has_ground=frames == {Frame.BACKGROUND})
     return Candidate(area, source, spelling, int(np.count_nonzero(spelling.cells)), frames=frames or set())
 
 
