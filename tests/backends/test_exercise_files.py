@@ -59,6 +59,8 @@ def test_files_that_people_have_published(case, tmp_path):
         "# row col\n" + listed("{y} {x}  # alive"),
         "col,row\n" + listed("{x},{y},"),
         listed("({x}, {y})"),
+        listed("{x:.18e} {y:.18e}"),
+        "x,y\n" + listed("{x}.0,{y}.0"),
         listed("({x},{y})", " "),
         listed("{x},{y}", " "),
         f"glider = {set(PAIRS)}",
@@ -83,6 +85,8 @@ def test_coordinates_are_a_pattern(saved, text):
         "23 13\n" + listed("{x} {y}"),
         "width 30\nheight 30\n" + listed("{x},{y}"),
         "age,height\n" + listed("{x},{y}"),
+        "x,y\n#DIV/0!,3\n" + listed("{x},{y}"),
+        listed("{x},{y}") + "\n#N/A,#N/A",
         json.dumps({"size": [30, 30], "cells": PAIRS}),
         json.dumps({"generations": 4, "cells": PAIRS}),
     ],
@@ -130,6 +134,12 @@ def test_a_second_pattern_is_not_dropped(saved, first, second):
     with pytest.raises(lifexl.FileError, match="more than one pattern"):
         lifexl.show(saved(f"{first}\nAnd this one too!\n{second}\n"))
     assert lifexl.show(saved(f"{first}\nIt moves at x = 1, y = 1 in 4. Go!\nboo!\n")).population == 5
+
+
+def test_a_second_pattern_in_the_remarks_of_a_collections_file_is_named(saved):
+    result = lifexl.show(saved("#C A glider\nx = 3, y = 3\nbo$2bo$3o!\nIts cousin:\nx = 3, y = 1\n3o!\n"))
+    assert result.population == 5
+    assert any("second pattern" in note for note in result.notes)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from lifexl.life.formats import coordinates, life_1, plaintext, rle
+from lifexl.life.formats import life_1, plaintext, rle
 from lifexl.life.formats.common import BadPattern
 from lifexl.life.pattern import Pattern
 
@@ -46,6 +46,8 @@ def read_pattern(text: str, name: str) -> Pattern | None:
         from lifexl.life.formats import apgcode
 
         return apgcode.read(code[1], name, code[2])
+    from lifexl.life.formats import coordinates
+
     if not first.startswith("!") and (listed := coordinates.read(lines, name)):
         return listed
     if body and re.match(r"x\s*=", body[0], re.I):

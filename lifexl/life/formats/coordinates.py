@@ -6,6 +6,7 @@ x,y        row col      [(1, 0), (2, 1), (0, 2)]      [{"x": 1, "y": 0}, {"x": 2
 """
 
 import re
+from decimal import Decimal
 
 from lifexl.life.formats import life_1
 from lifexl.life.formats.common import BadPattern
@@ -13,7 +14,7 @@ from lifexl.life.pattern import Pattern
 
 Pair = tuple[int, int]
 
-_NUMBER = r"""["']?(-?[0-9]{1,18}+)["']?"""
+_NUMBER = r"""["']?(-?[0-9]{1,18}+(?:\.[0-9]{1,30}+)?+(?:e\+?0?[0-9])?+)["']?"""  # numpy saves 3 as 3.00e+00
 _ACROSS, _DOWN = r"x|c|j|col(?:umn)?", r"y|r|i|row"
 _KEY = rf"""["']?({_ACROSS}|{_DOWN})["']?\s*+[:=]\s*+"""
 _PAIR = re.compile(
@@ -26,7 +27,7 @@ _PUNCTUATION = str.maketrans(dict.fromkeys("\"'#,;()[]{}", " "))
 # What may stand beside the pairs, once its punctuation is gone: a header, a name in code, or an object's only key.
 _HEADER = re.compile(rf"(?:{_ACROSS})s? (?:{_DOWN})s?|(?P<rows_first>(?:{_DOWN})s? (?:{_ACROSS})s?)", re.I)
 _NAME = re.compile(r"(?:[\w .:]+=[\w. ]*|\w+ :)?")
-_COMMENT = re.compile(r"(?:#|//).*")
+_COMMENT = re.compile(r"(?:#(?!N/A|[A-Z/0]++[!?])|//).*")  # but not a spreadsheet's error, such as #REF!
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _MOST_WORDS = 200, 500, 50
 _FEWEST = 3  # Fewer pairs than this do not show that a file lists coordinates.
 
@@ -43,10 +44,11 @@ def read(lines: list[str], name: str) -> Pattern | None:
     if not _PAIR.search(_COMMENT.sub("", "\n".join(line[:_SAMPLE_CHARACTERS] for line in lines[:_SAMPLE_LINES]))):
         return None
     text = _COMMENT.sub("", "\n".join(lines))
-    pairs, rest = [_pair(found) for found in _PAIR.finditer(text)], _PAIR.sub("", text)
+    numbers, rest = [_pair(found) for found in _PAIR.finditer(text)], _PAIR.sub("", text)
+    pairs = [(int(x), int(y)) for x, y in numbers]
     words, *comments = map(_first_words, [rest, *(line for line in lines[:_SAMPLE_LINES] if line.startswith("#"))])
     header = next(filter(None, map(_HEADER.fullmatch, [words, *comments])), None)
-    if not pairs or (_is_grid(pairs) and not header):
+    if not pairs or pairs != numbers or (_is_grid(pairs) and not header):
         return None
     is_bare = bool(_HEADER.fullmatch(words) or (_NAME.fullmatch(words) and not re.search(r"\b\d", words)))
     if is_bare and (header or not _is_size(pairs[0], pairs[1:])):
@@ -65,9 +67,9 @@ def _first_words(text: str) -> str:
     return " ".join(text.translate(_PUNCTUATION).split(maxsplit=_MOST_WORDS)[:_MOST_WORDS])[:_SAMPLE_CHARACTERS]
 
 
-def _pair(found: re.Match[str]) -> Pair:
+def _pair(found: re.Match[str]) -> tuple[Decimal, Decimal]:
     """Return the two numbers in order, or as x and y if they have keys."""
-    first, second = (int(group) for group in found.groups() if group and group[-1].isdigit())
+    first, second = (Decimal(group) for group in found.groups() if group and group[-1].isdigit())
     return (second, first) if found[1] and re.fullmatch(_DOWN, found[1], re.I) else (first, second)
 
 
