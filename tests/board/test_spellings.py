@@ -113,7 +113,6 @@ PAINTED = {
     "outlined": lambda cells=CELLS: (outlined(painted(cells, AT, "FF0000"), BOARD), None, "FF0000"),
     "dark ground": lambda cells=CELLS: (painted(cells, AT, "00FF00", "000000"), "000000", "00FF00"),
     "white ground": lambda cells=CELLS: (painted(cells, AT, "0000FF", "FFFFFF"), "FFFFFF", "0000FF"),
-    "unfilled on black": lambda cells=CELLS: (painted(cells, AT, None, "000000"), "000000", None),
     "ring": lambda cells=CELLS: (ringed(painted(cells, AT), AT, cells.shape), None, "000000"),
     "ring of the live colour": lambda cells=CELLS: (
         ringed(painted(cells, AT, "808080"), AT, cells.shape),
@@ -136,6 +135,33 @@ def test_a_painted_board_steps_in_its_own_colours(back_end, kind):
     assert [(result.range, result.spelling) for result in results] == [(BOARD, "painted")] * 2
     assert fills(openpyxl.load_workbook(back_end.save()).active, BOARD) == spelled(set_life(CELLS, 2), (dead, live))
     assert back_end.values(BOARD) == [[None] * 11] * 9
+
+
+@pytest.mark.parametrize("fills", [("000000", None), ("00B050", "FFFFFF"), ("FF0000", "D9D9D9")])
+@pytest.mark.parametrize("density", [0.52, 0.6, 0.66, 0.75])
+@pytest.mark.parametrize("frame", [ruled, lambda sheet, _: sheet])
+def test_a_dense_board_is_never_inverted(path, fills, density, frame):
+    cells = soup(20, 20, density=density)
+    frame(painted(cells, AT, *fills), "D4:W23").parent.save(path)
+    assert picture(lifexl.show(path).cells) == picture(cells)
+    try:
+        result = lifexl.step(path)
+    except lifexl.BoardError as error:
+        assert cells.mean() > 0.6
+        result = lifexl.step(path, **error.message.remedies[0].options)
+    assert picture(result.cells) == picture(set_life(cells))
+
+
+@pytest.mark.parametrize("white", [None, "FFFFFF"])
+def test_white_cells_on_a_dark_ground_are_alive_if_few_and_otherwise_in_doubt(path, white):
+    cells = grid(GLIDER, (9, 11), (1, 1))
+    painted(cells, AT, white, "000000").parent.save(path)
+    lifexl.step(path)
+    assert picture(lifexl.step(path).cells) == picture(set_life(cells, 2))
+    painted(CELLS, AT, white, "000000").parent.save(path)
+    with pytest.raises(lifexl.BoardError, match="either of its fills"):
+        lifexl.step(path)
+    assert picture(lifexl.step(path, painted=True, dead="000000").cells) == picture(set_life(CELLS))
 
 
 def test_only_the_fills_change_and_the_styles_do_not_grow(path):

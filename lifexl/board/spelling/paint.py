@@ -83,22 +83,22 @@ def read_paint(paint: Paint, hints: Hints, has_ground: bool = False) -> PaintSpe
 def _dead_fills(counts: Counter[Fill], has_ground: bool) -> tuple[list[Fill], bool]:
     """Return the fills of the dead cells, and whether that is a toss-up.
 
-    By custom no fill and white are dead or, failing those, a pale fill. That gives way only to a ground on which such
-    cells are plainly the rarer.
+    By custom no fill and white are dead or, failing those, a pale fill. That gives way only if such cells are few.
+    Between few and many, the board may be a dense one or may have a ground of its own.
     """
     commonest, *others = ranked = [fill for fill, _ in counts.most_common()]
     usual = [fill for fill in ranked if fill.colour == _WHITE]
     usual = usual or [fill for fill in ranked if min(bytes.fromhex(fill.colour)) >= _PALE][:1]
     count = sum(map(counts.__getitem__, usual or others[:1]))
     is_rarer = is_plainly_rarer(count, counts[commonest])
-    if not usual or (has_ground and is_rarer):
+    if not usual:
         return [commonest], not is_rarer
     if commonest in usual or not is_rarer:
         return usual, False
     is_unfilled = usual[0] == NO_FILL  # White may be a colour that was chosen for live cells, but no fill seldom is.
     if count <= _FEW * (count + counts[commonest]):
-        return [commonest], is_unfilled
-    return usual, not is_unfilled
+        return [commonest], is_unfilled and not has_ground
+    return usual, has_ground or not is_unfilled
 
 
 def _new_fill(colour: str) -> Fill:
