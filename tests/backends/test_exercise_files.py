@@ -60,6 +60,8 @@ def test_files_that_people_have_published(case, tmp_path):
         "col,row\n" + listed("{x},{y},"),
         listed("({x}, {y})"),
         listed("{x:.18e} {y:.18e}"),
+        listed("{x} {y}", "; "),
+        f"cells = [{listed('{x}, {y}', '; ')}];",
         "x,y\n" + listed("{x}.0,{y}.0"),
         listed("({x},{y})", " "),
         listed("{x},{y}", " "),
@@ -94,6 +96,20 @@ def test_coordinates_are_a_pattern(saved, text):
 def test_coordinates_among_other_things_are_named(saved, text):
     with pytest.raises(lifexl.FileError, match=r"looks like a list of coordinates.*x,y or row,col"):
         lifexl.show(saved(text))
+
+
+def test_pairs_of_0s_and_1s_are_coordinates_only_if_written_as_points(saved):
+    assert picture(cropped(lifexl.show(saved("[(0, 0), (0, 1), (1, 0), (1, 1)]")).cells)[0]) == "##/##"
+    assert picture(lifexl.show(saved("[[0, 0], [0, 1], [1, 0], [1, 1]]")).cells) == "../.#/#./##"
+
+
+@pytest.mark.parametrize(("dead", "live", "gap"), ["01 ", ".O ", "01,"])
+def test_short_rows_of_values_under_a_size_are_filled_up(saved, dead, live, gap):
+    def text(*rows):
+        return "3 4\n" + "".join(gap.join(row).replace("d", dead).replace("l", live) + "\n" for row in rows)
+
+    lifexl.step(path := saved(text("dldd", "dl", "dl")))
+    assert picture(lifexl.show(path).cells) == "..../###./...."
 
 
 @pytest.mark.parametrize(

@@ -102,7 +102,8 @@ def sized_area(records: list[Record]) -> tuple[Area | None, str | None]:
     while not widths[-1]:
         widths.pop()
     area, width = Area.at(top + 1, 1, len(widths), max(widths)), Counter(widths).most_common(1)[0][0]
-    if size == sorted(area.shape) and min(widths) == area.width:
+    short = sum(found < area.width for found in widths)  # Short rows end in dead cells, but just one may be a typo.
+    if size == sorted(area.shape) and short != 1 and min(widths):
         return area, None
     marks = {field.strip() for record in records[top : top + _LONGEST_HEADING] for field in record.fields}
     if len(marks) > 2 or min(size[0], min(widths)) < 2 or width < 3 or not {len(widths), width} & set(size):

@@ -20,13 +20,15 @@ _KEY = rf"""["']?({_ACROSS}|{_DOWN})["']?\s*+[:=]\s*+"""
 _PAIR = re.compile(
     rf"[\[({{]\s*+(?:{_KEY})?{_NUMBER}[\s,;]++(?:{_KEY})?{_NUMBER}\s*+[\])}}]"  # in brackets
     rf"|^[ \t]*+{_NUMBER}[ \t,;]++{_NUMBER}[ \t,;]*+$"  # alone on a line
-    rf"|(?<!\S){_NUMBER},{_NUMBER};?(?!\S)",  # among spaces
+    rf"|(?<!\S){_NUMBER},{_NUMBER};?(?!\S)"  # among spaces
+    rf"|(?<![^\[;\n])[ \t]*+{_NUMBER},?[ \t]++{_NUMBER}[ \t]*+(?![^;\]\n])",  # between semicolons
     re.IGNORECASE | re.MULTILINE,
 )
 _PUNCTUATION = str.maketrans(dict.fromkeys("\"'#,;()[]{}", " "))
 # What may stand beside the pairs, once its punctuation is gone: a header, a name in code, or an object's only key.
 _HEADER = re.compile(rf"(?:{_ACROSS})s? (?:{_DOWN})s?|(?P<rows_first>(?:{_DOWN})s? (?:{_ACROSS})s?)", re.I)
 _NAME = re.compile(r"(?:[\w .:]+=[\w. ]*|\w+ :)?")
+_POINT = re.compile(rf"\(\s*+\d\s*+,\s*+\d\s*+\)|[({{]\s*+{_KEY}", re.I)  # a grid's row is seldom written like this
 _COMMENT = re.compile(r"(?:#(?!N/A|[A-Z/0]++[!?])|//).*")  # but not a spreadsheet's error, such as #REF!
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _MOST_WORDS = 200, 500, 50
 _FEWEST = 3  # Fewer pairs than this do not show that a file lists coordinates.
@@ -48,13 +50,15 @@ def read(lines: list[str], name: str) -> Pattern | None:
     pairs = [(int(x), int(y)) for x, y in numbers]
     words, *comments = map(_first_words, [rest, *(line for line in lines[:_SAMPLE_LINES] if line.startswith("#"))])
     header = next(filter(None, map(_HEADER.fullmatch, [words, *comments])), None)
-    if not pairs or pairs != numbers or (_is_grid(pairs) and not header):
+    is_declared = header or (len(set(pairs)) == len(pairs) and _POINT.search(text))
+    if not pairs or pairs != numbers or (_is_grid(pairs) and not is_declared):
         return None
     is_bare = bool(_HEADER.fullmatch(words) or (_NAME.fullmatch(words) and not re.search(r"\b\d", words)))
     if is_bare and (header or not _is_size(pairs[0], pairs[1:])):
         points = [(x, y) for y, x in pairs] if header and header["rows_first"] else pairs
         return life_1.pattern_of_points(points, name)
-    if len(pairs) < _FEWEST or sum(map(rest.count, "0123456789")) > sum(map(text.count, "0123456789")) * 2 / 3:
+    is_mostly_rest = sum(map(rest.count, "0123456789")) > sum(map(text.count, "0123456789")) * 2 / 3
+    if len(pairs) < _FEWEST or is_mostly_rest or _is_grid(pairs[1:]):
         return None
     other = f"its first pair, {pairs[0][0]} and {pairs[0][1]}, may be a size" if is_bare else "it holds more than pairs"
     raise Ambiguous(
