@@ -47,11 +47,11 @@ def read(lines: list[str], name: str) -> Pattern | None:
         return None
     text = _COMMENT.sub("", "\n".join(lines))
     numbers, rest = [_pair(found) for found in _PAIR.finditer(text)], _PAIR.sub("", text)
-    pairs = [(int(x), int(y)) for x, y in numbers]
+    pairs = [(int(x), int(y)) for x, y in numbers if int(x) == x and int(y) == y]
     words, *comments = map(_first_words, [rest, *(line for line in lines[:_SAMPLE_LINES] if line.startswith("#"))])
     header = next(filter(None, map(_HEADER.fullmatch, [words, *comments])), None)
     is_declared = header or (len(set(pairs)) == len(pairs) and _POINT.search(text))
-    if not pairs or pairs != numbers or (_is_grid(pairs) and not is_declared):
+    if not pairs or len(pairs) < len(numbers) or (_is_grid(pairs) and not is_declared):
         return None
     is_bare = bool(_HEADER.fullmatch(words) or (_NAME.fullmatch(words) and not re.search(r"\b\d", words)))
     if is_bare and (header or not _is_size(pairs[0], pairs[1:])):
