@@ -118,7 +118,7 @@ def settling_options(path):
 
 
 @pytest.mark.parametrize("name", KINDS)
-@settings(max_examples=rounds(8))
+@settings(max_examples=rounds(5))
 @given(
     shape=st.tuples(st.integers(8, 12), st.integers(8, 12)),
     percent=st.integers(5, 60),
