@@ -12,6 +12,7 @@ Grid = NDArray[np.uint8]
 MAX_SIDE = 10_000
 MAX_CELLS = 25_000_000  # for a board in a workbook or a file
 _PLAINLY_RARER = 0.38  # a share of the cells
+_FEW = 0.2
 
 
 def check_size(width: int, height: int) -> None:
@@ -59,6 +60,11 @@ def is_plainly_rarer(count: int, other: int) -> bool:
     That holds for a random start of the usual third, and not for one of a half, whichever way its luck falls.
     """
     return count <= _PLAINLY_RARER * (count + other)
+
+
+def is_few(count: int, other: int) -> bool:
+    """Return whether `count` cells are so few beside `other` cells that they look like a drawing on a ground."""
+    return count <= _FEW * (count + other)
 
 
 def cropped(cells: Grid) -> tuple[Grid, int, int]:

@@ -22,7 +22,7 @@ MOST_RECEIPTS = 5000
 class Outputs:
     """The outputs of one command, which are checked at once and saved later.
 
-    `inputs` are the targets that the command reads. No output may replace one, or be more readable than one.
+    `inputs` are the targets that the command reads. No output is more readable than any of them.
     """
 
     def __init__(self, paths: Sequence[Path], force: bool, inputs: Sequence[object] = ()) -> None:

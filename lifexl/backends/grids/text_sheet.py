@@ -15,7 +15,7 @@ from lifexl.errors import FileError
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
-from lifexl.sheet.values import Block, Cells, Constant, Value
+from lifexl.sheet.values import Block, Cells, Constant, Formula, Value, is_same
 
 _SAMPLED_ROWS = 1000
 
@@ -73,9 +73,9 @@ class TextSheet(Sheet):
 
         @cache
         def written(old: str, code: int) -> str:
-            held, value = self._value(old), block.values[code]
-            is_same = held == value and isinstance(held, bool) == isinstance(value, bool)
-            return old if is_same else self._rewritten(old, value)
+            value = block.values[code]
+            is_held = not isinstance(value, Formula) and is_same(self._value(old), value)
+            return old if is_held else self._rewritten(old, value)
 
         self._cells = None
         for record, codes in zip(self._records[area.top - 1 :], block.codes, strict=False):

@@ -8,7 +8,7 @@ import numpy as np
 
 from lifexl.board.spelling.hints import Hints
 from lifexl.errors import UsageError
-from lifexl.life.grid import Grid, is_plainly_rarer
+from lifexl.life.grid import Grid, is_few, is_plainly_rarer
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import NO_FILL, Fill, Paint
 from lifexl.sheet.protocol import Sheet
@@ -16,7 +16,6 @@ from lifexl.sheet.values import Block
 
 _BLACK, _WHITE = "000000", "FFFFFF"
 _PALE = 0xD0  # A pale colour has at least this much red, green and blue.
-_FEW = 0.2  # a share of the cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +95,7 @@ def _dead_fills(counts: Counter[Fill], has_ground: bool) -> tuple[list[Fill], bo
     if commonest in usual or not is_rarer:
         return usual, False
     is_unfilled = usual[0] == NO_FILL  # White may be a colour that was chosen for live cells, but no fill seldom is.
-    if count <= _FEW * (count + counts[commonest]):
+    if is_few(count, counts[commonest]):
         return [commonest], is_unfilled and not has_ground
     return usual, has_ground or not is_unfilled
 

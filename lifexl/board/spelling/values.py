@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 from lifexl.board.spelling import marks
 from lifexl.board.spelling.hints import Hints
 from lifexl.board.spelling.marks import ONE, SPACE, ZERO, token
-from lifexl.life.grid import Grid, is_plainly_rarer
+from lifexl.life.grid import Grid, is_few, is_plainly_rarer
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block, Codes, Constant, Value, shown
 
 BLANK, DEAD, LIVE, OTHER = range(4)  # the kinds of cell
 _WRITTEN_OUT = 0.9  # if this share of a board's cells hold something, its dead cells have a mark
-_FEW = 0.2  # a share of the cells
 _COMMONEST = 1000  # numbers are tallied one by one only if they are among this many commonest values
 
 
@@ -149,7 +148,7 @@ def _dead_and_live(commoner: str, rarer: str, counts: Counter[str], named: Colle
 
     Custom comes first, then the mark that a conditional format colours, and only then rarity.
     """
-    has_few = counts[rarer] <= _FEW * (counts[commoner] + counts[rarer])
+    has_few = is_few(counts[rarer], counts[commoner])
 
     def rank(mark: str, other: str) -> tuple[int, ...]:
         is_drawn_as_o = mark == ZERO and not has_few  # this decides only if the other mark means dead too
