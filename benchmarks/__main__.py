@@ -9,12 +9,13 @@ import tempfile
 from pathlib import Path
 
 import lifexl
-from benchmarks import addin, batch, costs, engine, formulas, macros, plane
+from benchmarks import addin, batch, classwork, costs, engine, formulas, macros, plane
 from benchmarks.measure import Table
 
 PARTS = {
     "batch": batch,
     "costs": costs,
+    "classwork": classwork,
     "formulas": formulas,
     "engine": engine,
     "plane": plane,

@@ -12,8 +12,8 @@ from pathlib import Path
 from benchmarks import inputs
 from benchmarks.batch import GENS, HERE, check_cells
 from benchmarks.measure import Cost, Table, process, side_by_side
-from tests.support import books, pupils
-from tests.support.life import set_life, soup
+from tests.support import books
+from tests.support.life import soup
 
 # Each thing that a workbook has many of, how to make one that has, and a usual number.
 MANY = {
@@ -76,17 +76,6 @@ def huge_sheets(table: Table, folder: Path) -> None:
     for what, board in (("digits", inputs.BOARD), ("marks", inputs.marks(soup(30, 30)))):
         book = inputs.above_blanks(folder / "huge.xlsx", 1_000_000, board)
         table.memory(f"30×30 in {what} above 22 million blank styled cells", _step(book)())
-
-
-def a_class_set(table: Table, folder: Path) -> None:
-    _lifexl("export", "glider", blank := folder / "worksheet.xlsx", "--blank", "--key", folder / "key.xlsx")()
-    boards = [set_life(pupils.first_board(blank), gens) for gens in range(1, 6)]
-    for count in (300, 30):
-        (folder / str(count)).mkdir()
-        for number in range(count):
-            pupils.filled(blank, folder / f"{count}/{number}.xlsx", f"Pupil {number}", boards[: number % 6])
-    sides = (_lifexl("mark", folder / str(count), "-o", folder / f"marks{count}.xlsx") for count in (300, 30))
-    _compare(table, "marking 300 worksheets, against 30", 10, 5, *sides)
 
 
 def long_runs(table: Table, folder: Path) -> None:
@@ -152,5 +141,5 @@ def wall_time(table: Table, folder: Path) -> None:
 
 
 def run(table: Table, folder: Path) -> None:
-    for part in (other_contents, huge_sheets, a_class_set, long_runs, spellings, growth, wall_time):
+    for part in (other_contents, huge_sheets, long_runs, spellings, growth, wall_time):
         part(table, folder)

@@ -1,17 +1,12 @@
 """What the user's formulas add to a step, against a release that left their results alone. Times are processor time."""
 
-import subprocess
 import sys
-import tarfile
-from compileall import compile_dir
-from io import BytesIO
 from pathlib import Path
 
 from benchmarks import inputs
 from benchmarks.batch import GENS, HERE
 from benchmarks.measure import Table, process, side_by_side
 
-RELEASE = "bc32a16"
 FORMULAS = {
     "that read the board": "{cell}*2+{row}",
     "that also read each other": "IF(SUM(A$1:{above})&gt;0,{above},SUM(S1!$B$2:$AE$31))",
@@ -20,12 +15,8 @@ FORMULAS = {
 
 
 def run(table: Table, folder: Path) -> None:
-    archive = subprocess.run(["git", "archive", RELEASE, "lifexl"], cwd=HERE.parent, capture_output=True)
-    if archive.returncode:
+    if (released := inputs.release(folder)) is None:
         return
-    with tarfile.open(fileobj=BytesIO(archive.stdout)) as source:
-        source.extractall(folder / RELEASE, filter="data")
-    compile_dir(folder / RELEASE, quiet=1)
     for what, text in FORMULAS.items():
         for where, is_apart in (("below it", False), ("on another sheet", True)):
             book = inputs.with_formulas(folder / "formulas.xlsx", text, is_apart)
@@ -33,7 +24,7 @@ def run(table: Table, folder: Path) -> None:
             ours, theirs = side_by_side(
                 7,
                 process("env", f"PYTHONPATH={HERE.parent}", *step, folder / "ours.xlsx"),
-                process("env", f"PYTHONPATH={folder / RELEASE}", *step, folder / "theirs.xlsx"),
+                process("env", f"PYTHONPATH={released}", *step, folder / "theirs.xlsx"),
             )
-            work = f"30×30 with 50,000 formulas {where}, {what}, against {RELEASE}"
+            work = f"30×30 with 50,000 formulas {where}, {what}, against {inputs.RELEASE}"
             table.slower(work, ours.processor, theirs.processor, 2)

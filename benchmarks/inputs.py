@@ -1,6 +1,10 @@
 """Large workbooks, written as XML, since openpyxl would take minutes."""
 
+import subprocess
+import tarfile
 from collections.abc import Iterable, Sequence
+from compileall import compile_dir
+from io import BytesIO
 from itertools import repeat
 from pathlib import Path
 
@@ -13,6 +17,7 @@ from tests.support.life import soup
 
 LINKS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 TYPES = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+RELEASE = "bc32a16"
 BOARD = books.rows_xml(soup(30, 30))
 
 
@@ -144,3 +149,14 @@ def spelled(path: Path, cells: np.ndarray, spelling: str) -> Path:
     }[spelling]
     xml = rows((live if cell else dead for cell in cells.ravel().tolist()), 2, 2, cells.shape[1])
     return workbook(path, [xml], [".", "O"], colours=2)
+
+
+def release(folder: Path) -> Path | None:
+    """Unpack the source of RELEASE, and return the folder to import it from. A copy with no history has none."""
+    archive = subprocess.run(["git", "archive", RELEASE, "lifexl"], cwd=Path(__file__).parents[1], capture_output=True)
+    if archive.returncode:
+        return None
+    with tarfile.open(fileobj=BytesIO(archive.stdout)) as source:
+        source.extractall(folder / RELEASE, filter="data")
+    compile_dir(folder / RELEASE, quiet=1)
+    return folder / RELEASE

@@ -6,6 +6,7 @@ Run from the top of the checkout: python docs/make_gallery.py
 import sys
 import tempfile
 import time
+from contextlib import chdir
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,6 +17,7 @@ sys.path.insert(0, str(ROOT))
 
 import lifexl  # noqa: E402
 from lifexl.templates.catalogue import THEMES  # noqa: E402
+from tests.support import pupils  # noqa: E402
 from tests.support.drawing import page  # noqa: E402
 from tests.support.office import Office  # noqa: E402
 from tests.support.window import Window  # noqa: E402
@@ -56,11 +58,27 @@ def _record_start(folder: Path, out: Path) -> None:
 
 
 def _class_pictures(office: Office, folder: Path, images: Path) -> None:
-    """The first printed page of a worksheet, and of a lesson."""
-    lifexl.export("glider", worksheet := folder / "worksheet.xlsx", blank=True)
-    for name, path in (("worksheet", worksheet), ("lesson", ROOT / "workbooks/lesson-1-rules.xlsx")):
-        image, _ = page(office.open(path), folder / "page.png", dpi=288)
-        image.reduce(4 if name == "worksheet" else 3).quantize(64).save(images / f"{name}.png", optimize=True)
+    """The printed pages of a worksheet, its marks, its feedback and a lesson."""
+    (folder / "names.txt").write_text("\n".join(f"Pupil {letter}" for letter in "ABCDEF"))
+    blanks = lifexl.assign(folder / "names.txt", folder / "set", seed=1).files
+    (folder / "class").mkdir()
+    for number, blank in enumerate(map(Path, blanks)):
+        start = pupils.first_board(blank)
+        slips = [(2, 3, 1), (2, 3, 4)] if number == 0 else [(4, 3, 3)] * (number == 3)
+        boards = pupils.worked(start, slips, gens=2 if number == 5 else 5, rule="B3/S12" if number == 2 else "B3/S23")
+        pupils.filled(blank, folder / "class" / blank.name, blank.stem, boards)
+    with chdir(folder):
+        feedback = folder / str(lifexl.mark("class", output="marks.xlsx", feedback="back").pupils[0].feedback)
+
+    def printed(path: Path, smaller: int = 4, number: int = 1) -> Image.Image:
+        return page(office.open(path), folder / "page.png", dpi=288, number=number)[0].reduce(smaller)
+
+    work, reasons = printed(feedback), printed(feedback, 3, number=2)
+    both = Image.new("RGB", (work.width, work.height + reasons.height + 30), "white")
+    both.paste(work), both.paste(reasons, (0, work.height + 30))
+    pictures = {"worksheet": printed(Path(blanks[0])), "marks": printed(folder / "marks.xlsx", 3), "feedback": both}
+    for name, image in (pictures | {"lesson": printed(ROOT / "workbooks/lesson-1-rules.xlsx", 3)}).items():
+        image.quantize(128).save(images / f"{name}.png", optimize=True)
 
 
 def main() -> None:

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from lifexl.addin.serving import serve
     from lifexl.api import (
         analyze,
+        assign,
         export,
         fill,
         format,
@@ -40,6 +41,7 @@ __all__ = [
     "Result",
     "UsageError",
     "analyze",
+    "assign",
     "evolve",
     "export",
     "fill",

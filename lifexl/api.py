@@ -28,8 +28,9 @@ from lifexl.storage.targets import FilePath, Request, Target, as_path, load_patt
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from lifexl.classwork.marking.marks import Marks
     from lifexl.life.library import Classic
-    from lifexl.ops.classwork.marks import Marks
+    from lifexl.ops.assign import Assignment
     from lifexl.ops.function import Defined
 
 Size = str | tuple[int, int]
@@ -435,7 +436,7 @@ def export(
     `frame_ms` milliseconds.
 
     An .xlsx is a handout, with the generations side by side. With `blank=True` it is a worksheet: pupils get the first
-    board, and fill in the others. The answers go on its second sheet, or in a separate workbook if `key` names one.
+    board, and fill in the others. The answers go in the workbook `key`, which for `a.xlsx` is by default `a-key.xlsx`.
 
     `target` is anything that `show` can read. See `step` for the other arguments.
     """
@@ -445,8 +446,8 @@ def export(
     out, theme = as_path(out), None if template is None else theme_named(template)
     gens = None if gens is None else check_gens(gens)
     paths = [out]
-    if key is not None:
-        paths.append(as_path(key))
+    if key is not None or (blank and out.suffix.lower() == ".xlsx"):
+        paths.append(outputs.key_beside(out) if key is None else as_path(key))
         outputs.check_key(paths[1], out)
     for path in paths:
         outputs.check_not_read(path, target)
@@ -463,26 +464,60 @@ def export(
             blank,
             has_key=key is not None,
         )
-    return replace(result, notes=(*result.notes, *files.save([[data] for data in made])))
+    return replace(result, notes=(*result.notes, *files.save(made)))
 
 
-def mark(*books: "FilePath | Iterable[FilePath]", output: "FilePath | None" = None, force: bool = False) -> "Marks":
+def assign(
+    names: FilePath,
+    folder: FilePath,
+    *,
+    size: Size = "7x7",
+    gens: int = 5,
+    rule: str | None = None,
+    wrap: str | None = None,
+    seed: int | None = None,
+    key: "FilePath | None" = None,
+    force: bool = False,
+) -> "Assignment":
+    """Make a different worksheet for each pupil of a class, and one key to them all.
+
+        lifexl.assign("names.txt", "class")
+
+    `names` is a .txt, .csv or .xlsx file with a row for each pupil. Each gets a workbook in `folder`, with their name
+    and a start of their own, and `gens` boards to fill in. The starts are random, and about equally hard. The same
+    `seed` gives the same ones again.
+
+    The answers go in the workbook `key`, which for the folder `class` is by default `class-key.xlsx`. See `step` for
+    the other arguments.
+    """
+    from lifexl.ops import assign as assigning
+
+    world, key = _request(Where(), rule, wrap).world.completed(), None if key is None else as_path(key)
+    return assigning.assign(as_path(names), as_path(folder), key, _shape(size), check_gens(gens), world, seed, force)
+
+
+def mark(
+    *books: "FilePath | Iterable[FilePath]",
+    output: "FilePath | None" = None,
+    feedback: "FilePath | None" = None,
+    force: bool = False,
+) -> "Marks":
     """Mark the worksheets or lessons that a class has handed in. No pupil's file is changed.
 
-        lifexl.mark("class", output="marks.xlsx")
+        lifexl.mark("class.zip", output="marks.xlsx", feedback="feedback")
 
-    Each of `books` is a pupil's workbook, or a folder of them. `output` names an .xlsx or a .csv to write the marks to.
-    If you have changed that file since, or it is not lifexl's, it is replaced only with `force=True`.
+    Each of `books` is a zip, a folder, or one pupil's workbook. `output` names an .xlsx or a .csv to write the marks
+    to. The folder `feedback` gets a copy of each pupil's file, with the score and with each wrong cell explained. A
+    file that you have changed since, or that is not lifexl's, is replaced only with `force=True`.
 
-    The result's `pupils` has an entry for each file. A file that cannot be marked does not stop the others: its entry
-    has an `error`.
+    The result's `pupils` has an entry for each file, and its `mistakes` say what to teach next. A file that cannot be
+    marked does not stop the others: its entry has an `error`.
     """
-    from lifexl.ops.classwork.mark import mark_files
+    from lifexl.ops.mark import mark_files
 
     groups = (book if isinstance(book, Iterable) and not isinstance(book, str) else [book] for book in books)
-    return mark_files(
-        [as_path(name) for group in groups for name in group], None if output is None else as_path(output), force
-    )
+    output, feedback = (None if path is None else as_path(path) for path in (output, feedback))
+    return mark_files([as_path(name) for group in groups for name in group], output, feedback, force)
 
 
 def analyze(

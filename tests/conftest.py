@@ -20,6 +20,7 @@ QUICK = """
     backends/test_sheet_xml.py backends/test_stale_results.py backends/test_text_grids.py
     backends/test_workbook_parts.py
     board/test_decide.py board/test_finding.py board/test_pictures.py board/test_state.py
+    classwork/test_feedback.py
     cli/test_commands.py
     life/test_engine.py life/test_isotropic.py life/test_large_patterns.py life/test_plane.py
     ops/test_operations.py ops/test_pictures.py
@@ -35,6 +36,8 @@ WINE = """
     addin/test_build.py addin/test_damage.py addin/test_later_writes.py
     addin/test_open_plane.py::test_copy_and_paste_through_the_real_clipboard addin/test_workbook_identity.py
     backends/test_live_templates.py backends/test_text_grids.py
+    classwork/test_assign.py::test_any_name_stays_text_and_gets_a_file_of_its_own_in_the_folder
+    classwork/test_handing_in.py
     cli/test_commands.py
     ops/test_operations.py
 """.split()

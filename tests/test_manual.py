@@ -39,11 +39,6 @@ def parse(arguments):
     return command.make_context(command.name, arguments).params
 
 
-def hand_in_a_worksheet(folder):
-    (folder / "class").mkdir()
-    shutil.copyfile(folder / "worksheet.xlsx", folder / "class/pupil.xlsx")
-
-
 def follow(page, run, folder):
     """Run a page's commands in order. Each block of output must come from the command just before it."""
     shutil.copytree(ROOT / "examples", folder / "examples")
@@ -56,8 +51,10 @@ def follow(page, run, folder):
             if NOT_RUN.match(line):
                 chosen_keys(parse(shlex.split(line)).get("keys", ()), dict(DEFAULT_KEYS))
                 continue
-            if line.startswith("mark class "):
-                hand_in_a_worksheet(folder)
+            if line.startswith("assign "):
+                (folder / "names.txt").write_text("Ann Lee\nBo Kim\n")
+            if line.startswith("mark class.zip "):
+                shutil.make_archive(folder / "class", "zip", folder / "class")
             outcome = run(*shlex.split(line))
             assert outcome.status == 0, f"{line}: {outcome.err}"
             printed = outcome.out

@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from lifexl import __version__
-from lifexl.cli import addin, changing, looking
+from lifexl.cli import addin, changing, classwork, looking
 from lifexl.cli.help import SectionedGroup
 from lifexl.cli.output import print_error
 from lifexl.errors import LifeError
@@ -25,7 +25,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
         "Run a board": (changing.step, looking.show, looking.play, changing.reset, changing.undo),
         "Make a workbook": (changing.new, changing.format, changing.function, looking.templates, looking.patterns),
         "Edit a board": (changing.stamp, changing.toggle, changing.fill, changing.resize, changing.pan),
-        "Study and share": (looking.analyze, looking.export, looking.mark),
+        "Study and share": (looking.analyze, looking.export),
+        "Teach a class": (classwork.assign, classwork.mark),
         "Inside Excel": (addin.addin,),
     },
     epilog="To begin: lifexl new life.xlsx --pattern glider, then lifexl step life.xlsx --gens 20",

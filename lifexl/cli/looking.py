@@ -1,5 +1,6 @@
 """The commands that only read their input. The player is here too, although it can be told to save."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -11,7 +12,6 @@ from lifexl.cli.output import draw, note, print_json, progress_bar, report
 from lifexl.cli.wording import COMMAND_LINE
 
 _ANY_BOARD = "BOOK|NAME|FILE|RLE"
-_MISTAKES_PRINTED = 5
 _boards = click.argument("targets", metavar=f"{_ANY_BOARD}...", nargs=-1, required=True)
 
 
@@ -34,7 +34,9 @@ def show(targets: tuple[str, ...], as_json: bool, **given: Any) -> int:
 @click.option("--cell", type=int, metavar="PIXELS", help="The size of a cell in a picture.")
 @click.option("--frame-ms", type=int, metavar="MS", help="Milliseconds per frame of a GIF.  [default: 100]")
 @click.option("--blank", is_flag=True, help="Make a worksheet: a handout with empty boards for pupils to fill in.")
-@click.option("--key", metavar="KEY.xlsx", help="Put a worksheet's answers here.  [default: on its second sheet]")
+@click.option(
+    "--key", metavar="KEY.xlsx", help="Put a worksheet's answers here.  [default: beside it, as OUT-key.xlsx]"
+)
 @options.replaces
 @options.world
 @options.size
@@ -52,36 +54,11 @@ def export(as_json: bool, **given: Any) -> None:
         return
     for text in result.notes:
         note(COMMAND_LINE.say(text))
-    click.echo(f"The worksheet is {given['out']}, and its answers are in {given['key'] or 'its second sheet'}.")
+    from lifexl.storage.outputs import key_beside
 
-
-@command
-@options.books
-@click.option("-o", "--output", metavar="MARKS", help="Write the marks to this .xlsx or .csv.")
-@options.replaces
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each file.")
-def mark(books: tuple[str, ...], output: str | None, force: bool, as_json: bool) -> int:
-    """Mark the worksheets or lessons that a class has handed in.
-
-    Each BOOK is a pupil's workbook, or a folder of them. No pupil's file is changed.
-    """
-    marks = lifexl.mark(many_files.expanded(books), output=output, force=force)
-    for pupil in marks.pupils:
-        error = COMMAND_LINE.say(pupil.error or "")
-        if error:
-            click.echo(f"Error: {error}", err=True)
-        for text in pupil.notes:
-            note(f"{pupil.file}: {text}")
-        if as_json:
-            print_json(pupil.as_dict() | ({"error": error} if error else {}))
-        else:
-            click.echo(f"{pupil.file}: not marked" if error else pupil)
-    if not as_json and (mistakes := marks.mistakes[:_MISTAKES_PRINTED]):
-        listed = ", ".join(f"{cell} in task {task} ({pupils})" for task, cell, pupils in mistakes)
-        click.echo(f"Cells most often wrong, and by how many pupils: {listed}")
-    for text in marks.notes:
-        note(COMMAND_LINE.say(text))
-    return int(any(pupil.error for pupil in marks.pupils))
+    click.echo(
+        f"The worksheet is {given['out']}, and its answers are in {given['key'] or key_beside(Path(given['out']))}."
+    )
 
 
 @command

@@ -14,6 +14,7 @@ from lifexl.errors import LifeError, UsageError
 
 if TYPE_CHECKING:
     from lifexl.life.library import Classic
+    from lifexl.ops.assign import Assignment
     from lifexl.ops.function import Defined
     from lifexl.ops.result import Result
 
@@ -37,7 +38,10 @@ def print_error(error: LifeError) -> int:
 
 
 def report(
-    result: "Result | Defined", as_json: bool, picture: Callable[[Any], object] | None = None, file: str | None = None
+    result: "Result | Defined | Assignment",
+    as_json: bool,
+    picture: Callable[[Any], object] | None = None,
+    file: str | None = None,
 ) -> None:
     """Print a result's notes, and then its line or its JSON.
 

@@ -36,7 +36,7 @@ def export(
     progress: Progress | None = None,
     blank: bool = False,
     has_key: bool = False,
-) -> tuple[list[bytes], Result]:
+) -> tuple[list[list[bytes]], Result]:
     """Return the contents of the files to write, and a Result. A second file is the worksheet's answer key.
 
     A GIF or a handout shows the board and `gens` more generations. Other formats show only the last of them.
@@ -58,14 +58,16 @@ def export(
     _check_holds_states(board.world, suffix)
     if gens is None:
         gens = _DEFAULT_GENS.get(suffix, 0)
-    key: list[bytes] = []
+    key: list[list[bytes]] = []
     notes = _unused_option_notes(suffix, theme, cell, frame_ms)
     if suffix == ".xlsx":
-        from lifexl.ops.classwork.handout import Choices, handout
+        from lifexl.classwork.making.worksheet import worksheet_and_key
+        from lifexl.exports.handout import handout
 
-        choices = Choices(blank, has_key, trims=board.is_unsized)
-        (data, *key), more = handout(board, gens, (theme or theme_named("numbers")).for_rule(board.world.rule), choices)
-        notes += more
+        theme = (theme or theme_named("numbers")).for_rule(board.world.rule)
+        made = worksheet_and_key(board, gens, theme) if blank else ([handout(board, gens, theme)], gens, [])
+        (chunks, *key), gens, more = made
+        data, notes = b"".join(chunks), notes + more
         state = edit.in_view(board, board.advanced(gens, progress))
     elif suffix in (".png", ".gif"):
         from lifexl.ops.files import picture
@@ -85,7 +87,7 @@ def export(
     if suffix in (".png", ".gif") and state.population and not state.visible:
         notes.append(f"the {live_cells(state.population)} left the window, which stays where it was")
     shown = replace(board, area=Area.at(board.area.top, board.area.left, *state.cells.shape))
-    return [data, *key], edit.status(shown, state, notes + edit.edge_notes(board, gens))
+    return [[data], *key], edit.status(shown, state, notes + edit.edge_notes(board, gens))
 
 
 def _unused_option_notes(suffix: str, theme: Theme | None, cell: int | None, frame_ms: int) -> list[str]:

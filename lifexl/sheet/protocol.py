@@ -113,6 +113,8 @@ class Book(ABC):
     is_writable = True
     # False for a kind of file whose defined names lifexl cannot read.
     has_names = True
+    # True for a kind of file whose paint lifexl cannot read, unless the file is known to have none.
+    may_hide_paint = False
 
     @abstractmethod
     def sheets(self) -> list[Sheet]:

@@ -6,8 +6,8 @@ is named by a digest of the output's path and contents.
 """
 
 import os
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from lifexl.board.board import check_obstacles
@@ -23,12 +23,17 @@ class Outputs:
     """The outputs of one command, which are checked at once and saved later.
 
     `inputs` are the targets that the command reads. No output is more readable than any of them.
+
+    A `batch` is more outputs, one for each pupil of a class. Undo keeps no copy of those that are replaced unchanged,
+    because so many copies would push the user's own changes out.
     """
 
-    def __init__(self, paths: Sequence[Path], force: bool, inputs: Sequence[object] = ()) -> None:
-        self._paths, self._force = paths, force
+    def __init__(
+        self, paths: Sequence[Path], force: bool, inputs: Sequence[object] = (), batch: Sequence[Path] = ()
+    ) -> None:
+        self._paths, self._batch, self._force = [*paths, *batch], set(batch), force
         self.originals = permissions.originals(*inputs)
-        self._found = list(map(files.fingerprint, paths))
+        self._found = list(map(files.fingerprint, self._paths))
         self._notes = self._check()
 
     def _check(self) -> list[str]:
@@ -58,26 +63,57 @@ class Outputs:
             for path, chunks in made.items():
                 digest = undo.digest(chunks)
                 _leave_receipt(path, digest)
-                notes += stack.enter_context(undo.keeping(path, digest))
+                if path not in self._batch or not _is_free(path):
+                    notes += stack.enter_context(undo.keeping(path, digest))
             files.save_together(made, self.originals)
+        _trim_receipts()
         return notes
+
+
+@contextmanager
+def making_folder(folder: Path | None) -> Iterator[None]:
+    """Make `folder` if it is missing, and remove it again if nothing is saved in it."""
+    if folder is None or os.path.isdir(folder):
+        yield
+        return
+    if os.path.lexists(folder):
+        raise FileError("is a file, and not a folder.", "Choose another name", subject=folder)
+    try:
+        folder.mkdir()
+    except OSError as error:
+        remedy = "Make the folder above it first" if isinstance(error, FileNotFoundError) else "Choose another name"
+        raise FileError(f"cannot be made: {error.strerror}.", remedy, subject=folder) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def check_not_read(path: Path, target: object) -> None:
     """Raise if `path` is the `target` that is being read. Not even `force` replaces that."""
-    if any(source.path and files.same_file(source.path, path) for source in permissions.originals(target)):
+    if any(files.same_file(source, path) for source in permissions.files_among(target)):
         raise UsageError(f"{path} is the file being read. Give the output another name.")
 
 
-def check_key(path: Path, worksheet: Path) -> None:
-    """Raise unless `path` is an .xlsx name other than the worksheet's.
+def key_beside(path: Path, is_folder: bool = False) -> Path:
+    """Return the usual name for the key to a worksheet, or to a folder of them."""
+    path = Path(os.path.abspath(path)) if path.name in ("", "..") else path
+    return path.parent / f"{path.name if is_folder else path.stem}-key.xlsx"
 
-    The names are compared as well as the files, because neither file need exist yet.
-    """
+
+def check_key(path: Path, handed_out: Path) -> None:
+    """Raise unless `path` is an .xlsx name outside what is `handed_out`, which is a worksheet or a folder of them."""
     if path.suffix.lower() != ".xlsx":
         raise UsageError(f"The key is a workbook, so end {path} in .xlsx.")
-    if os.path.realpath(path).casefold() == os.path.realpath(worksheet).casefold() or files.same_file(path, worksheet):
-        raise UsageError(f"{path} is the worksheet itself. Give the key another name.")
+    if is_within(path, handed_out):
+        raise UsageError(f"The pupils would get the key {path} with {handed_out}.", "Save the key somewhere else")
+
+
+def is_within(path: Path, other: Path) -> bool:
+    """Return whether `path` is `other`, or lies in it. Neither need exist yet."""
+    inner, outer = (Path(os.path.realpath(each).casefold()) for each in (path, other))
+    return inner.is_relative_to(outer) or files.same_file(path, other)
 
 
 def check_not_open(path: Path, force: bool) -> list[str]:
@@ -92,15 +128,21 @@ def check_not_open(path: Path, force: bool) -> list[str]:
 
 def _is_free(path: Path) -> bool:
     """Return whether nothing would be lost by writing `path`: it is missing, empty, or an unchanged output."""
-    if not os.path.exists(path) or not (size := path.stat().st_size):
-        return True
+    return not os.path.exists(path) or not path.stat().st_size or is_unchanged_output(path)
+
+
+def is_unchanged_output(path: Path) -> bool:
     with suppress(OSError):
-        return size <= files.MAX_FILE_BYTES and _receipt(path, undo.digest([path.read_bytes()])).exists()
+        return path.stat().st_size <= files.MAX_FILE_BYTES and _receipt(path, undo.digest([path.read_bytes()])).exists()
     return False
 
 
 def _receipt(path: Path, digest: str) -> Path:
-    return files.cache_folder() / "outputs" / undo.digest([undo.key(path).encode(), digest.encode()])
+    return _receipts() / undo.digest([undo.key(path).encode(), digest.encode()])
+
+
+def _receipts() -> Path:
+    return files.cache_folder() / "outputs"
 
 
 def _leave_receipt(path: Path, digest: str) -> None:
@@ -109,6 +151,10 @@ def _leave_receipt(path: Path, digest: str) -> None:
     with suppress(OSError):
         files.make_private_folder(receipt.parent)
         receipt.touch()
-        if len(names := os.listdir(receipt.parent)) > MOST_RECEIPTS:
-            for old in sorted(map(receipt.with_name, names), key=os.path.getmtime)[: len(names) // 2]:
+
+
+def _trim_receipts() -> None:
+    with suppress(OSError):
+        if len(receipts := list(_receipts().iterdir())) > MOST_RECEIPTS:
+            for old in sorted(receipts, key=os.path.getmtime)[: len(receipts) // 2]:
                 old.unlink()

@@ -15,17 +15,24 @@ _NOT_INHERITED = 0x1000  # the flag of an access list that ignores its folder's
 
 
 class Original(NamedTuple):
-    """The permissions of a file that another is made from. `path` is None if the file is no longer there."""
+    """The permissions of a file that another is made from. Only Windows has an `access_list`."""
 
     mode: int
     group: int
-    path: Path | None = None
+    access_list: bytes | None = None
 
 
 def originals(*names: object) -> list[Original]:
-    """Return the permissions of each of `names` that is a file. Patterns, arrays and sheets have none."""
-    paths = [Path(name) for name in names if isinstance(name, str | os.PathLike) and os.path.isfile(name)]
-    return [Original(path.stat().st_mode, path.stat().st_gid, path) for path in paths]
+    """Return the permissions of each of `names` that is a file. Patterns, arrays and sheets have none.
+
+    Permissions that several of the files share are listed once.
+    """
+    found = ((path.stat(), _access_list(path, only_with=_NOT_INHERITED)) for path in files_among(*names))
+    return list(dict.fromkeys(Original(info.st_mode, info.st_gid, access_list) for info, access_list in found))
+
+
+def files_among(*names: object) -> list[Path]:
+    return [Path(name) for name in names if isinstance(name, str | os.PathLike) and os.path.isfile(name)]
 
 
 def carry_over(replaced: Path, new: Path) -> None:
@@ -41,7 +48,7 @@ def carry_over(replaced: Path, new: Path) -> None:
             os.chown(new, info.st_uid, -1)
     with suppress(OSError, AttributeError):
         if sys.platform == "win32":
-            _copy_access_list(replaced, new)
+            _set_access_list(new, _access_list(replaced))
             mark = Path(f"{replaced}:Zone.Identifier").read_bytes()
             Path(f"{new}:Zone.Identifier").write_bytes(mark)
         elif sys.platform == "darwin":
@@ -59,8 +66,7 @@ def limit(new: Path, sources: Iterable[Original]) -> None:
     for source in sources:
         with suppress(OSError):  # some disks have no permissions
             if sys.platform == "win32":
-                if source.path:
-                    _copy_access_list(source.path, new, only_with=_NOT_INHERITED)
+                _set_access_list(new, source.access_list)
             else:
                 info = new.stat()
                 reads_as = stat.S_IRGRP if info.st_gid == source.group else stat.S_IROTH
@@ -68,15 +74,23 @@ def limit(new: Path, sources: Iterable[Original]) -> None:
                 new.chmod(info.st_mode & (stat.S_IRWXU | allowed))
 
 
-def _copy_access_list(source: Path, target: Path, only_with: int = 0) -> None:
-    """Copy a Windows access list that has the flags `only_with`, because a new file inherits its folder's."""
+def _access_list(path: Path, only_with: int = 0) -> bytes | None:
+    """Return a file's Windows access list, if it has the flags `only_with`."""
     if sys.platform == "win32":
         import ctypes
 
-        security = ctypes.windll.advapi32
         descriptor, needed = ctypes.create_string_buffer(1 << 17), ctypes.c_ulong()
-        is_read = security.GetFileSecurityW(
-            str(source), _ACCESS_LIST, descriptor, len(descriptor), ctypes.byref(needed)
+        is_read = ctypes.windll.advapi32.GetFileSecurityW(
+            str(path), _ACCESS_LIST, descriptor, len(descriptor), ctypes.byref(needed)
         )
         if is_read and int.from_bytes(descriptor.raw[2:4], "little") & only_with == only_with:
-            security.SetFileSecurityW(str(target), _ACCESS_LIST, descriptor)
+            return descriptor.raw
+    return None
+
+
+def _set_access_list(path: Path, access_list: bytes | None) -> None:
+    """Give a file this access list, in place of the one that a new file inherits from its folder."""
+    if sys.platform == "win32" and access_list:
+        import ctypes
+
+        ctypes.windll.advapi32.SetFileSecurityW(str(path), _ACCESS_LIST, ctypes.create_string_buffer(access_list))

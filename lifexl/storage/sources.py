@@ -134,7 +134,8 @@ def source_of(data: bytes, path: Path, how: Reading = PLAINLY) -> Source:
         if "xl/workbook.bin" in package:
             return _open_read_only(data, title, "an .xlsb (binary) workbook")
         if "content.xml" in package and "mimetype" in package:
-            return _open_read_only(data, title, "an .ods (OpenDocument) file")
+            has_fills = bool(re.search(rb'background-color="#(?!ffffff)', package.read("content.xml")))
+            return _open_read_only(data, title, "an .ods (OpenDocument) file", has_fills)
         book = FileBook(package)
         return Source(book, "a workbook", book.finish)
     if data.startswith(_OLE):
@@ -152,10 +153,10 @@ def source_of(data: bytes, path: Path, how: Reading = PLAINLY) -> Source:
     return _open_text(data, path, how)
 
 
-def _open_read_only(data: bytes, title: str, kind: str) -> Source:
+def _open_read_only(data: bytes, title: str, kind: str, may_be_painted: bool = True) -> Source:
     from lifexl.backends.grids.read_only import open_read_only
 
-    return Source(open_read_only(data, title, kind), kind, has_only_values=True)
+    return Source(open_read_only(data, title, kind, may_be_painted), kind, has_only_values=True)
 
 
 def _open_text(data: bytes, path: Path, how: Reading = PLAINLY) -> Source:

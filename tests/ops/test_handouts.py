@@ -37,11 +37,11 @@ def test_a_handout_has_each_generation_under_its_title(path, tmp_path):
     assert ("left edge joins the right" in sheet["B2"].value, path.read_bytes()) == (True, before)
 
 
-def test_a_blank_handout_has_its_answers_on_a_second_sheet(path, run):
-    assert "add --key" in run("export", books.saved(path, CELLS), "strip.xlsx", "--gens", 2, "--blank").err
-    questions, answers = map(boards, openpyxl.load_workbook("strip.xlsx").worksheets[:2])
-    assert answers == generations(CELLS, 2)
-    assert list(questions.values()) == [CELLS.tolist(), *[[[None] * 8] * 7] * 2]
+def test_without_a_key_the_answers_go_beside_the_worksheet(path, run):
+    assert "in strip-key.xlsx" in run("export", books.saved(path, CELLS), "strip.xlsx", "--gens", 2, "--blank").out
+    (questions, scheme), (answers,) = map(openpyxl.load_workbook, ("strip.xlsx", "strip-key.xlsx"))
+    assert (boards(answers), scheme.title) == (generations(CELLS, 2), "LifeMarking")
+    assert list(boards(questions).values()) == [CELLS.tolist(), *[[[None] * 8] * 7] * 2]
     assert run("export", path, "out.png", "--blank").status == run("export", path, "a.xlsx", "-n", 500).status == 2
 
 
@@ -64,7 +64,7 @@ def test_a_handout_prints_on_one_page_in_colour(path, office, shape):
 def test_with_a_key_the_pupils_file_has_no_answers(path, run):
     outcome = run("export", books.saved(path, CELLS), "sheet.xlsx", "--gens", 2, "--blank", "--key", "key.xlsx")
     (questions, scheme), (answers,) = map(openpyxl.load_workbook, ("sheet.xlsx", "key.xlsx"))
-    assert (outcome.err, boards(answers), scheme.sheet_state) == ("", generations(CELLS, 2), "hidden")
+    assert (outcome.err, boards(answers), scheme.sheet_state) == ("", generations(CELLS, 2), "veryHidden")
     assert list(boards(questions).values()) == [CELLS.tolist(), *[[[None] * 8] * 7] * 2]
     stored = json.loads(base64.b64decode(scheme["A2"].value[1:]))
     assert [answer for _, answer in stored["tasks"]] == [None, None]
@@ -110,7 +110,7 @@ def test_cells_too_small_to_write_in_come_with_the_range_that_is_enough(path, ru
     assert run("export", path, "a.xlsx", "--blank", "--key", "key.xlsx", "--range", "N14:S20").err == ""
 
 
-@pytest.mark.parametrize(("pattern", "gens"), [("glider", 5), ("blinker", 1), ("pulsar", 3), ("toad", 8)])
+@pytest.mark.parametrize(("pattern", "gens"), [("glider", 5), ("blinker", 1), ("pulsar", 3), ("glider", 8)])
 def test_a_worksheet_fills_one_page(path, office, pattern, gens):
     needs.program("pdftoppm")
     from tests.support.drawing import page

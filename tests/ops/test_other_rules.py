@@ -259,7 +259,7 @@ def test_each_hexagon_touches_its_six_neighbours(tmp_path, shape, cell):
 def test_a_worksheet_explains_dying_cells_and_is_marked(path):
     lifexl.export(SHIP, path, 2, blank=True)
     workbook = openpyxl.load_workbook(path)
-    sheet, answers = workbook.worksheets[:2]
+    sheet, answers = workbook.active, openpyxl.load_workbook(path.with_name("book-key.xlsx")).active
     assert any("becomes a 2, and then a 0" in str(cell.value) for row in sheet.iter_rows() for cell in row)
     for number in (1, 2):
         for row in sheet[workbook.defined_names[f"LifeTask{number}"].attr_text.split("!")[1].replace("$", "")]:

@@ -8,11 +8,13 @@ from PIL import Image
 from tests.support.office import properties
 
 
-def page(document, out, dpi=96):
-    """The first printed page, trimmed to what is on it, and the number of pages."""
+def page(document, out, dpi=96, number=1):
+    """One printed page, trimmed to what is on it, and the number of pages."""
     pdf = out.with_suffix(".pdf")
     document.storeToURL(pdf.as_uri(), properties(FilterName="calc_pdf_Export"))
-    subprocess.run(["pdftoppm", "-r", str(dpi), "-png", "-singlefile", pdf, out.with_suffix("")], check=True)
+    subprocess.run(
+        ["pdftoppm", "-r", str(dpi), "-png", "-f", str(number), "-singlefile", pdf, out.with_suffix("")], check=True
+    )
     image = Image.open(out.with_suffix(".png")).convert("RGB")
     rows, columns = np.nonzero((np.asarray(image) < 250).any(axis=2))
     info = subprocess.check_output(["pdfinfo", pdf], text=True)

@@ -1,5 +1,7 @@
 """The lessons: their answers, how they mark themselves, and how `mark` marks them."""
 
+import base64
+import json
 import re
 import shutil
 from itertools import pairwise
@@ -99,7 +101,14 @@ def test_no_answer_can_be_guessed_from_the_last_or_read_in_a_cell(name):
     assert len(set(numbers)) == len(numbers) and all(a != b for a, b in pairwise(np.diff(numbers)))
     book = openpyxl.load_workbook(file_of(name), read_only=True)
     cells = [cell for title in ("Questions", "LifeMarking") for row in book[title].rows for cell in row]
-    assert [cell.value for cell in cells if isinstance(cell.value, int)] == [1]  # the scheme's version
+    assert [cell.value for cell in cells if isinstance(cell.value, int)] == [2]  # the scheme's version
+    checks = [check for _, check in json.loads(base64.b64decode(book["LifeMarking"]["A2"].value[1:]))["tasks"]]
+    for check, question in zip(checks, LESSONS[name]().questions, strict=True):
+        if isinstance(check, dict):  # only what the sheet shows anyway
+            assert check["start"] == in_the_manual(question.picture.cells).strip("`").split("/")
+        else:
+            assert re.fullmatch("[0-9a-f]{16}", check)
+    assert book["LifeMarking"].sheet_state == "veryHidden"
     compared = re.findall(r"=(\d+)", " ".join(cell.value[1:] for cell in cells if cell.data_type == "f"))
     assert {int(number) for number in compared}.isdisjoint(numbers)
 
@@ -123,7 +132,7 @@ def test_mark_gives_the_right_answers_full_marks(name, path):
 def test_a_lesson_marks_itself_as_mark_does(tmp_path, office, name="lesson-1-rules"):
     answers = plain(worked_answers(name))
     boards = [index for index, answer in enumerate(answers) if np.ndim(answer)]
-    right = filled(file_of(name), tmp_path / "right.xlsx", "Ann", answers, "crosses")
+    right = filled(file_of(name), tmp_path / "right.xlsx", "Ann", answers, "letters")
     answers[boards[0]][0][0] ^= 1
     answers[boards[1]][4][4] = "?"
     answers[4], answers[5], answers[6], answers[7] = answers[4] + 1, None, "four", f"{answers[7]}.0"

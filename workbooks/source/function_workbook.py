@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from lifexl.backends.xlsx.from_openpyxl import as_file
 from lifexl.backends.xlsx.markup import tag_end, with_attributes
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.backends.xlsx.worksheet import FileSheet
@@ -13,7 +14,7 @@ from lifexl.life import library
 from lifexl.life.rule_text import rule_name
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS
 from lifexl.life.world import World
-from lifexl.ops.files.new_workbook import as_file, empty_workbook, style_second_board
+from lifexl.ops.files.new_workbook import empty_workbook, style_second_board
 from lifexl.ops.function import add_function
 from lifexl.ops.styling.apply_style import apply_style
 from lifexl.sheet.appearance import Validation

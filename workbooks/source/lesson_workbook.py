@@ -12,10 +12,11 @@ from openpyxl.styles.differential import DifferentialStyle
 
 from lifexl.backends.openpyxl import styles
 from lifexl.backends.xlsx.workbook import FileBook
+from lifexl.classwork import scheme
+from lifexl.classwork.scheme import Scheme, Task, number_digest, task_name
+from lifexl.exports import drawing
 from lifexl.life.grid import Grid
 from lifexl.life.world import World
-from lifexl.ops.classwork import drawing, scheme
-from lifexl.ops.classwork.scheme import Scheme, Task, task_name
 from lifexl.ops.files.formulas_workbook import formulas_workbook
 from lifexl.sheet.appearance import Validation
 from lifexl.sheet.area import Area
@@ -104,7 +105,8 @@ def _questions(paper: SquaredPaper, lesson: Lesson) -> None:
     paper.heading(row, "Try these on the Life sheet, and type each number in its box.")
     areas += [_line(paper, row + number - cards, number, question) for number, question in numbered[cards:]]
 
-    tasks = tuple(Task(area, question.answer) for area, question in zip(areas, lesson.questions, strict=True))
+    pairs = zip(areas, lesson.questions, strict=True)
+    tasks = tuple(Task(area, question.puzzle or number_digest(int(question.answer), area)) for area, question in pairs)
     hidden = scheme.store(Scheme(_NAME_LINE, tasks), sheet, used := paper.finish(areas[-1].bottom))
     salts = Random(lesson.title)
     for number, question in numbered:
@@ -137,7 +139,7 @@ def _card(paper: SquaredPaper, top: int, left: int, number: int, question: Quest
     else:
         answer, where = Area.at(given.top, column, *given.shape), "Draw on the empty board to the right."
         paper.arrow(middle, column - 1)
-        drawing.draw_board(paper.sheet, answer, paper.cell_pixels, None)
+        drawing.draw_board(paper.sheet, answer, paper.cell_pixels)
         drawing.colour_board(paper.sheet, answer, theme_named("numbers"))
     paper.sheet.add_data_validation(
         styles.validation(Validation(given, f"This is the question. {where}", is_notice=True))
@@ -157,7 +159,7 @@ def _line(paper: SquaredPaper, row: int, number: int, question: Question) -> Are
 
 def _box(paper: SquaredPaper, row: int, column: int) -> Area:
     box = Area.at(row, column, 1, _BOX_WIDTH)
-    drawing.draw_board(paper.sheet, box, paper.cell_pixels, None)
+    drawing.draw_board(paper.sheet, box, paper.cell_pixels)
     paper.write(box, None, points=12, bold=True, align="center")
     return box.corner
 
@@ -175,6 +177,4 @@ def _is_right(name: str, answer: int | Grid, salts: Random) -> str:
         return f"MOD({'*'.join([f'({name}+{salt})'] * 3)},{_PRIME})={(answer + salt) ** 3 % _PRIME}"
     weights = np.array([salts.randrange(10**6, 10**7) for _ in range(answer.size)]).reshape(answer.shape)
     table, digest = ";".join(",".join(map(str, row)) for row in weights.tolist()), int((weights * answer).sum())
-    text = f'TRIM({name}&"")'
-    alive, not_dead = f'(({text}="1")+({text}="x"))', f'({text}<>"")*({text}<>"0")'
-    return f"AND(SUMPRODUCT({alive}*{{{table}}})={digest},SUMPRODUCT({not_dead})=SUMPRODUCT({alive}))"
+    return f"SUMPRODUCT({drawing.is_alive_formula(name)}*{{{table}}})={digest}"

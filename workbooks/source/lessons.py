@@ -8,10 +8,12 @@ import numpy as np
 
 from lifexl.board.state import State
 from lifexl.board.stored import names
+from lifexl.classwork.scheme import Puzzle
 from lifexl.life import library
 from lifexl.life.evolve import evolve
 from lifexl.life.formats import plaintext
 from lifexl.life.grid import Grid
+from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import OPEN
 from lifexl.life.world import World
 from lifexl.templates import screen
@@ -36,11 +38,12 @@ class Figure(NamedTuple):
 
 
 class Question(NamedTuple):
-    """The answer is a number to type, or a board to draw. One with no picture is tried on the Life sheet."""
+    """The answer is a number to type, or the board that solves `puzzle`. One with no picture is for the Life sheet."""
 
     text: str
     answer: int | Grid
     picture: Picture | None = None
+    puzzle: Puzzle | None = None
 
 
 class Lesson(NamedTuple):
@@ -82,16 +85,13 @@ def _period(cells: Grid, wrap: str = "none") -> int:
     return _first_generation(cells, lambda later: np.array_equal(later, cells), wrap)
 
 
-def _predict(text: str, rows: str, gens: int = 1, rule: str = "B3/S23") -> Question:
-    return Question(text, evolve(_cells(rows), gens, rule, OPEN), Picture(_cells(rows)))
+def _predict(text: str, rows: str, gens: int | None = 1, rule: str = "B3/S23") -> Question:
+    puzzle = Puzzle(_cells(rows), gens, parse_rule(rule))
+    return Question(text, puzzle.answer(), Picture(puzzle.start), puzzle)
 
 
 def _complete(rows: str) -> Question:
-    """Exactly one more cell must do it."""
-    cells = _cells(rows)
-    tries = (cells | (np.arange(cells.size) == index).reshape(cells.shape) for index in np.flatnonzero(cells == 0))
-    (still,) = (tried for tried in tries if np.array_equal(evolve(tried, wrap=OPEN), tried))
-    return Question("Copy this pattern, and add one cell so that it never changes.", still, Picture(cells))
+    return _predict("Copy this pattern, and add one cell so that it never changes.", rows, gens=None)
 
 
 def _fate(caption: str, rows: str) -> Figure:

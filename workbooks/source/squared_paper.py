@@ -6,7 +6,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, Side
 
 from lifexl.backends.openpyxl import styles
-from lifexl.ops.classwork import drawing
+from lifexl.exports import drawing
 from lifexl.sheet.area import Area
 from workbooks.source.lessons import Picture
 
@@ -41,7 +41,7 @@ class SquaredPaper:
 
     def picture(self, row: int, column: int, picture: Picture) -> Area:
         area = Area.at(row, column, *picture.cells.shape)
-        drawing.draw_board(self.sheet, area, self.cell_pixels, None)
+        drawing.draw_board(self.sheet, area, self.cell_pixels)
         self.heights |= dict.fromkeys(range(area.top, area.bottom + 1), self.cell_pixels)
         numbers = iter(range(1, 9))
         for down, across in product(range(area.height), range(area.width)):

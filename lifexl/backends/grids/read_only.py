@@ -11,9 +11,9 @@ from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Cells, constant
 
 
-def open_read_only(data: bytes, title: str, kind: str) -> MemoryBook:
+def open_read_only(data: bytes, title: str, kind: str, may_be_painted: bool) -> MemoryBook:
     book = MemoryBook(title)
-    book.has_names = False
+    book.has_names, book.may_hide_paint = False, may_be_painted
     try:
         source = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         for tab in source.sheets_metadata:

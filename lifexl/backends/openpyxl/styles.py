@@ -32,8 +32,8 @@ def alignment(style: Style) -> Alignment:
     return Alignment(horizontal=style.align, vertical="center", indent=style.align == "left")
 
 
-def outline(colour: str | None) -> Border:
-    side = Side("thin", f"FF{colour}") if colour else Side()
+def outline(colour: str | None, is_thick: bool = False) -> Border:
+    side = Side("thick" if is_thick else "thin", f"FF{colour}") if colour else Side()
     return Border(side, side, side, side, Side())
 
 

@@ -136,18 +136,36 @@ class FileBook(Book):
             self.xml.add(self.xml.ensure("definedNames", WORKBOOK_ORDER), new)
 
     def add_hidden_sheet(self, name: str) -> Sheet:
+        return self.add_sheet(name, is_hidden=True)
+
+    def add_sheet(self, name: str, is_hidden: bool = False) -> FileSheet:
         link = self.add_part("worksheets/lifexl{}.xml", "worksheet", "worksheet", "<sheetData/>")
         sheets = self.xml.root.all("sheets")[0]
         number = max(node.number("sheetId") for node in sheets.children) + 1
         self.xml.add(
             sheets,
             f'<sheet xmlns:r="{escape(self.link_base)}" name="{escape_text(name)}" sheetId="{number}" '
-            f'state="hidden" r:id="{link.id}"/>',
+            f'state="{"hidden" if is_hidden else "visible"}" r:id="{link.id}"/>',
         )
-        sheet = FileSheet(self, name, link.target, hidden=True)
+        sheet = FileSheet(self, name, link.target, is_hidden)
         self._tabs.append(sheet)
         self._by_name.setdefault(name.casefold(), sheet)
         return sheet
+
+    def open_on(self, sheet: FileSheet) -> None:
+        """Make `sheet` the one that the workbook opens on.
+
+        No other may stay selected, because Excel would group the two, and whatever was typed would go into both.
+        """
+        for other in (other for other in self.worksheets() if not other.is_hidden()):
+            frame, is_selected = other.store.frame, other is sheet
+            views = [
+                view for view in frame.root.all("sheetViews", "sheetView") if view.flag("tabSelected") != is_selected
+            ]
+            frame.apply(frame.setting(view, {"tabSelected": int(is_selected)}) for view in views)
+        if self.xml.root.first("bookViews", "workbookView") is None:
+            self.xml.add(self.xml.ensure("bookViews", WORKBOOK_ORDER), "<workbookView/>")
+        self.xml.set(self.xml.root.all("bookViews", "workbookView")[0], activeTab=self._tabs.index(sheet))
 
     def is_signed(self) -> bool:
         return any(name.startswith("_xmlsignatures/") for name in self.parts.package.names())

@@ -22,8 +22,8 @@ from lifexl.sheet.protocol import (
 from lifexl.sheet.values import Block, Cells, Codes, Constant, Formula, Formulas
 
 if TYPE_CHECKING:
+    from lifexl.backends.xlsx.styles.styler import FileStyler
     from lifexl.backends.xlsx.workbook import FileBook
-    from lifexl.sheet.styler import Styler
 
 _LONGEST_TAG = 1000  # This many bytes of one piece of a part are kept, in case a tag runs on into the next.
 
@@ -165,11 +165,13 @@ class FileSheet(Sheet):
             found.append(LOCKED)
         return found
 
+    def merged_areas(self) -> list[Area]:
+        nodes = self.store.frame.root.all("mergeCells", "mergeCell")
+        return [area for node in nodes for area in Area.parse_all(node.attrs.get("ref", ""))]
+
     def _structures(self) -> Iterator[tuple[str, Area]]:
         parts = self.book.parts
-        for node in self.store.frame.root.all("mergeCells", "mergeCell"):
-            for area in Area.parse_all(node.attrs.get("ref", "")):
-                yield "merged cells", area
+        yield from (("merged cells", area) for area in self.merged_areas())
         for part in parts.related(self.part, "table"):
             table = parts.xml(part).root
             rows = table.number("headerRowCount", 1), table.number("totalsRowCount")
@@ -202,7 +204,7 @@ class FileSheet(Sheet):
     def layout(self) -> FileLayout:
         return FileLayout(self)
 
-    def styler(self) -> "Styler":
+    def styler(self) -> "FileStyler":
         from lifexl.backends.xlsx.styles.styler import FileStyler
 
         return FileStyler(self)

@@ -28,12 +28,16 @@ def random_cells(shape: tuple[int, ...], density: float | None, seed: int | None
     if not 0 <= _as_number(density) <= 1:
         shown = f"{float(density):g}" if isinstance(density, Real) else repr(density)
         raise UsageError(f"A density is the share of cells alive, from 0 to 1, not {shown}.", "Try 0.33")
-    if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
-        raise UsageError(f"A seed is a whole number from 0 up, not {seed!r}.")
+    check_seed(seed)
     # numpy promises the same raw bits for a seed in every version. It makes no such promise for random().
     bits = np.random.PCG64(seed)
     rows = [bits.random_raw(shape[1]) >> np.uint64(11) < float(density) * 2**53 for _ in range(shape[0])]
     return np.array(rows, np.uint8)
+
+
+def check_seed(seed: object) -> None:
+    if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
+        raise UsageError(f"A seed is a whole number from 0 up, not {seed!r}.")
 
 
 def _as_number(density: float) -> float:

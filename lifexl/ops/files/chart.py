@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import openpyxl
 from openpyxl.chart import ScatterChart
 from openpyxl.chart.axis import ChartLines
 from openpyxl.chart.data_source import AxDataSource, NumData, NumDataSource, NumRef, NumVal
@@ -17,9 +16,9 @@ from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RegularTextRun
 from openpyxl.styles import Font
 
+from lifexl.backends.xlsx.from_openpyxl import as_file, new_openpyxl_workbook
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.messages import PLAIN
-from lifexl.ops.files.new_workbook import as_file
 from lifexl.ops.result import Analysis
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.values import Block
@@ -95,10 +94,9 @@ def chart_file(path: Path, analysis: Analysis) -> list[bytes]:
 
 
 def _workbook(path: Path, analysis: Analysis) -> FileBook:
-    workbook = openpyxl.Workbook()
-    workbook.properties.creator = "lifexl"
+    workbook = new_openpyxl_workbook("Population")
     sheet = workbook.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Population", "A2"
+    sheet.freeze_panes = "A2"
     for letter, heading in zip("AB", ("Generation", "Population"), strict=True):
         sheet[f"{letter}1"] = heading
         sheet[f"{letter}1"].font = Font(name="Calibri", size=11, bold=True)

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from openpyxl import Workbook
 
+from lifexl.backends.xlsx.from_openpyxl import as_file
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.board.spelling.values import DIGITS
 from lifexl.board.state import State
@@ -15,7 +16,7 @@ from lifexl.board.stored.hidden_sheet import HEADER, header
 from lifexl.life.grid import Grid
 from lifexl.life.world import World
 from lifexl.ops.files.chart import population_chart, recolour
-from lifexl.ops.files.new_workbook import SHEET, as_file, empty_workbook, style_second_board
+from lifexl.ops.files.new_workbook import SHEET, empty_workbook, style_second_board
 from lifexl.ops.styling.apply_style import apply_style
 from lifexl.sheet.appearance import Appearance, Validation
 from lifexl.sheet.area import Area, reference

@@ -1,6 +1,5 @@
 """Building new workbooks. openpyxl makes an empty one, which is then formatted as a user's own would be."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +7,7 @@ from pathlib import Path
 import openpyxl
 
 from lifexl.backends.openpyxl.styles import row_height
-from lifexl.backends.xlsx.package import Package
-from lifexl.backends.xlsx.styles.writing import with_fonts_in_order
+from lifexl.backends.xlsx.from_openpyxl import as_file, new_openpyxl_workbook
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.board.board import Board
 from lifexl.board.finding.place import Where
@@ -30,16 +28,14 @@ from lifexl.templates.shortcuts import DEFAULT_KEYS
 from lifexl.templates.theme import CELL_PIXELS, Theme
 
 SHEET = "Life"
-_STYLES = "xl/styles.xml"
 
 
 def empty_workbook(square_rows: int = 1) -> openpyxl.Workbook:
     """Return a workbook with one sheet. Column A is one board cell wide, and the first `square_rows` are one high."""
-    workbook = openpyxl.Workbook()
-    workbook.properties.creator, workbook.properties.title = "lifexl", "Game of Life"
+    workbook = new_openpyxl_workbook(SHEET)
     workbook.calculation.fullCalcOnLoad = None
     sheet = workbook.worksheets[0]
-    sheet.title, sheet.column_dimensions["A"].width = SHEET, CELL_PIXELS / 7
+    sheet.column_dimensions["A"].width = CELL_PIXELS / 7
     for row in range(1, square_rows + 1):
         sheet.row_dimensions[row].height = row_height(CELL_PIXELS)
     return workbook
@@ -51,17 +47,6 @@ def style_second_board(sheet: Sheet, appearance: Appearance, area: Area) -> None
     styler.draw_lines(appearance.ruling._replace(board=area))
     styler.set_sizes(area, appearance.cell_pixels, {})
     styler.finish()
-
-
-def as_file(workbook: openpyxl.Workbook, path: Path) -> FileBook:
-    """Return `workbook` as it would be saved at `path`, opened by lifexl's own back end. Nothing is saved."""
-    buffer = io.BytesIO()
-    workbook.save(buffer)
-    package = Package(buffer.getvalue(), str(path))
-    package.write(_STYLES, [with_fonts_in_order(package.read(_STYLES).decode()).encode()])
-    book = FileBook(package)
-    book.convert(path.suffix.lower())
-    return book
 
 
 def new_workbook(

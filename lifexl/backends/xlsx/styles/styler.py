@@ -7,6 +7,7 @@ from itertools import compress, groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lifexl.backends.openpyxl import styles
 from lifexl.backends.xlsx.buttons import set_buttons
@@ -62,6 +63,27 @@ class FileStyler(Styler):
             return pool.restyled(body, new_style(pool.styles[body]))
 
         self._store.change(area, np.zeros(area.shape, np.uint8), make, np.array([False]))
+
+    def outline_cells(self, area: Area, where: NDArray[np.bool_], colour: str, is_thick: bool) -> None:
+        """Draw a line round each cell of `area` that is true in `where`, and keep the rest of its style."""
+        pool, outlined = self._store.pool, cache(partial(self._styles.outlined, colour=colour, is_thick=is_thick))
+
+        def make(body: int, is_wanted: int) -> bytes:
+            return pool.restyled(body, outlined(pool.styles[body])) if is_wanted else pool.xml(body)
+
+        self._store.change(area, where.astype(np.uint8), make, np.array([True, False]))
+
+    def outlined_cells(self, area: Area, colour: str) -> NDArray[np.bool_]:
+        """Return a mask of the cells of `area` that have a line of this colour."""
+        outlined, pool = self._styles.with_lines_of(colour), self._store.pool
+        return np.isin(np.array(pool.styles)[self._store.grid(area)], list(outlined))
+
+    def repeat_styles(self, sample: Area, area: Area) -> None:
+        """Give the cells of `area` the styles of those of `sample`, which is laid over it again and again."""
+        pool = self._store.pool
+        numbers = np.array(pool.styles)[self._store.grid(sample)]
+        codes = numbers[np.ix_(np.arange(area.height) % sample.height, np.arange(area.width) % sample.width)]
+        self._store.change(area, codes, pool.restyled, np.arange(numbers.max() + 1) == 0)
 
     def set_sizes(self, board: Area, cell_pixels: int, column_pixels: Mapping[int, int]) -> None:
         for number in range(board.top, board.bottom + 1):

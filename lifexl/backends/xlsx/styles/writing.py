@@ -109,10 +109,23 @@ class Stylesheet:
 
     def filled_with(self, colours: Collection[str]) -> set[int]:
         """Return the cell formats whose fill is one of `colours`."""
+        return self._formats_with("fills", "fillId", colours)
+
+    def with_lines_of(self, colour: str) -> set[int]:
+        """Return the cell formats that have a line of this colour."""
+        return self._formats_with("borders", "borderId", [colour])
+
+    def _formats_with(self, tag: str, attribute: str, colours: Collection[str]) -> set[int]:
         wanted = [f'"FF{colour}"'.encode() for colour in colours]
-        fills = {n for n, fill in enumerate(self._entries["fills"]) if any(rgb in fill.upper() for rgb in wanted)}
-        formats = range(len(self._entries["cellXfs"]) if fills else 0)
-        return {number for number in formats if self._entry("cellXfs", number).root.number("fillId") in fills}
+        found = {n for n, entry in enumerate(self._entries[tag]) if any(rgb in entry.upper() for rgb in wanted)}
+        formats = range(len(self._entries["cellXfs"]) if found else 0)
+        return {number for number in formats if self._entry("cellXfs", number).root.number(attribute) in found}
+
+    def outlined(self, old: int, colour: str, is_thick: bool) -> int:
+        """Return format `old` with a line all round it."""
+        entry = self._entry("cellXfs", old)
+        entry.set(entry.root, borderId=self._border(styles.outline(colour, is_thick)), applyBorder=1)
+        return self._number("cellXfs", entry.data)
 
     def without_paint(self, old: int) -> int:
         """Return format `old` with the workbook's usual fill and font, or the usual format if it has no lines."""
@@ -142,7 +155,10 @@ class Stylesheet:
         except (TypeError, ValueError):
             return old
         assert border is not None
-        xml = to_xml(styles.with_grid_lines(border, zone, ruling))
+        return self._border(styles.with_grid_lines(border, zone, ruling))
+
+    def _border(self, border: Border) -> int:
+        xml = to_xml(border)
         if self._is_strict:
             xml = xml.replace("left", "start").replace("right", "end")
         return self._number("borders", xml)

@@ -34,9 +34,14 @@ class Place(NamedTuple):
         """Return the address of one of the cells. `row` and `column` count from 0."""
         return cell_name(self.rows[row], self.columns[column])
 
+    @property
+    def indices(self) -> tuple[np.ndarray, ...]:
+        """The index that selects these cells from an array for the whole `area`."""
+        return np.ix_(np.subtract(self.rows, self.area.top), np.subtract(self.columns, self.area.left))
+
     def picked(self, codes: np.ndarray) -> np.ndarray:
         """Return an array for the whole `area` without its inserted rows and columns."""
-        return codes[np.ix_(np.subtract(self.rows, self.area.top), np.subtract(self.columns, self.area.left))]
+        return np.asarray(codes[self.indices])
 
     def read(self, sheet: Sheet) -> Block:
         block = sheet.read(self.area)

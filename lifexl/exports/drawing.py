@@ -9,13 +9,14 @@ from openpyxl.styles.differential import DifferentialStyle
 from openpyxl.worksheet.worksheet import Worksheet
 
 from lifexl.backends.openpyxl import styles
-from lifexl.life.grid import Grid
-from lifexl.ops.classwork.page import MARGIN_INCHES
+from lifexl.exports.page import MARGIN_INCHES
 from lifexl.sheet.area import Area, column_letters
 from lifexl.templates.colouring import ink_on
 from lifexl.templates.theme import Theme
 
-_LINE, _ZERO_INK = "6B7280", "9AA3AF"
+LINE, _ZERO_INK = "6B7280", "9AA3AF"
+# The marks that are coloured as dead. Each character is one mark.
+DEAD_MARKS = "0.-_·□░○◻⬜⚪"
 
 
 def draw_name_line(sheet: Worksheet, line: Area, font: Font) -> None:
@@ -25,32 +26,42 @@ def draw_name_line(sheet: Worksheet, line: Area, font: Font) -> None:
     """
     for column in range(line.left, line.right + 1):
         cell = sheet.cell(line.top, column)
-        cell.border, cell.font, cell.number_format = Border(bottom=Side("thin", f"FF{_LINE}")), font, "@"
+        cell.border, cell.font, cell.number_format = Border(bottom=Side("thin", f"FF{LINE}")), font, "@"
     selection = sheet.sheet_view.selection[0]
     selection.activeCell = selection.sqref = str(line.corner)
 
 
-def draw_board(sheet: Worksheet, area: Area, pixels: int, cells: Grid | None) -> None:
-    """Draw the lines of a board at `area`, and write `cells` if they are given. The font suits cells `pixels` wide."""
-    border, centred = styles.outline(_LINE), Alignment(horizontal="center", vertical="center")
-    font, rows = Font(name="Calibri", size=max(10, round(pixels * 0.4))), None if cells is None else cells.tolist()
-    for row, column in product(range(area.height), range(area.width)):
-        cell = sheet.cell(area.top + row, area.left + column, rows[row][column] if rows else None)
+def draw_board(sheet: Worksheet, area: Area, pixels: int) -> None:
+    """Draw the lines of a board at `area`, with a font that suits cells `pixels` wide.
+
+    openpyxl is slow at this, so a large board is better made from one cell, with `FileStyler.repeat_styles`.
+    """
+    border, centred = styles.outline(LINE), Alignment(horizontal="center", vertical="center")
+    font = Font(name="Calibri", size=max(10, round(pixels * 0.4)))
+    for row, column in product(range(area.top, area.bottom + 1), range(area.left, area.right + 1)):
+        cell = sheet.cell(row, column)
         cell.border, cell.alignment, cell.font = border, centred, font
 
 
-def colour_board(sheet: Worksheet, area: Area, theme: Theme) -> None:
+def is_alive_formula(cells: str) -> str:
+    """Return a formula that gives 1 for each of `cells` that holds a live mark, and otherwise 0."""
+    return f'ISERROR(FIND(TRIM({cells}&""),"{DEAD_MARKS}"))*({cells}<>FALSE)*(TRIM({cells}&"")<>"")'
+
+
+def colour_board(sheet: Worksheet, area: Area, theme: Theme, only_numbers: bool = False) -> None:
     """Add conditional formats that colour cells as they are filled in.
 
-    A blank cell gets no colour, so that a pupil's paint shows.
+    A blank cell gets no colour, so that a pupil's paint shows. With `only_numbers`, text gets none either.
     """
-    text = f'TRIM({area.corner}&"")'
-    looks = {f'OR({text}="1",{text}="x")': (theme.live, theme.dead), f'{text}="0"': (theme.dead, _ZERO_INK)}
-    for first, last, colour in theme.shades():
-        looks[f"AND(N({area.corner})>={first},N({area.corner})<={last})"] = colour, ink_on(colour)
+    cell = str(area.corner)
+    looks = {f"AND(N({cell})>={low},N({cell})<={high})": (fill, ink_on(fill)) for low, high, fill in theme.shades()}
+    alive, dead = (
+        (f"{cell}=1", f"ISNUMBER({cell})") if only_numbers else (is_alive_formula(cell), f'TRIM({cell}&"")<>""')
+    )
+    looks |= {alive: (theme.live, theme.dead), dead: (theme.dead, _ZERO_INK)}
     for formula, (paper, ink) in looks.items():
         look = DifferentialStyle(Font(color=f"FF{ink}"), fill=styles.fill(paper))
-        sheet.conditional_formatting.add(str(area), Rule("expression", formula=[formula], dxf=look))
+        sheet.conditional_formatting.add(str(area), Rule("expression", formula=[formula], dxf=look, stopIfTrue=True))
 
 
 def set_sizes(sheet: Worksheet, widths: Sequence[int], heights: Sequence[int]) -> None:

@@ -1,17 +1,20 @@
 """The generations that a handout shows, and that a worksheet is marked against."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import islice
 from typing import Self
 
 import numpy as np
 
 from lifexl.board.state import State
-from lifexl.life.engine import advance, generations
+from lifexl.life.engine import generations
 from lifexl.life.grid import Grid, cropped
 from lifexl.life.rules import wrapped_axes
 from lifexl.life.world import World
 from lifexl.sheet.area import Area
+
+MOST_GENS, MOST_CELLS = 99, 200_000  # on one handout
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +30,19 @@ class Run:
     margin: int = 0
 
     @classmethod
-    def of(cls, state: State, world: World, gens: int) -> Self:
-        """Return a run of `gens` generations from `state`. It has a margin only on the open plane."""
+    def of(cls, state: State, world: World, gens: int, extra: tuple[int, ...] = (0, 0, 0, 0)) -> Self:
+        """Return a run of `gens` generations from `state`.
+
+        On the open plane it has a margin, and shows `extra` lines beyond the window: above, left, below and right.
+        """
         if not world.is_open:
             return cls(state.cells, world)
         from lifexl.life.plane.quadtree import Box
         from lifexl.life.plane.window import Outside
 
         outside, margin, (height, width) = state.outside or Outside(), gens + 1, state.cells.shape
-        box = Box(outside.top - margin, outside.left - margin, height + 2 * margin, width + 2 * margin)
+        above, left, below, right = (margin + lines for lines in extra)
+        box = Box(outside.top - above, outside.left - left, above + height + below, left + width + right)
         return cls(outside.whole_plane(state.cells).window(box), World(world.rule), margin)
 
     def shown(self, cells: Grid) -> Grid:
@@ -46,20 +53,22 @@ class Run:
         """Return the first board and `gens` more, with their margins."""
         return list(islice(generations(self.start, self.world), gens + 1))
 
-    def after(self, correct: Grid, drawn: Grid) -> Grid:
-        """Return the generation after a pupil's `drawn` board, which is given the margin of the `correct` board."""
-        whole = correct.copy()
-        self.shown(whole)[:] = drawn
-        return self.shown(advance(whole, 1, self.world)[0])
+    def with_margin(self, shown: Grid, around: Grid) -> Grid:
+        """Return the cells `shown`, with the margin of the board `around`."""
+        whole = around.copy()
+        self.shown(whole)[:] = shown
+        return whole
+
+    def ever_alive(self, gens: int) -> Grid:
+        """Return a grid that is not 0 where any of the first board and `gens` more has a cell."""
+        return reduce(np.bitwise_or, islice(generations(self.start, self.world), gens + 1))
 
     def reach(self, gens: int) -> Area:
         """Return the part of `start`, counted from 1, that ever has a live cell, with one dead cell all round.
 
         If a live cell touches an edge that wraps, the part spans the whole board in that direction.
         """
-        ever = np.zeros_like(self.start)
-        for cells in islice(generations(self.start, self.world), gens + 1):
-            ever |= cells
+        ever = self.ever_alive(gens)
         live, top, left = cropped(ever)
         whole, area = Area.at(1, 1, *ever.shape), Area.at(top + 1, left + 1, *live.shape).grown()
         joins_x, joins_y = wrapped_axes(self.world.wrap)

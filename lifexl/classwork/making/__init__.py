@@ -1,0 +1,1 @@
+"""Making a worksheet, and a class set of them with its key."""

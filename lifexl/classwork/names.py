@@ -1,0 +1,35 @@
+"""Pupils' names: as one line of text, and as the names of their files."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_LONGEST_STEM = 180  # bytes, of the 255 that a disk allows
+_DEVICES = re.compile(r"(?i)(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\..*)?")
+
+
+def one_line(text: str) -> str:
+    """Return `text` with single spaces, no control characters, and each accent joined to its letter."""
+    letters = (" " if unicodedata.category(letter) in ("Cc", "Cs") else letter for letter in text.lstrip("\ufeff"))
+    return " ".join(unicodedata.normalize("NFC", "".join(letters)).split())
+
+
+def letters_of(name: str) -> str:
+    """Return a key that is the same for `Ann Lee`, `Lee, Ann` and `leeann`."""
+    return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))
+
+
+def file_names(wanted: Iterable[tuple[str, str]]) -> list[str]:
+    """Return a name for each stem and ending, which every system allows and can tell from the others."""
+    names: dict[str, str] = {}
+    counts: dict[str, int] = {}
+    for text, suffix in wanted:
+        stem = one_line(re.sub(r'[<>:"/\\|?*]', " ", text)).encode()[:_LONGEST_STEM].decode(errors="ignore")
+        stem = stem.lstrip(". -~$").rstrip(". ") or "Pupil"
+        stem = f"_{stem}" if _DEVICES.fullmatch(stem) else stem
+        name, key = stem + suffix, (stem + suffix).casefold()
+        while name.casefold() in names:
+            counts[key] = counts.get(key, 1) + 1
+            name = f"{stem} ({counts[key]}){suffix}"
+        names[name.casefold()] = name
+    return list(names.values())

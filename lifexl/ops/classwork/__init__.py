@@ -1,1 +1,0 @@
-"""Work for a class: making handouts and worksheets, and marking the files that come back."""
