@@ -14,9 +14,16 @@ def one_line(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", "".join(letters)).split())
 
 
-def letters_of(name: str) -> str:
-    """Return a key that is the same for `Ann Lee`, `Lee, Ann` and `leeann`."""
-    return "".join(sorted(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold())))
+def _words(name: str) -> list[str]:
+    return re.findall(
+        r"[^\W_]+", "".join(c for c in unicodedata.normalize("NFKD", name) if c.isascii() or c.isalnum()).casefold()
+    )
+
+
+def is_same_name(first: str, second: str) -> bool:
+    """Return whether each word of one name is in the other, as with `Ann`, `Ann Lee`, `Lee, Ann` and `leeann`."""
+    pairs = ((_words(one), "".join(_words(other))) for one, other in ((first, second), (second, first)))
+    return any(words and all(word in letters for word in words) for words, letters in pairs)
 
 
 def file_names(wanted: Iterable[tuple[str, str]]) -> list[str]:

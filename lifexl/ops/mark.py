@@ -1,18 +1,18 @@
 """The mark operation: mark a class's files, and write the table and the feedback. No pupil's file is changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from lifexl.classwork import scheme
-from lifexl.classwork.marking.alike import likenesses, with_own_names
+from lifexl.classwork.marking.alike import likenesses, named
 from lifexl.classwork.marking.collecting import Found, collect
 from lifexl.classwork.marking.marks import Marks
 from lifexl.classwork.marking.owners import Owner, owners, superseded
 from lifexl.classwork.marking.pupil_file import PupilFile, mark_file, opened
 from lifexl.classwork.names import file_names
-from lifexl.errors import LifeError, UsageError
+from lifexl.errors import FileError, LifeError, UsageError
 from lifexl.messages import Option, Remedy
 from lifexl.storage import files, outputs
 
@@ -22,46 +22,52 @@ def mark_files(paths: Sequence[Path], output: Path | None, feedback: Path | None
     if output:
         _check_output(output, found)
         found = [file for file in found if not files.same_file(file.on_disk, output)]
-    work, notes = _pupils_work(found)
-    if not work:
+    earlier = superseded(found)
+    own = {file.title for file in found if file.is_wanted and _is_own_output(file)}
+    rest = [file for file in found if file.title not in earlier and file.title not in own]
+    every = [mark_file(file, wants_feedback=bool(feedback)) for file in rest]
+    whose = owners(rest, [file.paper for file in every])
+    rows = _with_rows(rest, whose)
+    others = [file.title for at, file in enumerate(rest) if at not in rows]
+    left_out = {"not a workbook": others, "an earlier version": sorted(earlier), "made by lifexl": sorted(own)}
+    notes = [f"left out as {why}: {', '.join(titles)}" for why, titles in left_out.items() if titles]
+    if not rows:
         raise UsageError(
             f"There is nothing to mark{''.join(f': {note}' for note in notes[:1])}.",
             "Name the pupils' workbooks, or the folder or the zip that holds them",
         )
-    marked = with_own_names([mark_file(file, owner, wants_feedback=bool(feedback)) for file, owner in work])
+    marked = named([every[at] for at in rows], [whose[at] for at in rows])
     marks = Marks(tuple(file.mark for file in marked), (*_paper_notes(marked), *likenesses(marked), *notes))
     if all(pupil.error for pupil in marks.pupils):
         unwritten = [f"{path} was not written, because no file could be marked" for path in (output, feedback) if path]
         return replace(marks, notes=(*marks.notes, *unwritten))
-    return _save(marks, marked, list(dict.fromkeys(file.on_disk for file, _ in work)), output, feedback, force)
+    copies = {
+        row: (whose[at].stem or file.mark.name, *file.feedback)
+        for row, (at, file) in enumerate(zip(rows, marked, strict=True))
+        if file.feedback
+    }
+    return _save(marks, copies, list(dict.fromkeys(rest[at].on_disk for at in rows)), output, feedback, force)
 
 
-def _pupils_work(found: Sequence[Found]) -> tuple[list[tuple[Found, Owner]], list[str]]:
-    """Return the files that get a row in the marks, with their owners, and notes that name all the others.
-
-    A pupil who handed a platform no workbook gets a row too, for the first of their files.
-    """
-    earlier = superseded(found)
-    own = {file.title for file in found if file.is_wanted and _is_own_feedback(file)}
-    rest = [file for file in found if file.title not in earlier and file.title not in own]
-    pairs = list(zip(rest, owners(rest), strict=True))
-    present, work, others = {(), *(owner.folder for file, owner in pairs if file.is_wanted)}, [], []
-    for file, owner in pairs:
-        if file.is_wanted or owner.folder not in present:
-            present.add(owner.folder)
-            work.append((file, owner))
-        else:
-            others.append(file.title)
-    left_out = {"not a workbook": others, "an earlier version": sorted(earlier), "lifexl's own feedback": sorted(own)}
-    return work, [f"left out as {why}: {', '.join(titles)}" for why, titles in left_out.items() if titles]
+def _with_rows(found: Sequence[Found], whose: Sequence[Owner]) -> dict[int, None]:
+    """Return the places of the files that get a row: workbooks, and one for a pupil who handed a platform none."""
+    present = {(), *(owner.folder for file, owner in zip(found, whose, strict=True) if file.is_wanted)}
+    first = {owner.folder: at for at, owner in reversed(list(enumerate(whose))) if owner.folder not in present}
+    return dict.fromkeys(sorted([*first.values(), *(at for at, file in enumerate(found) if file.is_wanted)]))
 
 
-def _is_own_feedback(file: Found) -> bool:
-    """Return whether `file` is feedback that is still as and where lifexl wrote it."""
-    if file.title == str(file.on_disk) and outputs.is_unchanged_output(file.on_disk):
-        with suppress(LifeError), opened(file.read(), file.title) as book:
-            return any(name.name == scheme.FEEDBACK for name in book.names())
-    return False
+def _names_in(path: Path) -> set[str]:
+    """Return a workbook's defined names, which show whether it is a worksheet, feedback or marks."""
+    with suppress(LifeError), opened(files.read(path), str(path)) as book:
+        return {name.name for name in book.names()}
+    return set()
+
+
+def _is_own_output(file: Found) -> bool:
+    """Return whether `file` is feedback, marks or a key that is still as and where lifexl wrote it."""
+    if file.title != str(file.on_disk) or not outputs.is_unchanged_output(file.on_disk):
+        return False
+    return scheme.FEEDBACK in (names := _names_in(file.on_disk)) or scheme.PUPIL not in names
 
 
 def _paper_notes(marked: Sequence[PupilFile]) -> list[str]:
@@ -91,16 +97,16 @@ def _check_output(output: Path, found: Sequence[Found]) -> None:
 
 def _save(
     marks: Marks,
-    marked: Sequence[PupilFile],
+    copies: Mapping[int, tuple[str, str, list[bytes]]],
     inputs: Sequence[Path],
     output: Path | None,
     folder: Path | None,
     force: bool,
 ) -> Marks:
-    """Save the table and all the feedback, or nothing. Return `marks` with where each pupil's feedback went."""
-    copies = {
-        index: (file.owner.stem or file.mark.name, *file.feedback) for index, file in enumerate(marked) if file.feedback
-    }
+    """Save the table and all the feedback, or nothing. Return `marks` with where each pupil's feedback went.
+
+    `copies` holds the stem, the ending and the bytes of each pupil's feedback, by the pupil's place in `marks`.
+    """
     taken = [(output.stem, output.suffix)] if output and folder and outputs.is_within(output, folder) else []
     names = file_names([*taken, *((stem, suffix) for stem, suffix, _ in copies.values())])[len(taken) :]
     paths = {index: folder / name for index, name in zip(copies, names, strict=True) if folder}
@@ -111,6 +117,12 @@ def _save(
             Remedy("Give the feedback a folder of its own, as with ", Option("feedback", "feedback")),
             subject=pupils_file,
         )
+    kinds = dict.fromkeys(paths.values(), scheme.FEEDBACK)
+    kinds |= {output: scheme.MARKS} if output and output.suffix.lower() == ".xlsx" else {}
+    for path, name in kinds.items():
+        if not force and outputs.is_unchanged_output(path) and name not in _names_in(path):
+            replace_it = Remedy("add ", Option("force", True), " to replace it")
+            raise FileError("was made by another command.", "Choose another name", replace_it, subject=path)
     with outputs.making_folder(folder):
         saved = outputs.Outputs([output] if output else [], force, inputs, batch=list(paths.values()))
         notes = saved.save([*([_table(marks, output)] if output else []), *(chunks for *_, chunks in copies.values())])

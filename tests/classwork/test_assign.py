@@ -24,6 +24,11 @@ LISTS = {
     "moodle.csv": '"First name",Surname,"Email address"\nAnn,Lee,a@x.org\nZoë,Müller,z@x.org\nIñigo,O\'Neil,i@x.org',
     "german.csv": "sep=;\nKlasse 9B;;\nNr;Name;Vorname\n1;Lee;Ann\n2;Müller;Zoë\n3;O'Neil;Iñigo\n;;\n",
     "numbered.csv": "1,Ann Lee,red\n2,Zoë Müller,blue\n3,Iñigo O'Neil,red",
+    "canvas.csv": 'Student,ID\n    Points Possible,\nAnn Lee,1\nZoë Müller,2\nIñigo O\'Neil,3\n"Student, Test",4',
+    "classroom.csv": "Last Name,First Name,Life\nDate,,1 May\nPoints,,5\nLee,Ann,\nMüller,Zoë,\nO'Neil,Iñigo,",
+    "register.csv": "Student,Student First Name,Legal Surname\n1,Ann,Lee\n2,Zoë,Müller\n3,Iñigo,O'Neil",
+    "numbers.csv": "Student,Name\n1001,Ann Lee\n1002,Zoë Müller\n1003,Iñigo O'Neil",
+    "outlook.txt": "Ann Lee <a@x.org>; Zoë Müller <z@x.org>; Iñigo O'Neil <i@x.org>;",
     "columns.csv": "Ann,Lee,a@x.org\nZoë,Müller,\nIñigo,O'Neil,",
 }
 
@@ -122,11 +127,27 @@ def test_a_seed_makes_the_same_set_again_and_running_twice_costs_undo_one_copy(t
         return [first_board(file).tolist() for file in made.files]
 
     first = starts(made := lifexl.assign(names, tmp_path / "class"))
-    assert starts(lifexl.assign(names, tmp_path / "class")) != first
+    assert starts(lifexl.assign(names, tmp_path / "other")) != first
+    assert starts(lifexl.assign(names, tmp_path / "class", seed=made.seed + 1)) != first
     lifexl.undo(made.key)
     with pytest.raises(lifexl.FileError, match="no change to undo"):
         lifexl.undo(made.files[0])
     assert starts(lifexl.assign(names, tmp_path / "class", seed=made.seed)) == first
+
+
+def test_a_pupil_who_joins_late_changes_no_other_worksheet_and_the_key_holds_them_all(tmp_path, names, run):
+    first = [first_board(file).tolist() for file in lifexl.assign(names, tmp_path / "class").files]
+    Path("late.txt").write_text("Zed")
+    assert "at the end of the old list" in run("assign", "late.txt", "class").err
+    names.write_text("\n".join([*NAMES, "Zed"]), "utf-8")
+    assert [first_board(file).tolist() for file in lifexl.assign(names, tmp_path / "class").files][:3] == first
+
+
+def test_marking_replaces_neither_the_key_nor_the_blank_worksheets(tmp_path, names, run):
+    blank = Path(lifexl.assign(names, tmp_path / "class").files[0])
+    filled(blank, blank.name, "Ann Lee", [1])
+    for option in ("-o class-key.xlsx", "--feedback class"):
+        assert "made by another command" in run("mark", blank.name, *option.split()).err
 
 
 def test_a_pupils_work_is_not_replaced(tmp_path, names, run):
@@ -157,7 +178,7 @@ def test_a_pupils_work_is_not_replaced(tmp_path, names, run):
         ("blank.txt class", "has no names"),
         ("long.txt class", "the limit is 1,000"),
         ("essay.txt class", "over 100 letters"),
-        ("photo.txt class", "is not text"),
+        ("photo.txt class", "is not plain text"),
     ],
 )
 def test_a_refusal_names_its_cause_and_leaves_nothing(tmp_path, names, run, arguments, cause):

@@ -110,7 +110,7 @@ def test_feedback_is_never_marked_as_work_and_never_replaces_it(blank, path, run
     for _ in range(2):
         outcome = run("mark", ".", "-o", "marks.xlsx", "--feedback", "back")
         assert (outcome.status, outcome.out.count("Ann")) == (0, 1)
-    assert "lifexl's own feedback" in outcome.err
+    assert "left out as made by lifexl" in outcome.err
     outcome = run("mark", path, "-o", "other.xlsx", "--feedback", ".", "--force")
     assert ("would replace it" in outcome.err, path.read_bytes(), os.path.exists("other.xlsx")) == (True, before, False)
 

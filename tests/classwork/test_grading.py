@@ -54,6 +54,7 @@ PAIRS = [
     ("A", "B"),
     ("WAHR", "FALSCH"),
 ]
+PAIRS += [("O", "X"), (PAINT, ".")]
 PAIRS += [("○", None), (".", None), ("-", 0), (PAINT, None), (PAINT, GREY), (PAINT, 0), (YELLOW, " "), (1, GREY)]
 
 
@@ -169,6 +170,19 @@ def test_work_that_cannot_be_read_is_not_marked(blank, path, tmp_path):
         (),
         "Bo",
     )
+
+
+@pytest.mark.parametrize(
+    ("hand", "cell", "entry"),
+    [("paint", (0, 0), 0), ("paint", (0, 0), YELLOW), ("paint", (2, 1), 1), ("ones", (0, 0), "x")],
+)
+def test_a_mix_that_could_be_right_is_not_given_0(blank, path, hand, cell, entry):
+    board = worked(first_board(blank))[0].astype(object)
+    filled(blank, path, "Ann", [board], hand)
+    book = openpyxl.load_workbook(path)
+    setattr(named(book, "LifeTask1")[cell[0]][cell[1]], "fill" if entry is YELLOW else "value", entry)
+    book.save(path)
+    assert "is right if it is read in another way" in lifexl.mark(path).pupils[0].error
 
 
 def test_shading_that_covers_a_board_is_no_paint(blank, path):

@@ -79,6 +79,23 @@ def test_so_is_a_pupil_who_is_alone(tmp_path, work, layout):
     assert results(handed_in(tmp_path, {name: work[3]})) == [("Ann Lee", 3)]
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        {"Ann.xlsx": "Ann", "Bo.xlsx": "Bo", "Cy.xlsx": "Cy", "late/Di.xlsx": "Di", "late/Ed.xlsx": "Ed"},
+        {"7A/Ann.xlsx": "Ann", "7A/Bo.xlsx": "Bo", "7B/Cy.xlsx": "Cy"},
+        {"Ann/glider.xlsx": "Ann", "Ann/toad.xlsx": "Ann", "Bo/life.xlsx": "Bo", "Bo/more toad.xlsx": "Bo"},
+        {"Ann/HW/Version 1/a.xlsx": "Ann", "Ann/HW2/Version 1/toad.xlsx": "Ann", "Bo/HW/Version 1/a.pdf": "Bo"},
+        {"Ann/HW/Version 1/a.xlsx": "Ann", "Ann/HW/Version 2/photo.jpg": None},
+        {"Ann_1_assignsubmission_file/a.xlsx": "Ann", "Ann_1_assignsubmission_onlinetext/onlinetext.html": None},
+    ],
+)
+def test_a_mixed_layout_gives_each_pupil_their_own_rows(tmp_path, work, path, names):
+    lifexl.export("toad", path, blank=True)
+    files = {name: path.read_bytes() if "toad" in name else work[1] for name in names}
+    assert [name for name, _ in results(handed_in(tmp_path, files))] == list(filter(None, names.values()))
+
+
 def test_folders_for_groups_name_no_pupil_and_a_typed_name_wins(tmp_path, work, blank, path):
     files = {"9A/ann.xlsx": work[1], "9A/bo.xlsx": work[2], "9B/cy.xlsx": work[3], "9B/di.xlsx": work[4]}
     files["9B/e.xlsx"] = filled(blank, path, "Ed", []).read_bytes()
@@ -205,8 +222,12 @@ def test_a_pupil_who_hands_in_anothers_worksheet_keeps_their_own_row(tmp_path, p
     }
     marks = lifexl.mark(handed_in(tmp_path, files), feedback=tmp_path / "back")
     assert [(pupil.name, pupil.notes, Path(pupil.feedback).name[:5]) for pupil in marks.pupils] == [
-        ("kimbo", ("the name in it is Ann Lee",), "kimbo"),
+        ("kimbo", ("this worksheet was made for Ann Lee",), "kimbo"),
         ("Ann Lee", (), "leean"),
         ("Cy Moe", ("this worksheet was made for Ann Lee",), "moecy"),
     ]
     assert marks.notes[1] == "kimbo, Ann Lee and Cy Moe each have the worksheet that was made for Ann Lee"
+    assert results(handed_in(tmp_path, {"kimbo_3_4_a.xlsx": done["Ann Lee"]})) == [("kimbo", 5)]
+    assert results(handed_in(tmp_path, {"anon_x1_4_a.xlsx": done["Ann Lee"]})) == [("Ann Lee", 5)]
+    folders = dict.fromkeys(["Ann Lee/Ann Lee.xlsx", "Bo Kim/Ann Lee.xlsx"], done["Ann Lee"])
+    assert results(handed_in(tmp_path, folders)) == [("Ann Lee", 5), ("Bo Kim", 5)]

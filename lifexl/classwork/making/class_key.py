@@ -1,26 +1,34 @@
 """The key to a class set: one sheet, with a band of boards under each pupil's name."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from math import ceil
+from pathlib import Path
 
 import numpy as np
 from openpyxl.styles import Font
 from openpyxl.worksheet.pagebreak import Break
 
 from lifexl.backends.xlsx.from_openpyxl import as_file, new_openpyxl_workbook
+from lifexl.backends.xlsx.package import Package
+from lifexl.backends.xlsx.workbook import FileBook
+from lifexl.errors import LifeError
 from lifexl.exports.drawing import colour_board, draw_board, set_page, set_sizes
 from lifexl.exports.run import Run
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Value
+from lifexl.storage import files
+from lifexl.storage.sources import explaining_damage
 from lifexl.templates.theme import Theme
 
 _CELL, _NAME_HEIGHT, _MARGIN = 20, 30, 12  # in pixels
 _COLUMNS_ON_A_PAGE, _FEWEST_COLUMNS = 54, 36
 _PAGE_SHAPE = 1.25  # the height of a portrait page over its width, with room to spare on both A4 and Letter
 _TOP, _LEFT = 2, 2
+_SEED = "LifeSeed"
 
 
-def class_key(names: Sequence[str], runs: Sequence[Run], gens: int, theme: Theme) -> list[bytes]:
+def class_key(names: Sequence[str], runs: Sequence[Run], gens: int, theme: Theme, seed: int) -> list[bytes]:
     """Return the bytes of a workbook with every generation of each pupil's run."""
     height, width = runs[0].start.shape
     per_row = min(gens + 1, max(1, _COLUMNS_ON_A_PAGE // (width + 1)))
@@ -52,7 +60,16 @@ def class_key(names: Sequence[str], runs: Sequence[Run], gens: int, theme: Theme
         styler.repeat_styles(boards[0].corner, area)
     styler.repeat_styles(band, whole)
     sheet.write(whole, _bands(names, runs, band, boards))
+    book.define(_SEED, None, f'"{seed}"')
     return book.finish()
+
+
+def seed_in(key: Path) -> int | None:
+    """Return the seed of the class set that `key` is for, or None if it is no such key."""
+    with suppress(LifeError, ValueError), explaining_damage(key):
+        names = FileBook(Package(files.read(key), str(key))).names()
+        return next((abs(int(name.text.strip('"'))) for name in names if name.name == _SEED), None)
+    return None
 
 
 def _bands(names: Sequence[str], runs: Sequence[Run], band: Area, boards: Sequence[Area]) -> Block:

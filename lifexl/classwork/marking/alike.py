@@ -5,25 +5,37 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from lifexl.classwork.marking.owners import Owner
 from lifexl.classwork.marking.pupil_file import PupilFile
-from lifexl.classwork.names import letters_of
+from lifexl.classwork.names import is_same_name
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Group = tuple[int, ...]  # places in the list of files
 
 
-def with_own_names(files: Sequence[PupilFile]) -> list[PupilFile]:
-    """Give a file its owner's name if the name in it is that of another pupil, who handed in a file too."""
-    present = {key for file in files if (key := letters_of(file.mark.name)) == letters_of(file.owner.name)} - {""}
+def named(files: Sequence[PupilFile], owners: Sequence[Owner]) -> list[PupilFile]:
+    """Give each file its pupil's name, and a note if that is not the name in it, or the one that it was made for.
 
-    def renamed(file: PupilFile) -> PupilFile:
-        mark, key = file.mark, letters_of(file.mark.name)
-        if not file.owner.folder or key not in present or key == letters_of(file.owner.name):
-            return file
-        notes = (*mark.notes, f"the name in it is {mark.name}")
-        return file._replace(mark=replace(mark, name=file.owner.name, notes=notes))
+    The name in the file comes first. It gives way to the owner's if a platform says that someone else handed in a
+    worksheet that was made for that name, or if the pupil of that name has handed in the same paper too.
+    """
+    pairs = list(zip(files, owners, strict=True))
+    present = {(file.paper, file.mark.name) for file, owner in pairs if is_same_name(file.mark.name, owner.name)}
 
-    return list(map(renamed, files))
+    def with_name(file: PupilFile, owner: Owner) -> PupilFile:
+        name, notes = file.mark.name, list(file.mark.notes)
+        is_anothers = (file.paper, name) in present or (
+            owner.folder and name == file.made_for and not owner.is_anonymous
+        )
+        if not name:
+            name = file.made_for if not owner.name or is_same_name(file.made_for, owner.name) else owner.name
+        elif is_anothers and owner.name and not is_same_name(name, owner.name):
+            name, notes = owner.name, notes + [f"the name in it is {name}"] * (name != file.made_for)
+        if file.made_for and not is_same_name(file.made_for, name):
+            notes.append(f"this worksheet was made for {file.made_for}")
+        return file._replace(mark=replace(file.mark, name=name, notes=tuple(notes)))
+
+    return [with_name(*pair) for pair in pairs]
 
 
 def likenesses(files: Sequence[PupilFile]) -> list[str]:

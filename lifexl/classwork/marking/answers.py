@@ -21,26 +21,26 @@ from lifexl.classwork.places import Place
 from lifexl.life.grid import Grid
 from lifexl.sheet.layout import NO_FILL, Paint
 from lifexl.sheet.protocol import Sheet
-from lifexl.sheet.values import Block, Formula, Value
+from lifexl.sheet.values import Block, Codes, Formula, Value
 
 Mask = NDArray[np.bool_]
 
 _DEAD, _ALIVE, _BLANK, _UNREADABLE = range(4)
 _TICKS, _CROSSES = set("✓✔√☑✅"), set("x×✗✘☒❌")
-# A mark on the left is dead beside one on the right. The letter O is often typed for a 0.
-_DEAD_BESIDE = (({"o"}, {ONE, *_CROSSES, *_TICKS}), (_CROSSES, _TICKS))
 
 
 class Drawing(NamedTuple):
     """A pupil's board. `is_touched` is False if the pupil left every cell blank.
 
-    The `unreadable` cells count as dead in `cells`, and `what_is_unreadable` describes them.
+    The `unreadable` cells count as dead in `cells`, and `what_is_unreadable` describes them. `others` are the
+    boards that the pupil may have meant, if they mixed several marks or colours, or typed beside their paint.
     """
 
     cells: Grid
     unreadable: Mask
     what_is_unreadable: str
     is_touched: bool
+    others: Sequence[Mask] = ()
 
     def wrong_for(self, board: Grid) -> Mask:
         return np.asarray((self.cells != board) | self.unreadable)
@@ -64,21 +64,25 @@ def _drawing(sheet: Sheet, place: Place, block: Block, dying: Grid | None, only_
         counts[mark] += count
     table = _meanings(counts, only_mark)
     meanings = np.array([table[mark] for mark in tokens])[block.codes]
-    if set(meanings.ravel().tolist()) <= {_BLANK, _DEAD}:
-        painted = _painted(sheet, place)
-        # Paint also counts if it is on just those cells that the pupil left without a 0.
-        if (meanings == _BLANK).all() or np.array_equal(painted, meanings == _BLANK):
-            meanings[painted] = _ALIVE
+    (painted, colours), is_blank, typed = _painted(sheet, place), meanings == _BLANK, meanings == _ALIVE
+    # Paint also counts if it is on just those cells that the pupil left without a 0.
+    if is_blank.all() or (np.array_equal(painted, is_blank) and not typed.any()):
+        meanings[painted] = _ALIVE
+    others = [painted, painted | typed, *(painted & (colours != code) for code in np.unique(colours[painted])[:FEW])]
+    others += [typed & (block.codes == code) for code in np.unique(block.codes[typed])[:FEW]]
     odd = np.argwhere(meanings == _UNREADABLE).tolist()
     first = [(place.rows[row], place.columns[column], block.at(row, column)) for row, column in odd[:FEW]]
     cells = (meanings == _ALIVE).astype(np.uint8) | (0 if dying is None else dying)
-    return Drawing(cells, meanings == _UNREADABLE, describe(first, len(odd)), bool((meanings != _BLANK).any()))
+    others = [other for other in others if other.any() and not np.array_equal(other, cells)]
+    return Drawing(cells, meanings == _UNREADABLE, describe(first, len(odd)), bool((meanings != _BLANK).any()), others)
 
 
 def _meanings(counts: Counter[str | None], only_mark: str | None) -> dict[str | None, int]:
     """Return what each token on one board means. `counts` says how many cells have each."""
     marks = [mark for mark, _ in counts.most_common() if mark and mark not in (SPACE, ZERO, UNUSABLE)]
-    dead = [mark for mark in marks if _is_dead(mark, marks) and (mark != only_mark or len(counts) == 1)]
+    dead = [
+        mark for mark in marks if _is_dead(mark, marks) and (mark != only_mark or 2 * counts[mark] > counts.total())
+    ]
     others = [mark for mark in marks if mark not in dead]
     if len(others) == len(counts) == 2 and others[0] != ONE:
         dead, others = others[:1], others[1:]  # Two marks fill the board, so the commoner is its ground.
@@ -90,19 +94,20 @@ def _meanings(counts: Counter[str | None], only_mark: str | None) -> dict[str | 
 
 
 def _is_dead(mark: str, marks: Sequence[str]) -> bool:
-    is_outranked = any(mark in dead and not alive.isdisjoint(marks) for dead, alive in _DEAD_BESIDE)
+    """Return whether `mark` is dead by custom beside the board's `marks`. The letter O is often typed for a 0."""
+    is_outranked = (mark == "o" and ONE in marks) or (mark in _CROSSES and not _TICKS.isdisjoint(marks))
     return is_outranked or means_dead(mark) or (len(marks) == 2 and any(usual_meaning(mark, it) < 0 for it in marks))
 
 
-def _painted(sheet: Sheet, place: Place) -> Mask:
-    """Return a mask of the cells that are painted alive.
+def _painted(sheet: Sheet, place: Place) -> tuple[Mask, Codes]:
+    """Return a mask of the cells that are painted alive, and a number for each cell's fill.
 
     Any colour but white is alive. If no cell is white, a pale colour or else the commonest is taken as dead.
     """
     codes, fills = sheet.layout.paint(place.area)
     paint = Paint(place.picked(codes), fills)
     has_white = any(fill.colour == NO_FILL.colour for fill in paint.used())
-    return read_paint(paint, Hints(dead=NO_FILL.colour, painted=has_white)).cells.astype(bool)
+    return read_paint(paint, Hints(dead=NO_FILL.colour, painted=has_white)).cells.astype(bool), paint.codes
 
 
 def count_entries_between(sheet: Sheet, place: Place) -> int:

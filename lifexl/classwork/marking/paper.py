@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from lifexl.classwork.places import Finder, Place, finders
 from lifexl.classwork.scheme import GIVEN, PUPIL, Puzzle, Scheme, number_digest, task_name
 from lifexl.errors import BoardError
 from lifexl.life.engine import advance
+from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Book
 
 _LONGEST_QUOTE = 40
@@ -69,6 +71,10 @@ class Paper:
             if not is_slip(drawing.unreadable, verdict.step.after):
                 why = f"task {mark.task} has entries that are neither alive nor dead: {drawing.what_is_unreadable}"
                 raise refuse(why, "Mark it by hand")
+            readings = product(drawing.others, (verdict.step, *verdict.attempts)) if not mark.score else ()
+            if any(np.array_equal(other, step.after) for other, step in readings):
+                why = f"task {mark.task} mixes marks or colours, and is right if it is read in another way"
+                raise refuse(why, "Mark it by hand")
             if not (mark.score or drawing.cells.any()):
                 if book.may_hide_paint:
                     why = f"task {mark.task} may be painted, and paint cannot be seen in this kind of file"
@@ -105,23 +111,22 @@ class Paper:
                 self.notes.append(f"task {number} has no mark, because some of its cells have been deleted")
                 yield Answer(TaskMark(number, 0, answered=False))
             elif isinstance(check, str):
-                text = read_text(self.sheet, place)
-                yield _number_answer(
-                    number, place, text, number_digest(self._as_number(number, place, text), area) == check
-                )
+                yield self._number_answer(number, place, area, check)
             else:
                 self._note_odd_entries(number, place, drawing)
                 verdict = _grade_puzzle(check, drawing) if check else verdicts[number - 1]
                 yield _board_answer(number, place, drawing, verdict, is_a_step=not check or bool(check.gens))
 
-    def _as_number(self, number: int, place: Place, text: str) -> float:
+    def _number_answer(self, number: int, place: Place, made_at: Area, digest: str) -> Answer:
+        text, address = read_text(self.sheet, place), place.address(0, 0)
         try:
-            return float(plain(text) or "nan")
+            is_right, why = number_digest(float(plain(text) or "nan"), made_at) == digest, "is not the right number"
         except ValueError:
-            self.notes.append(
-                f"in task {number}, {place.address(0, 0)} holds {text[:_LONGEST_QUOTE]!r}, which is no number"
-            )
-            return np.nan
+            is_right, why = False, "should hold a number in figures, and nothing else"
+            self.notes.append(f"in task {number}, {address} holds {text[:_LONGEST_QUOTE]!r}, which is no number")
+        is_wrong = bool(text) and not is_right
+        mark = TaskMark(number, int(is_right), bool(text), wrong=(address,) * is_wrong, reasons=(why,) * is_wrong)
+        return Answer(mark, place, np.array([[is_wrong]]))
 
     def _note_odd_entries(self, number: int, place: Place, drawing: Drawing) -> None:
         if drawing.unreadable.any():
@@ -149,12 +154,6 @@ def _grade_puzzle(puzzle: Puzzle, drawing: Drawing) -> Verdict:
     wrong = drawing.wrong_for(step.after) & drawing.is_touched
     attempts = [step] if drawing.is_touched and puzzle.gens == 1 else []
     return Verdict(int(drawing.is_touched and not wrong.any()), wrong, step, attempts)
-
-
-def _number_answer(number: int, place: Place, text: str, is_right: bool) -> Answer:
-    is_wrong = bool(text) and not is_right
-    wrong, why = (place.address(0, 0),) * is_wrong, ("is not the right number",) * is_wrong
-    return Answer(TaskMark(number, int(is_right), bool(text), wrong=wrong, reasons=why), place, np.array([[is_wrong]]))
 
 
 def _board_answer(number: int, place: Place, drawing: Drawing, verdict: Verdict, is_a_step: bool) -> Answer:
