@@ -1,11 +1,7 @@
-"""The open plane and isotropic rules, against Golly's HashLife, against dead edges, and against the release."""
+"""The open plane and isotropic rules, against Golly's HashLife and against dead edges."""
 
-import compileall
-import io
 import shutil
-import subprocess
 import sys
-import tarfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -21,27 +17,11 @@ from tests.support.life import LIDKA, golly_population, golly_rle, soup
 
 ROOT = Path(__file__).parents[1]
 SAMPLE = ROOT / "examples/sample.xlsx"
-RELEASE = "7c9e088"
 ISOTROPIC = ("B3/S2-i34q", "B3-cnqy/S23-k4r", "B2-a/S12")
 
-# Prints the seconds that evolve takes in the lifexl of one folder.
-EVOLVE = """
-import sys, time
-sys.path.insert(0, sys.argv[1])
-import numpy as np, lifexl
-assert lifexl.__file__.startswith(sys.argv[1])
-side, gens = map(int, sys.argv[2:])
-cells = np.random.default_rng(1).random((side, side)) < 0.35
-lifexl.evolve(cells)
-began = time.perf_counter()
-lifexl.evolve(cells, gens)
-print(time.perf_counter() - began)
-"""
-COMMAND = "import sys; sys.path.insert(0, sys.argv.pop(1)); from lifexl.cli import main; main()"
 
-
-def _command(*arguments: object, folder: Path = ROOT) -> Callable[[], Cost]:
-    return process(sys.executable, "-c", COMMAND, folder, *arguments)
+def _command(*arguments: object) -> Callable[[], Cost]:
+    return process(sys.executable, "-m", "lifexl", *arguments)
 
 
 def _against_golly(table: Table, folder: Path, work: str, cells: np.ndarray, gens: int) -> None:
@@ -90,26 +70,6 @@ def _isotropic(table: Table) -> None:
         table.slower(f"the slowest of {what}, 1000×1000, against Conway's", max(others).seconds, usual.seconds, 10)
 
 
-def _against_release(table: Table, folder: Path) -> None:
-    archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE, "lifexl"], capture_output=True)
-    if archive.returncode:
-        return
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(release := folder / "release", filter="data")
-    compileall.compile_dir(release, quiet=1)
-
-    def evolve(version: Path, side: int, gens: int) -> Callable[[], Cost]:
-        command = [sys.executable, "-c", EVOLVE, str(version), str(side), str(gens)]
-        return lambda: Cost(float(subprocess.check_output(command)))
-
-    for side, gens in ((200, 1000), (1000, 1000)):
-        ours, theirs = side_by_side(9, evolve(ROOT, side, gens), evolve(release, side, gens))
-        table.slower(f"evolve, {side}×{side}, dead edges, against the release", ours.seconds, theirs.seconds, 1.05)
-    steps = (_command("step", SAMPLE, "-o", folder / "out.xlsx", folder=version) for version in (ROOT, release))
-    ours, theirs = side_by_side(21, *steps)
-    table.slower("step on the sample, against the release", ours.seconds, theirs.seconds, 1.05)
-
-
 def run(table: Table, folder: Path) -> None:
     if shutil.which("bgolly"):
         _against_golly(table, folder, "Lidka to 32,768", read_pattern(LIDKA, "").cells, 32_768)
@@ -117,5 +77,3 @@ def run(table: Table, folder: Path) -> None:
     _whole_processes(table, folder)
     _one_step(table, folder)
     _isotropic(table)
-    if shutil.which("git"):
-        _against_release(table, folder)

@@ -16,7 +16,7 @@ ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
 import lifexl  # noqa: E402
-from lifexl.templates.catalogue import THEMES  # noqa: E402
+from lifexl.themes.catalogue import THEMES  # noqa: E402
 from tests.support import pupils  # noqa: E402
 from tests.support.drawing import page  # noqa: E402
 from tests.support.office import Office  # noqa: E402

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from lifexl.errors import BoardError, FileError, LifeError, UsageError
 
 if TYPE_CHECKING:
-    from lifexl.addin.serving import serve
+    from lifexl.addin.worker.serving import serve
     from lifexl.api import (
         analyze,
         assign,
@@ -68,7 +68,12 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that the help does not wait for numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'lifexl' has no attribute {name!r}")
-    modules = {"evolve": "life.evolve", "serve": "addin.serving", "Result": "ops.result", "Analysis": "ops.result"}
+    modules = {
+        "evolve": "life.evolve",
+        "serve": "addin.worker.serving",
+        "Result": "ops.result",
+        "Analysis": "ops.result",
+    }
     return getattr(import_module(f"lifexl.{modules.get(name, 'api')}"), name)
 
 

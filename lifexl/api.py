@@ -1,29 +1,23 @@
 """The public functions, one for each command of the command line.
 
-The arguments that most of them share are explained in the docstring of `step`. Each function checks its arguments, and
-hands the work to lifexl/ops/.
+The arguments that most of them share are explained in the docstring of `step`. Each function hands its work to
+lifexl/ops/, whose modules it loads only when it is called.
 """
 
-import re
 from collections.abc import Iterable
-from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
-from lifexl.board.board import Board
 from lifexl.board.finding.place import Where
 from lifexl.defaults import DEFAULT_ANALYSIS_GENS, DEFAULT_FRAME_MS
-from lifexl.errors import UsageError
-from lifexl.life.engine import Progress, check_gens
-from lifexl.life.grid import check_size, turned
-from lifexl.life.rule_text import parse_rule
-from lifexl.life.rules import parse_wrap
+from lifexl.life.engine import Progress, check_gens, check_progress
+from lifexl.life.grid import parse_size
 from lifexl.life.world import PartialWorld
-from lifexl.messages import Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.files.saving import change
 from lifexl.ops.result import Analysis, Result
-from lifexl.storage import outputs
-from lifexl.storage.targets import FilePath, Request, Target, as_path, load_pattern, reading
+from lifexl.ops.saving import change
+from lifexl.storage.targets import FilePath, Request, Target, as_path, optional_path
+from lifexl.themes.catalogue import THEMES
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -34,35 +28,6 @@ if TYPE_CHECKING:
     from lifexl.ops.function import Defined
 
 Size = str | tuple[int, int]
-
-
-def _request(
-    where: Where,
-    rule: str | None = None,
-    wrap: str | None = None,
-    size: Size | None = None,
-) -> Request:
-    return Request(
-        where,
-        PartialWorld(None if rule is None else parse_rule(rule), None if wrap is None else parse_wrap(wrap)),
-        None if size is None else _shape(size),
-    )
-
-
-def _shape(size: Size) -> tuple[int, int]:
-    """Return (rows, columns) for a size that is given as `WxH` or as (width, height)."""
-    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
-    match = re.fullmatch(r"\s*([0-9]{1,18})\s*[xX×]\s*([0-9]{1,18})\s*", text)
-    if not match:
-        raise UsageError(f"{size!r} is not a size. Write columns x rows, as in 40x30.")
-    check_size(int(match[1]), int(match[2]))
-    return int(match[2]), int(match[1])
-
-
-def _checked_progress(progress: Progress | None) -> Progress | None:
-    if progress and not callable(progress):
-        raise UsageError(f"progress takes a function, which is told the generations done, not {progress!r}.")
-    return progress
 
 
 def step(
@@ -106,8 +71,13 @@ def step(
     writes nothing. It refuses whatever would lose something, such as a formula in the board, cells outside the window,
     or a file of yours at `output`. It also stops at protection, a signature or an open file. `force=True` goes ahead.
     """
-    gens, request = check_gens(gens), _request(Where(sheet, range, live, dead, painted), rule, wrap, size)
-    return change(target, request, lambda board: edit.step(board, gens, _checked_progress(progress)), output, force)
+    return change(
+        target,
+        Request.of(Where(sheet, range, live, dead, painted), rule, wrap, size),
+        partial(edit.step, gens=check_gens(gens), progress=check_progress(progress)),
+        output,
+        force,
+    )
 
 
 def show(
@@ -131,9 +101,12 @@ def show(
     The Result's `cells` are the board as an array. `target` may also be an array, nested lists or a DataFrame of 0s and
     1s. See `step` for the other arguments.
     """
-    gens = check_gens(gens)
-    with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
-        return edit.look_ahead(board, gens, _checked_progress(progress))
+    return edit.show(
+        target,
+        Request.of(Where(sheet, range, live, dead, painted), rule, wrap, size),
+        check_gens(gens),
+        check_progress(progress),
+    )
 
 
 def new(
@@ -172,21 +145,20 @@ def new(
     `sheet`, `range`, `live`, `dead` and `painted` say where to find the pattern when `pattern` is a workbook. See
     `step` for those and for the other arguments.
     """
-    from lifexl.ops.new import create, first_board
-    from lifexl.templates.catalogue import theme_named
-    from lifexl.templates.kinds import chosen_kind
+    from lifexl.ops.new import new
 
-    theme, request = theme_named(template), _request(Where(sheet, range, live, dead, painted), rule, wrap, size)
-    kind = chosen_kind(theme, formulas, macros)
-    start = first_board(request, pattern, random, seed, kind)
-    return create(
+    return new(
         as_path(path),
-        theme,
-        kind,
-        start,
-        None if gens is None else check_gens(gens),
+        Request.of(Where(sheet, range, live, dead, painted), rule, wrap, size),
+        template,
+        formulas,
+        macros,
+        pattern,
+        random,
+        seed,
+        gens,
         force,
-        _checked_progress(progress),
+        progress,
     )
 
 
@@ -212,14 +184,11 @@ def format(
     With `macros=True` the workbook also gets its own buttons and keys. The target must then be a file, and it is saved
     as .xlsm. See `step` for the other arguments.
     """
-    from lifexl.ops.format_target import format_target
-    from lifexl.templates.catalogue import theme_named
+    from lifexl.ops.format import format_target
 
-    theme, request = (
-        None if template is None else theme_named(template),
-        _request(Where(sheet, range, live, dead, painted), rule, wrap),
+    return format_target(
+        target, Request.of(Where(sheet, range, live, dead, painted), rule, wrap), template, macros, output, force
     )
-    return format_target(target, replace(request, may_move=True), theme, macros, output, force)
 
 
 def resize(
@@ -239,10 +208,15 @@ def resize(
     The top left corner stays where it is. lifexl refuses a size that would cover other cells of yours, or cut off live
     cells. See `step` for the other arguments.
     """
-    from lifexl.ops import resize as resizing
+    from lifexl.ops.resize import resize
 
-    shape, request = _shape(size), _request(Where(sheet, range, live, dead, painted))
-    return change(target, request, lambda board: resizing.resize(board, shape), output, force)
+    return change(
+        target,
+        Request(Where(sheet, range, live, dead, painted)),
+        partial(resize, shape=parse_size(size)),
+        output,
+        force,
+    )
 
 
 def function(target: Target, *, output: "FilePath | None" = None, force: bool = False) -> "Defined":
@@ -271,7 +245,7 @@ def reset(
 
     The workbook must have been made by `new` or `format`, which store the starting cells. See `step` for the arguments.
     """
-    return change(target, _request(Where(sheet, range, live, dead, painted)), edit.reset, output, force)
+    return change(target, Request(Where(sheet, range, live, dead, painted)), edit.reset, output, force)
 
 
 def undo(path: FilePath, *, output: "FilePath | None" = None, force: bool = False) -> Result:
@@ -282,7 +256,7 @@ def undo(path: FilePath, *, output: "FilePath | None" = None, force: bool = Fals
     """
     from lifexl.ops.undo import undo_last_change
 
-    return undo_last_change(as_path(path), None if output is None else as_path(output), force)
+    return undo_last_change(as_path(path), optional_path(output), force)
 
 
 def pan(
@@ -303,17 +277,15 @@ def pan(
     Give either `by`, which is (columns right, rows down), or `centre=True`, which moves the view to the live cells. See
     `step` for the other arguments.
     """
-    from lifexl.ops import pan as panning
+    from lifexl.ops.pan import chosen_shift, pan
 
-    if (by is not None) == bool(centre):
-        raise UsageError(
-            "Say where to pan to, in one way.",
-            Remedy("Give ", Option("by", "20,-10")),
-            Remedy("give ", Option("centre", True)),
-        )
-    shift = None if by is None else panning.parse_shift(by)
-    request = _request(Where(sheet, range, live, dead, painted))
-    return change(target, request, lambda board: panning.pan(board, shift), output, force)
+    return change(
+        target,
+        Request(Where(sheet, range, live, dead, painted)),
+        partial(pan, by=chosen_shift(by, centre)),
+        output,
+        force,
+    )
 
 
 def fill(
@@ -337,8 +309,13 @@ def fill(
     alive, and the same `seed` gives the same cells again. Filling the whole board starts again at generation 0. See
     `step` for the other arguments.
     """
-    request = _request(Where(sheet, range, live, dead, painted))
-    return change(target, request, lambda board: edit.fill(board, how, density, seed, area), output, force)
+    return change(
+        target,
+        Request(Where(sheet, range, live, dead, painted)),
+        partial(edit.fill, how=how, density=density, seed=seed, area=area),
+        output,
+        force,
+    )
 
 
 def toggle(
@@ -358,13 +335,8 @@ def toggle(
 
     See `step` for the other arguments.
     """
-    addresses = [address for cell in cells for address in (cell if isinstance(cell, list) else [str(cell)])]
     return change(
-        target,
-        _request(Where(sheet, range, live, dead, painted)),
-        lambda board: edit.toggle(board, addresses),
-        output,
-        force,
+        target, Request(Where(sheet, range, live, dead, painted)), partial(edit.toggle, cells=cells), output, force
     )
 
 
@@ -393,14 +365,15 @@ def stamp(
     and "y" swaps top and bottom. With `grow=True`, a board that is too small for the pattern is made larger. See `step`
     for the other arguments.
     """
-    from lifexl.ops import stamp as stamping
+    from lifexl.ops.stamp import stamp_source
 
-    def operation(board: Board) -> Result:
-        found = load_pattern(pattern, Where(), board.world.rule).whole()
-        found = replace(found, cells=turned(found.cells, rotate, flip))
-        return (stamping.stamp_growing if grow else stamping.stamp)(board, found, at)
-
-    return change(target, _request(Where(sheet, range, live, dead, painted)), operation, output, force)
+    return change(
+        target,
+        Request(Where(sheet, range, live, dead, painted)),
+        lambda board: stamp_source(board, pattern, at, rotate, flip, grow),
+        output,
+        force,
+    )
 
 
 def export(
@@ -440,31 +413,21 @@ def export(
 
     `target` is anything that `show` can read. See `step` for the other arguments.
     """
-    from lifexl.ops import export as exporting
-    from lifexl.templates.catalogue import theme_named
+    from lifexl.ops.export import export_target
 
-    out, theme = as_path(out), None if template is None else theme_named(template)
-    gens = None if gens is None else check_gens(gens)
-    paths = [out]
-    if key is not None or (blank and out.suffix.lower() == ".xlsx"):
-        paths.append(outputs.key_beside(out) if key is None else as_path(key))
-        outputs.check_key(paths[1], out)
-    for path in paths:
-        outputs.check_not_read(path, target)
-    files = outputs.Outputs(paths, force, [target])
-    with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
-        made, result = exporting.export(
-            board,
-            out.suffix.lower(),
-            gens,
-            theme,
-            cell,
-            frame_ms,
-            _checked_progress(progress),
-            blank,
-            has_key=key is not None,
-        )
-    return replace(result, notes=(*result.notes, *files.save(made)))
+    return export_target(
+        target,
+        Request.of(Where(sheet, range, live, dead, painted), rule, wrap, size),
+        as_path(out),
+        gens,
+        template,
+        cell,
+        frame_ms,
+        blank,
+        optional_path(key),
+        force,
+        progress,
+    )
 
 
 def assign(
@@ -490,10 +453,18 @@ def assign(
     The answers go in the workbook `key`, which for the folder `class` is by default `class-key.xlsx`. See `step` for
     the other arguments.
     """
-    from lifexl.ops import assign as assigning
+    from lifexl.ops.assign import assign
 
-    world, key = _request(Where(), rule, wrap).world.completed(), None if key is None else as_path(key)
-    return assigning.assign(as_path(names), as_path(folder), key, _shape(size), check_gens(gens), world, seed, force)
+    return assign(
+        as_path(names),
+        as_path(folder),
+        optional_path(key),
+        parse_size(size),
+        check_gens(gens),
+        PartialWorld.parse(rule, wrap).completed(),
+        seed,
+        force,
+    )
 
 
 def mark(
@@ -515,9 +486,7 @@ def mark(
     """
     from lifexl.ops.mark import mark_files
 
-    groups = (book if isinstance(book, Iterable) and not isinstance(book, str) else [book] for book in books)
-    output, feedback = (None if path is None else as_path(path) for path in (output, feedback))
-    return mark_files([as_path(name) for group in groups for name in group], output, feedback, force)
+    return mark_files(books, optional_path(output), optional_path(feedback), force)
 
 
 def analyze(
@@ -546,23 +515,16 @@ def analyze(
 
     `target` is anything that `show` can read. See `step` for the other arguments.
     """
-    from lifexl.ops import analyze as analysing
+    from lifexl.ops.analyze import analyze_target
 
-    if chart is not None:
-        if as_path(chart).suffix.lower() not in (".xlsx", ".csv"):
-            raise UsageError(
-                f"The chart goes in a workbook, so end {chart} in .xlsx.", "For its figures alone, use .csv"
-            )
-        outputs.check_not_read(as_path(chart), target)
-        files = outputs.Outputs([as_path(chart)], force, [target])
-    with reading(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)) as board:
-        analysis = analysing.analyze(board, gens, _checked_progress(progress))
-    if chart is not None:
-        from lifexl.ops.files.chart import chart_file
-
-        notes = files.save([chart_file(as_path(chart), analysis)])
-        return replace(analysis, notes=(*analysis.notes, *notes))
-    return analysis
+    return analyze_target(
+        target,
+        Request.of(Where(sheet, range, live, dead, painted), rule, wrap, size),
+        gens,
+        optional_path(chart),
+        force,
+        check_progress(progress),
+    )
 
 
 def play(
@@ -584,7 +546,7 @@ def play(
     from lifexl.player.app import run
     from lifexl.player.game import Game
 
-    return run(Game(target, _request(Where(sheet, range, live, dead, painted), rule, wrap, size)))
+    return run(Game(target, Request.of(Where(sheet, range, live, dead, painted), rule, wrap, size)))
 
 
 def patterns() -> "tuple[Classic, ...]":
@@ -596,6 +558,4 @@ def patterns() -> "tuple[Classic, ...]":
 
 def list_templates() -> dict[str, str]:
     """Return a dict of each template's name and what it is for."""
-    from lifexl.templates.catalogue import THEMES
-
     return {theme.name: theme.about for theme in THEMES}

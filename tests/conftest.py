@@ -207,7 +207,7 @@ def driver(user, monkeypatch):
     from tests.support.call_counts import Driver
 
     monkeypatch.setattr("lifexl.addin.tracking._JUST_NOW_SECONDS", 600)
-    monkeypatch.setattr("lifexl.backends.live.sheet._FRESH_SECONDS", 600)
+    monkeypatch.setattr("lifexl.backends.live.cells._FRESH_SECONDS", 600)
     driver = Driver(user)
     yield driver
     driver.runner.close()

@@ -13,7 +13,7 @@ import lifexl
 from lifexl.addin.commands import COMMANDS
 from lifexl.addin.packaging.install import chosen_keys
 from lifexl.cli import cli
-from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 from tests.support import books
 from tests.support.needs import ROOT
 

@@ -92,7 +92,7 @@ def test_no_flag_is_spelled_outside_the_command_line():
     }
     assert len(texts) > 500
     flags = [entry for entry in texts if re.search(r"(^| )(--(?!json\b)[a-z]|-o )", entry[1])]
-    assert flags == [("panel.py", "lifexl format BOOK --macros")]  # which is written in a cell, under "in a terminal"
+    assert {name for name, _ in flags} == {"lines.py", "released.py"}  # in a panel's cell, under "in a terminal"
 
 
 def test_every_remedy_names_a_keyword_that_exists():

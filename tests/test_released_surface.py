@@ -1,8 +1,6 @@
 """A program written against a release keeps working. The files in released/ were made by those releases."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -82,11 +80,3 @@ def test_what_python_returns_keeps_its_shape(path):
     glider = next(entry for entry in lifexl.patterns() if entry.name == "glider")
     assert (glider.kind, glider.period, glider.lifespan, glider.cells.sum()) == ("spaceship", 4, None, 5)
     assert glider.discoverer
-
-
-def test_the_line_that_installed_add_ins_run(tmp_path):
-    """It removes the file that tells VBA that Python is still starting."""
-    (tmp_path / "starting").touch()
-    line = f"import lifexl.excel.launch; lifexl.excel.launch.main('{str(tmp_path).encode().hex()}')"
-    outcome = subprocess.run([sys.executable, "-c", line], capture_output=True, cwd=ROOT)
-    assert (outcome.returncode, outcome.stderr, (tmp_path / "starting").exists()) == (0, b"", False)

@@ -105,7 +105,8 @@ def test_every_command_gives_what_it_gives_for_a_new_workbook(name, tmp_path):
 @pytest.mark.slow("-resize", "-macros")
 def test_a_change_to_the_panel_leaves_nothing_of_the_old_one(name, change, tmp_path):
     old, new = twins(name, tmp_path)
-    assert (result := outcome(REWRITE_THE_PANEL[change], old)) == outcome(REWRITE_THE_PANEL[change], new)
+    result = outcome(REWRITE_THE_PANEL[change], old)
+    assert result == outcome(REWRITE_THE_PANEL[change], new)
     if not isinstance(result, str):
         old, new = (path.with_suffix(".xlsm") if change == "macros" else path for path in (old, new))
         assert contents(old) == contents(new)

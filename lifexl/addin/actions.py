@@ -12,7 +12,6 @@ from lifexl.addin.settings import Settings, check_frame_ms
 from lifexl.addin.wording import RibbonWording
 from lifexl.backends.live import calls, native
 from lifexl.board.board import Board
-from lifexl.board.stored.record import has_record
 from lifexl.errors import UsageError
 from lifexl.life import library
 from lifexl.life.engine import Progress, check_gens, whole_number
@@ -23,7 +22,8 @@ from lifexl.ops import edit
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block
-from lifexl.templates.catalogue import THEMES, theme_named
+from lifexl.themes.catalogue import THEMES, theme_named
+from lifexl.workbook.record import has_record
 
 _KEPT_TEMPLATE_SECONDS = 24 * 3600
 
@@ -100,7 +100,7 @@ def _paste(session: Session) -> Result:
 def _copy(session: Session) -> str:
     from lifexl.addin.clipboard import copy_rle
 
-    return copy_rle(session.open(), Area.parse_all(session.press.selection))
+    return copy_rle(session.open().under_rule(), Area.parse_all(session.press.selection))
 
 
 def _pan(session: Session, choice: str | None) -> Result:
@@ -123,7 +123,7 @@ def _pan(session: Session, choice: str | None) -> Result:
 
 def _select(session: Session) -> str:
     """Make the selection the sheet's board. A board with a template takes its colours, panel and generation along."""
-    from lifexl.ops.cells.reframing import reframed
+    from lifexl.board.changing.reframing import reframed
     from lifexl.ops.format import format_board
 
     areas = Area.parse_all(session.press.selection)
@@ -182,7 +182,7 @@ def _speed(session: Session, text: str) -> str:
 def _analyze(session: Session, progress: Progress) -> Result:
     from lifexl.ops.analyze import analyze
 
-    analysis = analyze(session.open(), progress=progress)
+    analysis = analyze(session.open().under_rule(), progress=progress)
     session.dialogs.tell(RibbonWording().say(analysis.summary))
     return analysis
 

@@ -7,10 +7,10 @@ import numpy as np
 import pyperclip
 
 from lifexl.board.board import Board
+from lifexl.board.changing.losses import live_cells
 from lifexl.errors import LifeError, UsageError
 from lifexl.life.formats import rle
 from lifexl.life.pattern import Pattern
-from lifexl.ops.cells.losses import live_cells
 from lifexl.ops.export import pattern_text
 from lifexl.sheet.area import Area
 from lifexl.storage.sources import pattern_in

@@ -17,18 +17,13 @@ def command(folder: Path) -> str:
     """Return the Python code that the add-in runs. Its paths are in hex, so no shell or code page alters them."""
     log, home = (os.fsencode(path).hex() for path in (folder / "start.log", folder))
     keep_errors = f"import sys; sys.stderr = open(bytes.fromhex('{log}'), 'a', 1, 'utf-8', 'replace')"
-    return f"{keep_errors}; import lifexl.excel.launch; lifexl.excel.launch.main('{home}')"
+    return f"{keep_errors}; import lifexl.addin.launcher; lifexl.addin.launcher.main('{home}')"
 
 
 def main(folder: str) -> None:
     """Get the waiting presses run. `folder` is the add-in's folder in hexadecimal, as `command` writes it."""
     native.prepare_process()
-    try:
-        _answer(PressQueue(Path(os.fsdecode(bytes.fromhex(folder)))))
-    except Exception as error:  # an older add-in would show the traceback in a box
-        sys.exit(f"Life could not start ({error}). In a terminal, run: lifexl addin check")
-    finally:
-        native.end_process()
+    _answer(PressQueue(Path(os.fsdecode(bytes.fromhex(folder)))))
 
 
 def _answer(queue: PressQueue) -> None:
@@ -40,7 +35,7 @@ def _answer(queue: PressQueue) -> None:
     if worker is None or worker.poll() is not None or queue.waiting():
         import logging
 
-        from lifexl.addin import serving
+        from lifexl.addin.worker import serving
 
         logging.basicConfig(filename=queue.log, format=serving.LOG_FORMAT)
         serving.answer(queue, stays=False)
@@ -54,7 +49,7 @@ def _spawn(queue: PressQueue) -> "subprocess.Popen[bytes] | None":
     try:
         with log.open("wb" if log.exists() and log.stat().st_size > _MOST_LOG_BYTES else "ab") as output:
             return subprocess.Popen(
-                [sys.executable, "-P", "-m", "lifexl.addin.serving", str(queue.folder)],
+                [sys.executable, "-P", "-m", "lifexl.addin.worker.serving", str(queue.folder)],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

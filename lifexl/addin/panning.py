@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from lifexl.board.board import Board, check_obstacles
-from lifexl.board.stored import names
 from lifexl.ops.pan import Shift, parse_shift
 from lifexl.sheet.area import Area
+from lifexl.workbook import names
 
 _DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 

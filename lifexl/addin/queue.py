@@ -36,7 +36,7 @@ class Press(NamedTuple):
     """One use of a key or button, with its fields in the order in which VBA writes them.
 
     `window` is Excel's window handle, or 0 on a Mac. `addin` and `book` are file names. `opening` is a token that is
-    the same for each press on a sheet until the sheet is closed. Older add-ins leave it out.
+    the same for each press on a sheet until the sheet is closed.
     """
 
     command: str
@@ -64,7 +64,6 @@ class PressQueue:
         self.starting = folder / "starting"  # exists from the launch until a worker is ready
         self.working = self.presses / "working"  # exists while a press is being run, or if its worker was killed
         self.notice = self.presses / "notice"
-        self.forbidden = folder / "forbidden"  # tells an older add-in that macOS keeps Python from Excel
         self.log = folder / "worker.log"
         self.lock = folder / "worker.lock"  # held by the one worker
         if self.presses.is_file():

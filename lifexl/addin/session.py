@@ -6,28 +6,27 @@ from dataclasses import replace
 from pathlib import Path
 
 from lifexl.addin.dialogs import Dialogs
-from lifexl.addin.history import MOST_CHANGES, History, Latest, digest
+from lifexl.addin.history.sheet_history import SheetHistory
+from lifexl.addin.history.snapshots import Snapshot
+from lifexl.addin.history.store import MOST_CHANGES, History, Latest, digest
 from lifexl.addin.queue import Press
 from lifexl.addin.settings import Settings
-from lifexl.addin.sheet_history import SheetHistory
-from lifexl.addin.snapshots import Snapshot
 from lifexl.addin.tracking import TrackedSheet
 from lifexl.backends.live import calls
 from lifexl.backends.live.sheet import LiveSheet
 from lifexl.board.board import Board
 from lifexl.board.finding.place import How
-from lifexl.board.state import State
-from lifexl.board.stored import names
 from lifexl.errors import BoardError
 from lifexl.life.engine import Progress
+from lifexl.life.state import State
 from lifexl.messages import PLAIN
 from lifexl.ops import edit
-from lifexl.ops.formulas.counter import CounterBoard
 from lifexl.ops.result import Result
 from lifexl.sheet.protocol import Obstacle
 from lifexl.sheet.values import shown
-from lifexl.templates.kinds import Kind, kind_of
-from lifexl.templates.theme import Theme
+from lifexl.themes.theme import Theme
+from lifexl.workbook import names
+from lifexl.workbook.kinds import Kind
 
 _NO_WAY_BACK = "there is nothing to go back to"
 
@@ -85,7 +84,7 @@ class Session:
 
     def open_to_step(self, is_running: bool = False) -> Board:
         """Read the board as `open_to_change` does, for a command that also works on a workbook of formulas."""
-        return edit.steppable(self.open_to_change(is_running))
+        return self.open_to_change(is_running).to_step()
 
     def confirm_if_doubtful(self, board: Board) -> Board:
         """Return `board` with its doubt removed. A doubtful board with no history is first selected and asked about."""
@@ -182,7 +181,7 @@ class Session:
     def step(self, presses: int, gens: int, progress: Progress | None = None) -> Result:
         """Advance `gens` generations for each press. The cells are written once, but Back undoes press by press."""
         board = self.open_to_step()
-        if isinstance(board, CounterBoard):  # a held key steps as far as the formulas reach
+        if board.last_generation is not None:  # a held key steps as far as the formulas reach
             presses = max(1, min(presses, board.last_generation - board.state.generation))
 
         def each_press() -> Iterator[Snapshot]:
@@ -202,13 +201,13 @@ class Session:
         board = self.open_to_step(is_running=not is_first)
         latest = self._latest(board)
         generation_has_changed = not is_first and latest is not None and latest.generation != board.state.generation
-        if generation_has_changed and kind_of(board.sheet) is Kind.MACROS:
+        if generation_has_changed and board.kind is Kind.MACROS:
             return edit.status(board), "the workbook's own macros have taken over"
         is_edited = bool(board.formulas) or latest is None or latest.digest != digest(board.state.cells)
         result = self.change(
             board, lambda board: edit.step(board, 1), is_first or is_edited or self.history.is_newly_saved()
         )
-        if isinstance(board, CounterBoard) and result.generation == board.last_generation:
+        if result.generation == board.last_generation:
             return result, "the workbook's formulas end here"
         if _has_changed(board, result) and (result.population or not board.world.rule.stays_empty):
             return result, None
@@ -229,10 +228,10 @@ class Session:
             board = self.open(latest.area)
         if board.area.shape != snapshot.block.codes.shape:
             raise board.refusal("has changed size since the last change, so Back cannot undo that.")
-        board = edit.steppable(replace(board, doubt=None))  # the user accepted it before the first change
+        board = replace(board, doubt=None).to_step()  # the user accepted it before the first change
         self._confirm_generation_change(board)
         is_edited = latest.digest != digest(board.state.cells) or latest.area != str(board.area)
-        if isinstance(board, CounterBoard) and board.state.start is not None:
+        if board.last_generation is not None and board.state.start is not None:
             # Only the Generation cell goes back, so no edit is lost and there is nothing to ask.
             generation = min(snapshot.state.generation, board.last_generation)
             snapshot = snapshot._replace(state=State(board.state.start).advanced(generation, board.world))
@@ -242,7 +241,7 @@ class Session:
         elif board.formulas:
             self.confirm(board, f"{board.label} holds formulas ({board.formulas}).\n\nGo back, and lose them?")
         state = replace(snapshot.state, ages=None) if board.state.ages is None else snapshot.state.with_ages()
-        result = edit.put(replace(board, extra=None), state, snapshot.block)
+        result = edit.put(board, state, snapshot.block)
         self.history.drop_last_change()
         self.history.note(str(board.area), state)
         if not board.is_guessed or not replace(board, found=snapshot.block).has_blanks:
@@ -266,8 +265,7 @@ def _has_changed(before: Board, after: Result) -> bool:
     """Return whether any cell has changed, on the board or on the open plane outside it."""
     if not (after.cells == before.state.cells).all() or after.population != before.state.population:
         return True
-    was, now = before.state.outside, before.record.hidden.plane.now if before.record else None
-    return bool(was and now and not now.plane.same(was.plane))
+    return bool(before.record and not before.record.hidden.plane.now.plane.same(before.state.outside.plane))
 
 
 def _live_sheet(board: Board) -> LiveSheet:

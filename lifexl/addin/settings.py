@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 
 from lifexl.errors import LifeError, UsageError
 from lifexl.storage import files
-from lifexl.templates.shortcuts import DEFAULT_KEYS, parse_key
+from lifexl.workbook.shortcuts import DEFAULT_KEYS, parse_key
 
 ADDIN_FILE = "lifexl.xlam"
 NO_EXCEL = (

@@ -15,9 +15,9 @@ from lifexl.backends.live import calls, native
 from lifexl.backends.live.book import LiveBook, LiveSheet
 from lifexl.board.board import Board
 from lifexl.board.finding.place import Where
-from lifexl.board.stored import names
 from lifexl.errors import LifeError
 from lifexl.storage.targets import Request, board_in_book
+from lifexl.workbook import names
 
 _JUST_NOW_SECONDS = 1.0  # too short for the user to go through a dialog unnoticed
 
@@ -64,7 +64,7 @@ class TrackedSheet:
     def _hold(self, workbook: Any) -> None:
         self._workbook, self._kept_at = workbook, None
         if self._kept:
-            self._kept[0].book.connect(workbook)
+            _book_of(self._kept[0]).connect(workbook)
 
     def follow(self) -> None:
         """Follow the workbook through a Save As, and raise Gone if it was closed.
@@ -108,7 +108,7 @@ class TrackedSheet:
     def _is_as_left(self, sheet: LiveSheet) -> bool:
         just_now = self._kept_at is not None and time.monotonic() - self._kept_at < _JUST_NOW_SECONDS
         try:
-            if not sheet.book.is_as_left(just_now):
+            if not _book_of(sheet).is_as_left(just_now):
                 return False
         except calls.ExcelError:  # such as for a deleted sheet. If Excel is busy, the search will raise Busy
             return False
@@ -127,6 +127,11 @@ class TrackedSheet:
 
     def forget_board(self) -> None:
         self._kept = None
+
+
+def _book_of(sheet: LiveSheet) -> LiveBook:
+    assert isinstance(sheet.book, LiveBook)
+    return sheet.book
 
 
 def _board_at(sheet: LiveSheet, address: str | None, may_move: bool = False) -> Board:

@@ -3,29 +3,31 @@
 opening.py finds and reads a board.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from lifexl.board.finding.next_run import options_needed
 from lifexl.board.finding.place import Doubt, How, Place, Where, listed
-from lifexl.board.spelling.paint import PaintSpelling
-from lifexl.board.spelling.reading import FEW
-from lifexl.board.spelling.values import ValueSpelling
-from lifexl.board.state import State
-from lifexl.board.stored import names
-from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, first_few
 from lifexl.life.dying import drop_extra_states
 from lifexl.life.engine import Progress
 from lifexl.life.grid import Grid
+from lifexl.life.state import State
 from lifexl.life.world import World
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area, cell_name, label
 from lifexl.sheet.protocol import Obstacle, Sheet
 from lifexl.sheet.values import Block, Formula
+from lifexl.spelling.paint import PaintSpelling
+from lifexl.spelling.reading import FEW
+from lifexl.spelling.values import ValueSpelling
+from lifexl.workbook import names
+from lifexl.workbook.kinds import Kind
+from lifexl.workbook.record import Record, has_record
 
 _SAVE_A_COPY = Remedy("save the result as another file with ", Option("output", "OUT"))
 _OVERRIDES = (Remedy("To go ahead, add ", Option("force", True)), _SAVE_A_COPY)
@@ -57,14 +59,13 @@ class Board:
     stands_for_plane: bool = False
     # The board is a pattern that was given no size, so lifexl chooses how much of the plane to show.
     is_unsized: bool = False
-    # The dying cells whose states the rule lacks, if there are any. They are dead in `state`.
-    extra: Grid | None = None
+    # A note on the dying cells that `under_rule` has dropped.
+    dropped: tuple[str, ...] = ()
     # False if the file does not say which generation this is. The generations are then counted from 0.
     has_generation: bool = False
     # Puts a loss to the user before `force` overrides it, and raises if the answer is no. Only the add-in can ask.
     ask: "Callable[[Board, Obstacle], None] | None" = None
-    # The error to raise if the cells may never be written, as in a workbook of formulas.
-    read_only: BoardError | None = None
+    kind: Kind = Kind.PLAIN
 
     @property
     def label(self) -> str:
@@ -100,9 +101,29 @@ class Board:
         return f"{self.sheet.book.title}: {self.label}"
 
     @property
-    def dropped(self) -> tuple[str, ...]:
-        """A note on the `extra` cells, if there are any."""
-        return () if self.extra is None else tuple(drop_extra_states(self.world.rule, self.extra)[1])
+    def is_on_plane(self) -> bool:
+        return self.state.is_on_plane(self.world)
+
+    @property
+    def last_generation(self) -> int | None:
+        """The last generation that the board can show, if it has one."""
+        return None
+
+    def under_rule(self) -> Self:
+        """Return the board without the dying cells whose states its rule lacks, and with a note if it had any."""
+        notes = drop_extra_states(self.world.rule, self.state.cells)[1]
+        return replace(self, state=self.state.under(self.world.rule), dropped=tuple(notes)) if notes else self
+
+    def to_step(self) -> "Board":
+        """Return the board on which `store` moves the workbook to another generation."""
+        return self
+
+    def to_edit(self, addresses: Sequence[str]) -> "Board":
+        """Return the board on which `store` changes the cells that the user draws, such as those at `addresses`."""
+        return self
+
+    def more_room_remedy(self, size: str) -> Remedy:
+        return Remedy("let the board grow with ", Option("grow", True))
 
     @property
     def all_notes(self) -> tuple[str, ...]:
@@ -126,10 +147,12 @@ class Board:
         top, left = self.area.top, self.area.left
         return first_few((cell_name(top + row, left + column) for row, column in places[:FEW]), len(places))
 
+    def check_is_writable(self) -> None:
+        """Raise if no option would let the board's own cells be written."""
+
     def check(self) -> list[str]:
         """Raise BoardError if the board may not be changed. Return a note on each obstacle that `force` overrode."""
-        if self.read_only:
-            raise self.read_only
+        self.check_is_writable()
         if self.doubt and not self.is_copy:
             raise self.refusal(
                 f"{self.doubt.question}: {self.doubt.reason}. Nothing was changed.",
@@ -184,6 +207,11 @@ class Board:
         names.remember_rule(self.sheet, self.world.rule)
         if self.record:
             self.record.save(state, plane)
+
+    def store_generation(self, state: State) -> None:
+        """Store `state` without writing the cells, which it has not changed."""
+        if self.record:
+            self.record.save(state)
 
 
 def check_obstacles(obstacles: list[Obstacle], subject: str, force: bool) -> list[str]:

@@ -8,24 +8,24 @@ import numpy as np
 from lifexl.board.board import Board
 from lifexl.board.finding.find import find
 from lifexl.board.finding.place import Doubt, How, Place, Where
-from lifexl.board.spelling.dying import is_numbering, split_off_dying
-from lifexl.board.spelling.marks import number
-from lifexl.board.spelling.paint import PaintSpelling
-from lifexl.board.spelling.reading import options_for, read_values, work_out_spelling
-from lifexl.board.spelling.values import ValueSpelling
-from lifexl.board.state import State
-from lifexl.board.stored import names
-from lifexl.board.stored.moved import check_not_moved
-from lifexl.board.stored.record import Record, has_record
 from lifexl.errors import BoardError, UsageError
-from lifexl.life.dying import split_by_rule
 from lifexl.life.rule_text import rule_name
 from lifexl.life.rules import CONWAY
+from lifexl.life.state import State
 from lifexl.life.world import NO_OVERRIDES, PartialWorld
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import label
 from lifexl.sheet.protocol import Book
 from lifexl.sheet.values import Block, Formula
+from lifexl.spelling.dying import is_numbering, split_off_dying
+from lifexl.spelling.marks import number
+from lifexl.spelling.paint import PaintSpelling
+from lifexl.spelling.reading import options_for, read_values, work_out_spelling
+from lifexl.spelling.values import ValueSpelling
+from lifexl.workbook import names
+from lifexl.workbook.kinds import Kind, kind_of
+from lifexl.workbook.moved import check_not_moved
+from lifexl.workbook.record import Record, has_record
 
 
 def open_board(
@@ -77,7 +77,7 @@ def _find_place(book: Book, where: Where, states: int) -> Place:
 def read_board(place: Place, where: Where, *, force: bool = False, world: PartialWorld = NO_OVERRIDES) -> Board:
     """Read the board at `place`: its cells, its spelling, and what the workbook records about it."""
     sheet, area, notes = place.sheet, place.area, place.notes
-    record = Record(sheet) if has_record(sheet) else None
+    record, kind = Record(sheet) if has_record(sheet) else None, kind_of(sheet)
     if record and place.how is How.RECORDED:
         check_not_moved(record.panel, sheet, area, has_cells_beside=bool(notes))
     world = record.world(world) if record else world
@@ -87,16 +87,15 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
     spelling = place.spelling or work_out_spelling(sheet, area, plain, where.hints, may_be_painted)
     if isinstance(spelling, PaintSpelling):
         cells = spelling.cells
-    elif _lacks_cached_results(place, found):
+    elif kind is Kind.FORMULAS and _lacks_cached_results(place, found):
         cells = np.zeros(area.shape, np.uint8)
     else:
         cells = read_values(plain, area, spelling, f"{sheet.book.title}: {label(sheet.name, area)}")
-    extra = None
     if dying_cells is not None and (highest := dying_cells.max()):
         if world.rule is None and (last := names.dying_rule(sheet)) and last.states > highest:
             world, rule = world._replace(rule=last), last
             notes += (f"the board has dying cells, so it goes on under the rule that left them, {rule_name(last)}",)
-        cells, extra = split_by_rule(rule, cells | dying_cells)
+        cells = cells | dying_cells
 
     state = State(cells)
     if record:
@@ -119,7 +118,7 @@ def read_board(place: Place, where: Where, *, force: bool = False, world: Partia
         notes,
         force,
         _with_doubt_about_marks(place.doubt, spelling),
-        extra=extra,
+        kind=kind,
         has_generation=record is not None and names.GENERATION in record.places,
     )
 
@@ -139,5 +138,6 @@ def _with_doubt_about_marks(doubt: Doubt | None, spelling: ValueSpelling | Paint
 def _lacks_cached_results(place: Place, found: Block) -> bool:
     """Return whether this is a board of formulas that has lost its results, as happens when openpyxl saves it."""
     values = (found.values[code] for code in found.used_codes())
-    is_formulas_workbook = names.target(place.sheet, names.FRAMES) and names.recorded_board(place.sheet) == place.area
-    return bool(is_formulas_workbook) and all(isinstance(value, Formula) and value.result is None for value in values)
+    return names.recorded_board(place.sheet) == place.area and all(
+        isinstance(value, Formula) and value.result is None for value in values
+    )

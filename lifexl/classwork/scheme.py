@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from lifexl.board.stored import names
 from lifexl.classwork import places
 from lifexl.errors import BoardError, LifeError
 from lifexl.exports.run import MOST_CELLS, MOST_GENS, Run
@@ -26,6 +25,7 @@ from lifexl.messages import Command, Option, Remedy
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.protocol import Book, Sheet
 from lifexl.sheet.values import Block
+from lifexl.workbook import names
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet

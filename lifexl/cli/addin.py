@@ -41,7 +41,7 @@ def build(output: str, keys: tuple[str, ...], force: bool, as_json: bool) -> Non
     from lifexl.addin.packaging.install import addin_for, chosen_keys
     from lifexl.addin.settings import Places
     from lifexl.storage.outputs import Outputs
-    from lifexl.templates.shortcuts import DEFAULT_KEYS
+    from lifexl.workbook.shortcuts import DEFAULT_KEYS
 
     if not output.lower().endswith(".xlam"):
         raise UsageError(f"Excel knows an add-in by its ending, so end {output} in .xlam.")
@@ -90,8 +90,8 @@ def serve() -> None:
 
     Use this on a PC where Excel is not allowed to start other programs.
     """
-    from lifexl.addin.serving import serve_in
     from lifexl.addin.settings import Places
+    from lifexl.addin.worker.serving import serve_in
 
     places = Places.here()
     places.addin()

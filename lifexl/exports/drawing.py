@@ -11,8 +11,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 from lifexl.backends.openpyxl import styles
 from lifexl.exports.page import MARGIN_INCHES
 from lifexl.sheet.area import Area, column_letters
-from lifexl.templates.colouring import ink_on
-from lifexl.templates.theme import Theme
+from lifexl.themes.colouring import ink_on
+from lifexl.themes.theme import Theme
 
 LINE, _ZERO_INK = "6B7280", "9AA3AF"
 # The marks that are coloured as dead. Each character is one mark.

@@ -8,7 +8,6 @@ from openpyxl.styles import Alignment, Font
 from lifexl.backends.xlsx.from_openpyxl import as_file, new_openpyxl_workbook
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.board.board import Board
-from lifexl.board.stored.words import in_words
 from lifexl.errors import UsageError
 from lifexl.exports.drawing import colour_board, draw_board, set_page, set_sizes
 from lifexl.exports.page import RULES, TITLE, Page
@@ -17,8 +16,9 @@ from lifexl.life.grid import Grid, cropped
 from lifexl.life.rules import OPEN, Neighbourhood
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.values import Block
-from lifexl.templates import screen
-from lifexl.templates.theme import Theme
+from lifexl.themes import screen
+from lifexl.themes.theme import Theme
+from lifexl.workbook.panel.words import in_words
 
 _LEAST_ZOOM = 65  # a tall page is scrolled, so that its text can be read
 _EDGES = {

@@ -7,10 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from lifexl.board.state import State
 from lifexl.life.engine import generations
 from lifexl.life.grid import Grid, cropped
+from lifexl.life.plane.quadtree import Box
 from lifexl.life.rules import wrapped_axes
+from lifexl.life.state import State
 from lifexl.life.world import World
 from lifexl.sheet.area import Area
 
@@ -37,10 +38,7 @@ class Run:
         """
         if not world.is_open:
             return cls(state.cells, world)
-        from lifexl.life.plane.quadtree import Box
-        from lifexl.life.plane.window import Outside
-
-        outside, margin, (height, width) = state.outside or Outside(), gens + 1, state.cells.shape
+        outside, margin, (height, width) = state.outside, gens + 1, state.cells.shape
         above, left, below, right = (margin + lines for lines in extra)
         box = Box(outside.top - above, outside.left - left, above + height + below, left + width + right)
         return cls(outside.whole_plane(state.cells).window(box), World(world.rule), margin)

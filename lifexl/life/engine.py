@@ -92,3 +92,9 @@ def check_gens(gens: Any) -> int:
     if not 0 <= count <= MAX_GENS:
         raise UsageError("The number of generations must be from 0 to 10^18. Life does not run backwards.")
     return count
+
+
+def check_progress(progress: Progress | None) -> Progress | None:
+    if progress and not callable(progress):
+        raise UsageError(f"progress takes a function, which is told the generations done, not {progress!r}.")
+    return progress

@@ -4,6 +4,7 @@ from numpy.typing import ArrayLike
 
 from lifexl.life.engine import advance, check_gens
 from lifexl.life.grid import Grid, as_grid
+from lifexl.life.plane import window
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import parse_wrap
 from lifexl.life.world import World
@@ -26,6 +27,4 @@ def evolve(cells: ArrayLike, gens: int = 1, rule: str = "B3/S23", wrap: str = "n
     grid, gens = as_grid(cells, world.rule.states), check_gens(gens)
     if not world.is_open:
         return advance(grid, gens, world)[0]
-    from lifexl.life.plane import window
-
     return window.advance(grid, window.Outside(), gens, world.rule)[0]

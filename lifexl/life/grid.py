@@ -1,5 +1,6 @@
 """A grid is a board's cells as a 2-D array: 0 is dead, 1 is alive, and higher numbers are dying."""
 
+import re
 from numbers import Number, Real
 
 import numpy as np
@@ -20,6 +21,16 @@ def check_size(width: int, height: int) -> None:
         raise UsageError(
             f"A board of {width:,}x{height:,} is outside the limits. Each side must be from 1 to {MAX_SIDE:,}."
         )
+
+
+def parse_size(size: str | tuple[int, int]) -> tuple[int, int]:
+    """Return (rows, columns) for a size that is given as `WxH` or as (width, height)."""
+    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size)
+    match = re.fullmatch(r"\s*([0-9]{1,18})\s*[xX×]\s*([0-9]{1,18})\s*", text)
+    if not match:
+        raise UsageError(f"{size!r} is not a size. Write columns x rows, as in 40x30.")
+    check_size(int(match[1]), int(match[2]))
+    return int(match[2]), int(match[1])
 
 
 def as_grid(cells: ArrayLike, states: int = 2) -> Grid:

@@ -11,6 +11,7 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
+from lifexl.life.circuit import smallest_circuit
 from lifexl.life.rules import AROUND, CONWAY, Rule
 
 Bits = Any
@@ -81,8 +82,6 @@ def logic_for(rule: Rule) -> Logic:
     """Return the logic of a rule that only counts the eight neighbours, under which a cell is in one of 18 cases."""
     if rule == CONWAY:
         return _conway
-    from lifexl.life.circuit import smallest_circuit
-
     cases = [(alive, around) for alive in (0, 1) for around in range(9)]
     counts = [_table(around >> bit & 1 for _, around in cases) for bit in range(4)]
     inputs = [_table(alive for alive, _ in cases), *counts, _table(cases)]
@@ -97,8 +96,6 @@ def shape_logic_for(rule: Rule) -> ShapeLogic:
 
     Most rules differ little from one that only counts, so a circuit that counts first is tried too. The smaller wins.
     """
-    from lifexl.life.circuit import smallest_circuit
-
     cases = [(alive, around) for alive in (0, 1) for around in range(256)]
     neighbours = [_table(around >> bit & 1 for _, around in cases) for bit in range(8)]
     counts = [_table(around.bit_count() >> bit & 1 for _, around in cases) for bit in range(4)]

@@ -1,19 +1,17 @@
 """A pattern: cells with a name, and perhaps a rule and edges of their own."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from lifexl.errors import BoardError
 from lifexl.life import dying
 from lifexl.life.grid import MAX_CELLS, MAX_SIDE, Grid, cropped, fits_a_board
+from lifexl.life.plane.window import Outside, best_view, split
 from lifexl.life.rules import Rule
 from lifexl.life.world import NO_OVERRIDES, PartialWorld
 from lifexl.messages import Command, Option, Remedy
-
-if TYPE_CHECKING:
-    from lifexl.life.plane.window import Outside
 
 _SMALLEST_BOARD = 30
 
@@ -31,7 +29,7 @@ class Pattern:
     name: str = "pattern"
     world: PartialWorld = NO_OVERRIDES
     room: int = 12
-    outside: "Outside | None" = None
+    outside: Outside | None = None
     notes: tuple[str, ...] = ()
 
     @property
@@ -86,13 +84,11 @@ class Pattern:
         board[top : top + height, left : left + width] = cells
         return board
 
-    def on_plane(self, shape: tuple[int, int] | None) -> tuple[Grid, "Outside"]:
+    def on_plane(self, shape: tuple[int, int] | None) -> tuple[Grid, Outside]:
         """Put the pattern on the open plane, and return a window of `shape` on it and all that lies outside.
 
         With no `shape`, use the pattern's own window if it has one, and otherwise a window with room to grow.
         """
-        from lifexl.life.plane.window import Outside, best_view, split
-
         if self.outside and shape in (None, self.cells.shape):
             return self.cells, self.outside
         if shape is None:

@@ -78,7 +78,9 @@ _ADVICE = "Write a rule like B3/S23: born with 3 neighbours, survives with 2 or 
 def name_key(name: str) -> str:
     """Return the form in which rules' names are compared: upper case, with no spaces, NAME_ENDINGS or NAME_FILLERS."""
     ignored = [*(f"{ending}$" for ending in NAME_ENDINGS), *NAME_FILLERS]
-    return re.sub("|".join(ignored), "", name.upper().replace(" ", ""))
+    return re.sub(
+        "|".join(ignored), "", name.upper().replace(" ", "").replace("\N{LATIN CAPITAL LETTER I WITH DOT ABOVE}", "I")
+    )
 
 
 _RULES_BY_KEY = {name_key(name): spelled.upper() for name, spelled in NAMED_RULES.items()}

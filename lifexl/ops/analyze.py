@@ -2,18 +2,22 @@
 
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from lifexl.board.board import Board
 from lifexl.defaults import DEFAULT_ANALYSIS_GENS, Default
-from lifexl.life import census
-from lifexl.life.analysis import Fate, Motion, edge_changed_at, find_fate
+from lifexl.errors import UsageError
+from lifexl.life.analysis import census
+from lifexl.life.analysis.bounded import Fate, Motion, edge_changed_at, find_fate
 from lifexl.life.engine import Progress, check_gens
 from lifexl.life.rules import OPEN
-from lifexl.messages import Command, Message, Option, Remedy, Summary
+from lifexl.messages import PLAIN, Command, Message, Option, Remedy, Summary
 from lifexl.ops import edit
 from lifexl.ops.result import Analysis
+from lifexl.storage import outputs
+from lifexl.storage.targets import Request, reading
 
 MOST_GENS = 1_000_000  # each generation is remembered, and gets a row in the chart's workbook
 
@@ -25,6 +29,25 @@ _PLURALS = {
     "koks galaxy": "koks galaxies",
     "half bakery": "half bakeries",
 }
+
+
+def analyze_target(
+    target: object, request: Request, gens: int, chart: Path | None, force: bool, progress: Progress | None
+) -> Analysis:
+    """Analyse the target's board, and write its populations to `chart` if that is given."""
+    if chart and chart.suffix.lower() not in (".xlsx", ".csv"):
+        raise UsageError(f"The chart goes in a workbook, so end {chart} in .xlsx.", "For its figures alone, use .csv")
+    if chart:
+        outputs.check_not_read(chart, target)
+        files = outputs.Outputs([chart], force, [target])
+    with reading(target, request) as board:
+        found = analyze(board, gens, progress)
+    if chart is None:
+        return found
+    from lifexl.exports.chart import chart_file
+
+    words = [str(found), *PLAIN.say(found.summary).splitlines()]
+    return replace(found, notes=(*found.notes, *files.save([chart_file(chart, found.generation, found.curve, words)])))
 
 
 def analyze(board: Board, gens: int = DEFAULT_ANALYSIS_GENS, progress: Progress | None = None) -> Analysis:
@@ -82,7 +105,7 @@ def _extended_populations(fate: Fate, gens: int) -> list[int]:
 
     From that point, each period adds as many cells as the period before it.
     """
-    from lifexl.life.plane_analysis.populations import rhythm
+    from lifexl.life.analysis.plane.populations import rhythm
 
     counts = fate.populations[: gens + 1]
     beat = rhythm(np.array(fate.populations)) if fate.name == "grows" else None
@@ -93,11 +116,10 @@ def _extended_populations(fate: Fate, gens: int) -> list[int]:
 
 
 def _fate_on_plane(board: Board, gens: int, progress: Progress | None) -> Fate:
-    from lifexl.life.plane.window import Outside
-    from lifexl.life.plane_analysis import fate
+    from lifexl.life.analysis.plane import fate
 
     state = board.state
-    return fate.find_fate((state.outside or Outside()).whole_plane(state.cells), board.world.rule, gens, progress)
+    return fate.find_fate(state.outside.whole_plane(state.cells), board.world.rule, gens, progress)
 
 
 def _fate_within_edges(board: Board, gens: int, progress: Progress | None) -> Fate:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lifexl.board.changing.changes import check_seed
 from lifexl.classwork.making.class_key import class_key, seed_in
 from lifexl.classwork.making.class_list import read_names
 from lifexl.classwork.making.starts import class_of_runs
@@ -15,9 +16,8 @@ from lifexl.errors import FileError, UsageError
 from lifexl.exports.handout import check_room
 from lifexl.life.world import World
 from lifexl.messages import Option, Remedy
-from lifexl.ops.cells.changes import check_seed
 from lifexl.storage import outputs
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 
 MOST_KEY_CELLS, _MOST_KEY_ROWS = 10_000_000, 1_000_000
 _SEEDS = 10**9

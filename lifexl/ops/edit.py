@@ -1,4 +1,4 @@
-"""The operations that change a board's cells: step, reset, fill and toggle, and the parts that other operations share.
+"""The operations that change a board's cells: step, reset, fill and toggle. show and the shared parts are here too.
 
 Each operation checks the board, works out a new state, and stores it.
 """
@@ -9,19 +9,20 @@ from dataclasses import replace
 import numpy as np
 
 from lifexl.board.board import Board
+from lifexl.board.changing import changes, losses
+from lifexl.board.changing.view import in_view
 from lifexl.board.finding.place import listed
-from lifexl.board.state import State
-from lifexl.board.stored import names
 from lifexl.errors import UsageError
-from lifexl.life import dying
 from lifexl.life.engine import Progress
 from lifexl.life.rules import OPEN
+from lifexl.life.state import State
 from lifexl.messages import Command, Note, Option, Remedy
-from lifexl.ops.cells import changes, losses
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Obstacle
 from lifexl.sheet.values import Block
+from lifexl.storage.targets import Request, reading
+from lifexl.workbook import names
 
 _MISREAD = "could not be found again with the same edges, or with the same cells alive,"
 
@@ -47,34 +48,22 @@ def status(board: Board, state: State | None = None, notes: Iterable[str] = ()) 
     )
 
 
-def look_ahead(board: Board, gens: int, progress: Progress | None = None) -> Result:
-    """Return the board as a step of `gens` generations would leave it. Nothing is written."""
-    state = board.advanced(gens, progress) if gens else board.state
-    return status(board, in_view(board, state) if gens else state, edge_notes(board, gens))
-
-
-def in_view(board: Board, state: State) -> State:
-    """Return `state` with the window moved to follow the pattern, if the pattern was given no size.
-
-    The window of any other board stays where it is.
-    """
-    if not (board.is_unsized and state.out_of_sight):
-        return state
-    from lifexl.ops.cells.view import recentred
-
-    return recentred(state, board.world.rule)
+def show(target: object, request: Request, gens: int, progress: Progress | None = None) -> Result:
+    """Return the target's board as a step of `gens` generations would leave it. Nothing is written."""
+    with reading(target, request) as board:
+        state = in_view(board, board.advanced(gens, progress)) if gens else board.state
+        return status(board, state, edge_notes(board, gens))
 
 
 def step(board: Board, gens: int, progress: Progress | None = None) -> Result:
     """Advance the board. No cell is written if the board was empty and stays empty."""
-    board = steppable(board)
-    notes = board.check() + board.allow(losses.extra_states(board))
+    board = board.to_step()
+    notes, board = board.check(), losses.under_rule(board)
     state = in_view(board, board.advanced(gens, progress))
-    notes += board.allow(losses.dropped_by_edges(board, state) + losses.nowhere_to_keep(board, state))
-    is_empty = not (board.state.population or state.population or board.dropped)
-    if is_empty and not board.read_only:  # formulas still need their Generation set
-        if board.record:
-            board.record.save(state)
+    dropped = [] if board.world.is_open else losses.dropped_by_edges(board, state)
+    notes += board.allow(dropped + losses.nowhere_to_keep(board, state))
+    if not (board.state.population or state.population or board.dropped):
+        board.store_generation(state)
         return status(board, state, [*(notes if board.record else ()), *edge_notes(board, gens)])
     options, should_record = _plan_next_run(board, state)
     if options:
@@ -111,7 +100,7 @@ def edge_notes(board: Board, gens: int) -> list[str]:
     """Return a note if a pattern that was meant for an endless plane reaches an edge within `gens` generations."""
     if not board.stands_for_plane or board.world.is_open or not gens:
         return []
-    from lifexl.life.analysis import edge_reached_at
+    from lifexl.life.analysis.bounded import edge_reached_at
 
     reached = edge_reached_at(board.state.cells, board.world, gens)
     if reached is None:
@@ -129,7 +118,7 @@ def put(board: Board, state: State, block: Block | None = None) -> Result:
     """Check the board, and store `state` in it. A `block` gives the exact values to write in the cells."""
     notes = board.check()
     options, should_record = _plan_next_run(board, state) if block is None else ([], False)
-    obstacles = losses.extra_states(board) + losses.nowhere_to_keep(board, state)
+    obstacles = losses.nowhere_to_keep(board, state)
     if options:
         say_it = Remedy("Say what the board is, with ", *listed(options))
         note = Note(f"the board {_MISREAD.rstrip(',')}", Remedy("give ", *listed(options), " from now on"))
@@ -142,7 +131,7 @@ def put(board: Board, state: State, block: Block | None = None) -> Result:
 
 def reset(board: Board) -> Result:
     """Bring back the starting board, as generation 0."""
-    board = steppable(board)
+    board = board.to_step()
     start = board.state.start
     if start is None and board.record is None:
         raise board.refusal(
@@ -151,44 +140,22 @@ def reset(board: Board) -> Result:
         )
     if start is None:
         raise board.refusal("has lost its starting board.", "Type 0 as the generation to start from here")
-    if board.state.start_outside or board.world.is_open:
-        start, extra = dying.split_by_rule(board.world.rule, start)
-        return put(replace(board, extra=extra), changes.restarted_on_plane(board.state, start))
+    if board.world.is_open or not board.state.start_outside.is_trivial:
+        board = losses.under_rule(replace(board, state=replace(board.state, cells=start)))
+        return put(board, changes.restarted_on_plane(board.state, board.area.shape))
     cells = np.zeros_like(board.state.cells)  # the board may have been resized since
     kept = start[: len(cells), : cells.shape[1]]
     if np.count_nonzero(kept) < np.count_nonzero(start):
         size = f"{start.shape[1]}x{start.shape[0]}"
         raise board.refusal(f"is too small for its starting board, which is {size}.", "Make it that size again")
     cells[: len(kept), : kept.shape[1]] = kept
-    return put(replace(board, extra=None), board.state.restarted(cells))
-
-
-def steppable(board: Board) -> Board:
-    """Return the board to step: `board` itself or, in a workbook of formulas, one that writes only the Generation."""
-    if not board.read_only:
-        return board
-    from lifexl.ops.formulas.counter import counter_of
-
-    return counter_of(board)
+    return put(losses.noting_cleared_plane(board, state := board.state.restarted(cells)), state)
 
 
 def editable(board: Board, addresses: Sequence[str]) -> Board:
-    """Return the board to edit: `board` with its dying cells or, in a workbook of formulas, the start."""
-    if not board.read_only:
-        return with_dying_cells(board)
-    from lifexl.ops.formulas.start import start_of
-
-    return start_of(board, addresses)
-
-
-def with_dying_cells(board: Board) -> Board:
-    """Return `board` with the dying cells that its rule lacks, because an edit runs no rule and must not erase them.
-
-    The open plane cannot hold them, so there they are left out.
-    """
-    if board.extra is None or board.world.is_open or board.state.outside:
-        return board
-    return replace(board, state=replace(board.state, cells=board.state.cells | board.extra).with_start(), extra=None)
+    """Return the board to edit. An edit runs no rule, so it keeps all dying cells, except on the plane."""
+    board = board.to_edit(addresses)
+    return losses.under_rule(board) if board.is_on_plane else board
 
 
 def fill(
@@ -196,12 +163,14 @@ def fill(
 ) -> Result:
     board = editable(board, [area] if area else [])
     target = board.area if area is None else on_board(board, area)
-    return put(board, changes.filled(board.state, how, density, seed, target.within(board.area)))
+    state = changes.filled(board.state, how, density, seed, target.within(board.area))
+    return put(losses.noting_cleared_plane(board, state), state)
 
 
-def toggle(board: Board, addresses: Iterable[str]) -> Result:
+def toggle(board: Board, cells: Iterable[str | list[str]]) -> Result:
     """Flip cells and ranges of cells. A cell that is named twice is flipped once."""
-    board = editable(board, addresses := list(addresses))
+    addresses = [address for cell in cells for address in (cell if isinstance(cell, list) else [str(cell)])]
+    board = editable(board, addresses)
     areas = [on_board(board, part) for text in addresses for part in str(text).replace(",", " ").split() or [text]]
     return put(board, changes.toggled(board.state, [area.within(board.area) for area in areas]))
 

@@ -1,41 +1,71 @@
 """The export operation: a board as a pattern file, a grid, a picture or a handout."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from lifexl.board.board import Board
+from lifexl.board.changing.losses import live_cells
+from lifexl.board.changing.view import in_view
 from lifexl.board.finding.place import listed
-from lifexl.board.state import State
-from lifexl.defaults import DEFAULT_FRAME_MS, Default
+from lifexl.board.theme import theme_of
+from lifexl.defaults import Default
 from lifexl.errors import UsageError
-from lifexl.life.engine import Progress
+from lifexl.life.engine import Progress, check_gens, check_progress
 from lifexl.life.formats import plaintext, rle
 from lifexl.life.rules import CONWAY, OPEN
+from lifexl.life.state import State
 from lifexl.life.world import World
 from lifexl.messages import Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.cells.losses import live_cells
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
-from lifexl.templates.board_theme import theme_of
-from lifexl.templates.catalogue import theme_named
-from lifexl.templates.theme import Theme
+from lifexl.storage import outputs
+from lifexl.storage.targets import Request, reading
+from lifexl.themes.catalogue import theme_named
+from lifexl.themes.theme import Theme
 
 SUFFIXES = (".rle", ".mc", ".cells", ".csv", ".png", ".gif", ".xlsx")
 _DEFAULT_GENS = {".gif": 100, ".xlsx": 5}
 
 
-def export(
+def export_target(
+    target: object,
+    request: Request,
+    out: Path,
+    gens: int | None,
+    template: str | None,
+    cell: int | None,
+    frame_ms: int,
+    blank: bool,
+    key: Path | None,
+    force: bool,
+    progress: Progress | None,
+) -> Result:
+    theme, suffix = None if template is None else theme_named(template), out.suffix.lower()
+    gens, paths = _DEFAULT_GENS.get(suffix, 0) if gens is None else check_gens(gens), [out]
+    if key or (blank and suffix == ".xlsx"):
+        paths.append(key or outputs.key_beside(out))
+        outputs.check_key(paths[1], out)
+    for path in paths:
+        outputs.check_not_read(path, target)
+    files = outputs.Outputs(paths, force, [target])
+    with reading(target, request) as board:
+        made, result = _export(board, suffix, gens, theme, cell, frame_ms, check_progress(progress), blank, bool(key))
+    return replace(result, notes=(*result.notes, *files.save(made)))
+
+
+def _export(
     board: Board,
     suffix: str,
-    gens: int | None = None,
-    theme: Theme | None = None,
-    cell: int | None = None,
-    frame_ms: int = DEFAULT_FRAME_MS,
-    progress: Progress | None = None,
-    blank: bool = False,
-    has_key: bool = False,
+    gens: int,
+    theme: Theme | None,
+    cell: int | None,
+    frame_ms: int,
+    progress: Progress | None,
+    blank: bool,
+    has_key: bool,
 ) -> tuple[list[list[bytes]], Result]:
     """Return the contents of the files to write, and a Result. A second file is the worksheet's answer key.
 
@@ -56,8 +86,6 @@ def export(
             Remedy("leave out ", Option("key")),
         )
     _check_holds_states(board.world, suffix)
-    if gens is None:
-        gens = _DEFAULT_GENS.get(suffix, 0)
     key: list[list[bytes]] = []
     notes = _unused_option_notes(suffix, theme, cell, frame_ms)
     if suffix == ".xlsx":
@@ -68,9 +96,9 @@ def export(
         made = worksheet_and_key(board, gens, theme) if blank else ([handout(board, gens, theme)], gens, [])
         (chunks, *key), gens, more = made
         data, notes = b"".join(chunks), notes + more
-        state = edit.in_view(board, board.advanced(gens, progress))
+        state = in_view(board, board.advanced(gens, progress))
     elif suffix in (".png", ".gif"):
-        from lifexl.ops.files import picture
+        from lifexl.exports import picture
 
         theme = (theme or theme_of(board)).for_rule(board.world.rule)
         if board.world.rule.has_dying_cells and not theme.shows_dying:
@@ -81,7 +109,7 @@ def export(
         data, state = picture.draw_file(board, suffix == ".gif", gens, theme, cell, frame_ms, progress)
     else:
         state = board.advanced(gens, progress)
-        state = edit.in_view(board, state) if suffix in (".csv", ".cells") and gens else state
+        state = in_view(board, state) if suffix in (".csv", ".cells") and gens else state
         data, more = pattern_file(board.sheet.name, board.world, state, suffix)
         notes += more
     if suffix in (".png", ".gif") and state.population and not state.visible:
@@ -142,9 +170,8 @@ def pattern_text(name: str, world: World, state: State, suffix: str) -> str:
     if suffix == ".cells":
         return plaintext.write(state.cells, name, world)
     from lifexl.life.formats import macrocell
-    from lifexl.life.plane.window import Outside
 
-    outside = (state.outside or Outside()) if world.is_open else None
+    outside = state.outside if world.is_open else None
     return (rle.write if suffix == ".rle" else macrocell.write)(state.cells, name, world, outside)
 
 

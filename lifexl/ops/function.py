@@ -1,18 +1,17 @@
 """The function operation: define =LIFE in a workbook, and change nothing else."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lifexl.backends.live.calls import ExcelError
+from lifexl.backends.live.connection import Connection
 from lifexl.board.board import check_obstacles
 from lifexl.errors import BoardError, UsageError
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.protocol import Book, Obstacle
 from lifexl.storage.editing import editing
 from lifexl.storage.targets import FilePath, Target, as_path, book_of, is_path
-from lifexl.templates import function
-
-if TYPE_CHECKING:
-    from lifexl.backends.live.book import LiveBook
+from lifexl.workbook import function
 
 USAGE = f"={function.NAME}(cells, [gens], [rule], [wrap])"
 NEEDS_NEW_EXCEL = f"={function.NAME} needs Excel 365, Excel 2024 or Excel for the web"
@@ -59,10 +58,8 @@ def add_function(book: Book, force: bool = False, text: str = function.STORED) -
     return [NEEDS_NEW_EXCEL, *notes, *hidden]
 
 
-def define_in_excel(book: "LiveBook", force: bool = False) -> list[str]:
+def define_in_excel(book: Connection, force: bool = False) -> list[str]:
     """Define the function in a workbook that is open in Excel, and return notes."""
-    from lifexl.backends.live.calls import ExcelError
-
     try:
         return add_function(book, force, function.TYPED)
     except ExcelError as error:
@@ -89,9 +86,8 @@ def define_in_target(target: Target, output: "FilePath | None", force: bool) -> 
 
 
 def _define_in_book_of(sheet: Any, force: bool) -> Defined:
-    from lifexl.backends.live.book import LiveBook
 
     book, _ = book_of(sheet)
     return Defined(
-        book.title, tuple(define_in_excel(book, force) if isinstance(book, LiveBook) else add_function(book, force))
+        book.title, tuple(define_in_excel(book, force) if isinstance(book, Connection) else add_function(book, force))
     )

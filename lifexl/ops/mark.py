@@ -1,6 +1,6 @@
 """The mark operation: mark a class's files, and write the table and the feedback. No pupil's file is changed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,10 +15,12 @@ from lifexl.classwork.names import file_names
 from lifexl.errors import FileError, LifeError, UsageError
 from lifexl.messages import Option, Remedy
 from lifexl.storage import files, outputs
+from lifexl.storage.targets import as_path
 
 
-def mark_files(paths: Sequence[Path], output: Path | None, feedback: Path | None, force: bool) -> Marks:
-    found = collect(paths)
+def mark_files(books: Iterable[object], output: Path | None, feedback: Path | None, force: bool) -> Marks:
+    groups = (book if isinstance(book, Iterable) and not isinstance(book, str) else [book] for book in books)
+    found = collect([as_path(name) for group in groups for name in group])
     if output:
         _check_output(output, found)
         found = [file for file in found if not files.same_file(file.on_disk, output)]

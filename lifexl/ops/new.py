@@ -10,27 +10,28 @@ from typing import NamedTuple
 import numpy as np
 
 from lifexl.backends.xlsx.workbook import WORKBOOK_TYPES
+from lifexl.board.changing.changes import random_cells
 from lifexl.board.finding.place import Where, check_fits
 from lifexl.board.opening import open_board
-from lifexl.board.state import State
+from lifexl.building.macros import FOR_BUTTONS, check_macro_suffix, no_macros_notes
+from lifexl.building.new_workbook import new_workbook
 from lifexl.errors import FileError, UsageError
 from lifexl.life import library
-from lifexl.life.engine import Progress
+from lifexl.life.engine import Progress, check_gens, check_progress
+from lifexl.life.state import State
 from lifexl.life.world import World
 from lifexl.messages import Command, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.cells.changes import random_cells
-from lifexl.ops.files.new_workbook import new_workbook
 from lifexl.ops.result import Result
-from lifexl.ops.styling.macros import FOR_BUTTONS, check_macro_suffix, no_macros_notes
 from lifexl.sheet.area import Area
 from lifexl.storage import files, permissions, undo
 from lifexl.storage.outputs import check_not_open
 from lifexl.storage.targets import Request, first_state, load_pattern
-from lifexl.templates import screen
-from lifexl.templates.kinds import Kind, check_world, chosen_kind
-from lifexl.templates.shortcuts import DEFAULT_KEYS
-from lifexl.templates.theme import Theme
+from lifexl.themes import screen
+from lifexl.themes.catalogue import theme_named
+from lifexl.themes.theme import Theme
+from lifexl.workbook.kinds import Kind, check_world, chosen_kind
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 
 DEFAULT_SHAPE = (30, 30)
 
@@ -46,6 +47,24 @@ class Start(NamedTuple):
     stands_for_plane: bool = False
     notes: tuple[str, ...] = ()
     source: object = None
+
+
+def new(
+    path: Path,
+    request: Request,
+    template: str,
+    formulas: bool,
+    macros: bool,
+    source: object,
+    density: float | None,
+    seed: int | None,
+    gens: int | None,
+    force: bool,
+    progress: Progress | None,
+) -> Result:
+    kind = chosen_kind(theme := theme_named(template), formulas, macros)
+    start = first_board(request, source, density, seed, kind)
+    return create(path, theme, kind, start, None if gens is None else check_gens(gens), force, check_progress(progress))
 
 
 def first_board(request: Request, source: object, density: float | None, seed: int | None, kind: Kind) -> Start:
@@ -107,8 +126,8 @@ def create(
         check_macro_suffix(path, f"Call it {path.stem or 'life'}.xlsm")
     with _new_file(path, force) as notes:
         if kind is Kind.FORMULAS:
-            from lifexl.ops.files.formulas_workbook import formulas_workbook
-            from lifexl.templates.formulas import DEFAULT_HORIZON
+            from lifexl.building.formulas_workbook import formulas_workbook
+            from lifexl.workbook.formulas.frames import DEFAULT_HORIZON
 
             horizon = DEFAULT_HORIZON if gens is None else gens
             book = formulas_workbook(path, start.state.cells, theme, start.world, horizon)

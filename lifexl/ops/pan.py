@@ -4,20 +4,31 @@ import re
 from dataclasses import replace
 
 from lifexl.board.board import Board
-from lifexl.board.state import State
+from lifexl.board.changing.losses import keep_plane_remedy, under_rule
+from lifexl.board.changing.view import through_window
 from lifexl.errors import UsageError
 from lifexl.life.engine import whole_number
-from lifexl.life.plane.window import Outside, best_view
+from lifexl.life.plane.window import best_view
 from lifexl.life.rules import Rule
+from lifexl.life.state import State
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.cells.losses import keep_plane_remedy
-from lifexl.ops.cells.view import through_window
 from lifexl.ops.result import Result
 
 Shift = tuple[int, int]  # columns right, rows down
 
 FURTHEST = 10**30
+
+
+def chosen_shift(by: object, centre: bool) -> Shift | None:
+    """Return the shift that the user's options ask for, or None to go to the live cells."""
+    if (by is not None) == bool(centre):
+        raise UsageError(
+            "Say where to pan to, in one way.",
+            Remedy("Give ", Option("by", "20,-10")),
+            Remedy("give ", Option("centre", True)),
+        )
+    return None if by is None else parse_shift(by)
 
 
 def parse_shift(by: object) -> Shift:
@@ -31,12 +42,12 @@ def parse_shift(by: object) -> Shift:
 
 def pan(board: Board, by: Shift | None) -> Result:
     """Move the window by the shift `by` or, if that is None, to the live cells."""
-    if board.read_only:
-        raise board.read_only
+    board.check_is_writable()
     if not board.world.is_open:
         raise board.refusal("has edges, so there is nothing outside it to pan to.", keep_plane_remedy(board))
     if not board.record:
         raise board.refusal("has nowhere to keep what the window would leave behind.", keep_plane_remedy(board))
+    board = under_rule(board)
     state, notes = panned(board.state, by, board.world.rule)
     if state.population and not state.visible:
         notes.append(
@@ -47,7 +58,7 @@ def pan(board: Board, by: Shift | None) -> Result:
 
 def panned(state: State, by: Shift | None, rule: Rule) -> tuple[State, list[str]]:
     """Return `state` with its window moved as `pan` moves it, and notes. Nothing is written."""
-    outside = state.outside or Outside()
+    outside = state.outside
     box = outside.box(state.cells.shape)
     if by is not None:
         box = box._replace(top=box.top + by[1], left=box.left + by[0])

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from lifexl.board.board import Board
+from lifexl.board.changing.reframing import clear, reframed, vacated
 from lifexl.board.finding.place import How
 from lifexl.ops import edit
-from lifexl.ops.cells.reframing import clear, reframed, vacated
 from lifexl.ops.format import format_board
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
-from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 
 
 def resize(board: Board, shape: tuple[int, int], keys: Mapping[str, str] = DEFAULT_KEYS) -> Result:

@@ -6,28 +6,35 @@ from dataclasses import replace
 import numpy as np
 
 from lifexl.board.board import Board
-from lifexl.board.state import State
+from lifexl.board.changing import changes
+from lifexl.board.changing.reframing import reframed
+from lifexl.board.finding.place import Where
 from lifexl.life import library
 from lifexl.life.engine import advance
-from lifexl.life.grid import Grid, cropped
+from lifexl.life.grid import Grid, cropped, turned
 from lifexl.life.library import Classic
 from lifexl.life.pattern import Pattern
 from lifexl.life.rules import CONWAY, OPEN
+from lifexl.life.state import State
 from lifexl.life.world import World
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.ops import edit
-from lifexl.ops.cells import changes
-from lifexl.ops.cells.reframing import reframed
-from lifexl.ops.formulas.start import StartBoard
 from lifexl.ops.resize import store_resized
 from lifexl.ops.result import Result
 from lifexl.sheet.area import Area
-from lifexl.templates import screen
-from lifexl.templates.board_theme import resized_copy_remedy
-from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.storage.targets import load_pattern
+from lifexl.themes import screen
+from lifexl.workbook.kinds import Kind
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 
 _ROOM = 4  # dead cells between a pattern and a new edge
 _TRIAL_GENS, _LARGEST_TRIAL = 600, 100_000  # generations, and cells
+
+
+def stamp_source(board: Board, source: object, at: str | None, rotate: int, flip: str | None, grow: bool) -> Result:
+    """Load the pattern in `source`, turn and flip it, and stamp it."""
+    found = load_pattern(source, Where(), board.world.rule).whole()
+    return (stamp_growing if grow else stamp)(board, replace(found, cells=turned(found.cells, rotate, flip)), at)
 
 
 def stamp(board: Board, pattern: Pattern, at: str | None = None) -> Result:
@@ -95,7 +102,7 @@ def _stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, lis
             f"is {area.width}x{area.height}, and the {target.width}x{target.height} pattern does not fit"
             + (f" at {target.corner}: there it needs a board of {size}." if at else f": it needs {size}."),
             *(["Place it elsewhere"] if target.height <= area.height and target.width <= area.width else []),
-            _more_room_remedy(board, room_for(board, pattern, at)[0]),
+            board.more_room_remedy("{1}x{0}".format(*room_for(board, pattern, at)[0])),
         )
     notes = list(pattern.notes)
     if pattern.world.rule not in (None, board.world.rule):
@@ -107,7 +114,7 @@ def _stamped(board: Board, pattern: Pattern, at: str | None) -> tuple[State, lis
     if classic and _edges_break(classic, changes.carried(figure, target, area), board.world):
         more_room = Remedy("give it more room with ", Command("resize"))
         no_edges = Remedy("take them away with ", Command("format", (), (Option("wrap", OPEN),)))
-        remedies = () if board.read_only else (more_room, no_edges)
+        remedies = () if board.kind is Kind.FORMULAS else (more_room, no_edges)
         notes.append(Note(f"the board's edges will break up the {pattern.name} here", *remedies))
     return changes.stamped(board.state, figure, target.top - area.top, target.left - area.left), notes
 
@@ -124,9 +131,3 @@ def _edges_break(classic: Classic, alone: Grid, world: World) -> bool:
         return False
     later, _ = advance(alone, _TRIAL_GENS - _TRIAL_GENS % classic.period, world)
     return bool((alone > later).any())
-
-
-def _more_room_remedy(board: Board, shape: tuple[int, int]) -> Remedy:
-    if not isinstance(board, StartBoard):
-        return Remedy("let the board grow with ", Option("grow", True))
-    return resized_copy_remedy(board, board.panel.template, f"{shape[1]}x{shape[0]}")

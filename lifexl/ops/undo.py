@@ -68,7 +68,9 @@ def _board_in(kept: undo.Kept, path: Path) -> Result:
     """Describe the board in the old file. An unreadable board is no error, because the file is put back anyway."""
     with suppress(LifeError, TypeError), explaining_damage(path):
         source = source_of(kept.data, path)
-        return replace(edit.status(board_in_source(source, Request(Where(**kept.options)), force=False)), notes=())
+        return replace(
+            edit.status(board_in_source(source, Request(Where(**kept.options)), force=False).under_rule()), notes=()
+        )
     return _NoBoard(
         sheet=path.name,
         range="A1",

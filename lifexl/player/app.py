@@ -17,9 +17,9 @@ from textual.timer import Timer
 from textual.widgets import Input, Label, Static
 from textual.worker import get_current_worker
 
-from lifexl.board.state import State
 from lifexl.errors import LifeError, UsageError
 from lifexl.life.engine import check_gens, whole_number
+from lifexl.life.state import State
 from lifexl.ops.result import Result, describe_alive
 from lifexl.player.game import Game
 from lifexl.player.view import BoardView

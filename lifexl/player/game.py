@@ -9,21 +9,21 @@ import numpy as np
 
 from lifexl.backends.xlsx.workbook import WORKBOOK_TYPES
 from lifexl.board.board import Board
+from lifexl.board.changing import changes, losses
 from lifexl.board.finding.place import Where
-from lifexl.board.state import State
 from lifexl.errors import FileError, UsageError
 from lifexl.life import library
 from lifexl.life.formats import is_pattern_text
 from lifexl.life.rules import BOUNDED_WRAPS, WRAPS
+from lifexl.life.state import State
 from lifexl.ops import edit
-from lifexl.ops.cells import changes, losses
-from lifexl.ops.files.saving import change
 from lifexl.ops.new import create_from_state
 from lifexl.ops.pan import panned
 from lifexl.ops.result import Result
+from lifexl.ops.saving import change
 from lifexl.storage import files, targets
 from lifexl.storage.targets import FilePath, Request
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 
 _DEFAULT_PATTERN, _DEFAULT_SHAPE, _DEFAULT_CORNER = "pi-heptomino", (50, 80), (24, 39)
 
@@ -86,6 +86,7 @@ class Game:
             )
 
         def put(board: Board) -> Result:
+            board = losses.under_rule(board)
             if not self.world.is_open:
                 board.allow(losses.dropped_by_edges(board, self.state))
             return edit.put(board, replace(self.state, ages=None) if board.state.ages is None else self.state)

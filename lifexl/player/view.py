@@ -12,9 +12,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from lifexl.board.state import State
+from lifexl.life.state import State
 from lifexl.player.game import Game
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 
 _THEME = replace(theme_named("age"), dead="1B2430", live="4ADE80")
 # These colours follow the theme's palette in one list, so they are indexed from its end.

@@ -10,14 +10,14 @@ from numbers import Integral, Real
 
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
-from lifexl.board.state import State
 from lifexl.errors import UsageError
 from lifexl.life.grid import Grid
 from lifexl.life.rules import Rule
+from lifexl.life.state import State
 from lifexl.life.world import World
 from lifexl.messages import Option, Remedy
 from lifexl.render import hexagons
-from lifexl.templates.theme import Theme
+from lifexl.themes.theme import Theme
 
 MOST_FRAMES = 10_000
 _MOST_PIXELS, _MOST_SIDE = 600_000_000, 20_000  # Pillow holds all frames of a GIF at once

@@ -71,6 +71,8 @@ class Sheet(ABC):
     book: "Book"
     # The cells that exist, if the sheet is a text grid and so has a fixed size. None for a workbook's sheet.
     extent: Area | None = None
+    # True if `set_result` does anything.
+    stores_results = False
 
     @abstractmethod
     def survey(self) -> Cells:

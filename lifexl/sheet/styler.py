@@ -1,4 +1,4 @@
-"""The operations that a back end supplies to change how a sheet looks. ops/styling/apply_style.py calls them."""
+"""The operations that a back end supplies to change how a sheet looks. formatting/apply_style.py calls them."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from lifexl.backends.xlsx.package import Damaged, Package, TooLarge
 from lifexl.backends.xlsx.workbook import WORKBOOK_TYPES, FileBook
-from lifexl.board.spelling.hints import Hints
 from lifexl.errors import FileError, UsageError
 from lifexl.life.formats import BadPattern, is_pattern_text, read_pattern
 from lifexl.life.pattern import Pattern
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Book
+from lifexl.spelling.hints import Hints
 from lifexl.storage import files
 
 READ_ONLY_SUFFIXES = (".xls", ".xlsb", ".ods")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
@@ -15,18 +15,21 @@ from lifexl.backends.grids.memory import MemoryBook, MemorySheet
 from lifexl.board.board import Board
 from lifexl.board.finding.place import Doubt, NoBoard, Where, check_fits
 from lifexl.board.opening import open_board
-from lifexl.board.spelling.values import DIGITS
-from lifexl.board.state import State
-from lifexl.board.stored import names
+from lifexl.board.theme import with_template
 from lifexl.errors import BoardError, UsageError
-from lifexl.life.grid import Grid, as_grid
+from lifexl.life.grid import Grid, as_grid, parse_size
 from lifexl.life.pattern import Pattern
 from lifexl.life.rules import CONWAY, OPEN, Rule
+from lifexl.life.state import State
 from lifexl.life.world import NO_OVERRIDES, PartialWorld, World
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Book
+from lifexl.spelling.values import DIGITS
 from lifexl.storage.sources import Reading, Source, explaining_damage, open_source, typed_source
+from lifexl.storage.stated_world import stated_world
+from lifexl.workbook import names
+from lifexl.workbook.kinds import Kind
 
 if TYPE_CHECKING:
     import xlwings
@@ -45,6 +48,11 @@ class Request:
     shape: tuple[int, int] | None = None
     # If true, a range that overlaps the recorded board is taken as new edges for that board.
     may_move: bool = False
+
+    @classmethod
+    def of(cls, where: Where, rule: str | None, wrap: str | None, size: str | tuple[int, int] | None = None) -> Self:
+        """Return the request that a user's options make."""
+        return cls(where, PartialWorld.parse(rule, wrap), None if size is None else parse_size(size))
 
     @property
     def reading(self) -> Reading:
@@ -74,6 +82,10 @@ def as_path(name: Any) -> Path:
     return Path(text)
 
 
+def optional_path(name: Any) -> Path | None:
+    return None if name is None else as_path(name)
+
+
 @contextmanager
 def reading(target: Any, request: Request) -> Iterator[Board]:
     """Open the board of `target`, for a command that changes nothing."""
@@ -94,11 +106,11 @@ def reading(target: Any, request: Request) -> Iterator[Board]:
 
 
 def _with_known_settings(board: Board) -> Board:
-    """Return `board`, or raise if its rule or its edges are a formula whose result the file does not hold."""
+    """Return `board` under its rule, or raise if its rule or its edges are a formula with no stored result."""
     for name, option in ((names.RULE, "rule"), (names.WRAP, "wrap")):
         if board.record and (obstacle := board.record.unknown_setting(name)):
             raise board.refusal(obstacle.cause, *obstacle.remedies, Remedy("give ", Option(option)))
-    return board
+    return board.under_rule()
 
 
 def load_pattern(target: Any, where: Where, rule: Rule | None = None, from_start: bool = False) -> Pattern:
@@ -137,9 +149,10 @@ def _as_pattern(open_with: Callable[[Request], Board], where: Where, rule: Rule 
     board = open_with(Request(where, PartialWorld(rule, "none"))) if rule and rule.has_dying_cells else None
     if board is None or board.record:
         board = open_with(Request(where))
+    board = board.under_rule()
     world = PartialWorld(board.world.rule if board.record or board.world.rule != CONWAY else None, board.world.wrap)
-    outside = board.state.outside if board.world.is_open else None
-    start = board.state.start if from_start and board.read_only else None
+    outside = board.state.outside if board.world.is_open and not board.state.outside.is_trivial else None
+    start = board.state.start if from_start and board.kind is Kind.FORMULAS else None
     return Pattern(
         board.state.cells if start is None else start,
         board.sheet.book.title,
@@ -165,11 +178,7 @@ def board_in_book(book: Book, request: Request, force: bool) -> Board:
             Remedy("In a workbook or a grid, leave out ", Option("size"), " and choose cells with ", Option("range")),
         )
     board = open_board(book, request.where, force=force, world=request.world, may_move=request.may_move)
-    if not board.sheet.book.names("life"):
-        return board
-    from lifexl.templates.board_theme import with_template
-
-    return with_template(board)
+    return with_template(board) if board.sheet.book.names("life") else board
 
 
 def board_in_source(source: Source, request: Request, force: bool) -> Board:
@@ -179,8 +188,6 @@ def board_in_source(source: Source, request: Request, force: bool) -> Board:
     if source.has_only_values:
         return _board_without_paint(source.content, source.kind, request, force)
     if source.words:
-        from lifexl.storage.stated_world import stated_world
-
         request = replace(request, world=stated_world(source.words, request.world, source.content.title))
     if source.board is None or request.where.range is not None:
         return board_in_book(source.content, request, force)

@@ -24,7 +24,7 @@ from lifexl.addin.settings import Places, Settings
 from lifexl.backends.live import native
 from lifexl.backends.live.values import read_value
 from lifexl.sheet.values import CellError, Formula
-from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 from tests.support import books
 from tests.support.needs import SCRIPTS, posix_only
 
@@ -234,7 +234,7 @@ def test_the_report_holds_no_personal_paths(tmp_path):
     assert all(words in text for words in ("1 passed, 7 failed", "lifexl.xlam. Run: it", "is gone. Try again."))
 
 
-@pytest.mark.parametrize(("options", "words"), [(["-S"], "No module named 'lifexl'"), ([], "addin check")])
+@pytest.mark.parametrize(("options", "words"), [(["-S"], "No module named 'lifexl'"), ([], "non-hexadecimal")])
 def test_a_failed_launch_leaves_its_cause_in_the_log(tmp_path, options, words):
     program = launcher.command(tmp_path).replace(f"main('{os.fsencode(tmp_path).hex()}')", "main('no folder')")
     outcome = subprocess.run([sys.executable, "-I", *options, "-c", program], capture_output=True)

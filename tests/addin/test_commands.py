@@ -7,13 +7,14 @@ import pytest
 import xlwings
 
 import lifexl
-from lifexl.addin import history, worker
 from lifexl.addin.commands import COMMANDS
+from lifexl.addin.history import store as history
 from lifexl.addin.settings import Settings
+from lifexl.addin.worker import loop as worker
 from lifexl.backends.live import calls, native
 from lifexl.backends.live.book import LiveBook
 from lifexl.backends.live.sheet import LiveSheet
-from lifexl.templates import function
+from lifexl.workbook import function
 from tests.support import books, layouts, released_addin
 from tests.support.life import GLIDER, grid, picture, set_life, soup
 from tests.support.office import wait_for
@@ -215,7 +216,7 @@ def test_a_refused_permission_is_left_for_vba_to_explain(user, monkeypatch, capl
         for call in ("get", "run_macro"):
             patch.setattr(native, call, refuse)
         user.press("step")
-    assert (user.queue.forbidden.exists(), "Automation" in caplog.text, user.dialogs) == (True, True, [])
+    assert ("Automation" in caplog.text, user.dialogs) == (True, [])
     assert "Automation" in user.queue.take_notice()
 
 

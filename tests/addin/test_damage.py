@@ -9,12 +9,12 @@ from contextlib import closing
 
 import pytest
 
-from lifexl.addin import serving
-from lifexl.addin.history import History, Latest, Opening, digest
+from lifexl.addin.history.snapshots import Snapshot
+from lifexl.addin.history.store import History, Latest, Opening, digest
 from lifexl.addin.queue import Press, PressQueue
 from lifexl.addin.settings import Settings
-from lifexl.addin.snapshots import Snapshot
-from lifexl.board.state import State
+from lifexl.addin.worker import serving
+from lifexl.life.state import State
 from lifexl.sheet.values import Block
 from tests.support import books
 from tests.support.life import picture, set_life, soup
@@ -101,7 +101,7 @@ def test_start_runs_with_an_impossible_speed(user):
 
 def test_a_press_whose_worker_was_killed_is_reported_by_the_next(user, monkeypatch):
     monkeypatch.setattr(serving, "_UNUSED", ())
-    monkeypatch.setattr("lifexl.addin.loading.load_xlwings", lambda folder: None)
+    monkeypatch.setattr("lifexl.addin.worker.loading.load_xlwings", lambda folder: None)
     user.open(books.workbook(CELLS))
     user.queue.working.touch()
     user.post("step")

@@ -6,10 +6,10 @@ import time
 
 import pytest
 
-from lifexl.addin.history import History
+from lifexl.addin.history.sheet_history import SheetHistory
+from lifexl.addin.history.store import History
 from lifexl.addin.queue import Press
-from lifexl.addin.sheet_history import SheetHistory
-from lifexl.board.state import State
+from lifexl.life.state import State
 from tests.support.life import set_life, soup
 
 START = soup(12, 12)

@@ -12,7 +12,7 @@ import pytest
 
 import lifexl
 from lifexl.addin.queue import PressQueue
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 from tests.support import books, needs
 from tests.support.life import set_life, soup
 from tests.support.office import run_macro, wait_for

@@ -16,7 +16,7 @@ from lifexl.backends.live import native
 from lifexl.backends.live.book import LiveBook
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import CellError, Formula
-from lifexl.templates.catalogue import THEMES
+from lifexl.themes.catalogue import THEMES
 from tests.support import apple_events, books, call_counts, needs, real_excel
 from tests.support.excel_model import rules_of
 from tests.support.life import picture, set_life, soup

@@ -7,7 +7,7 @@ import pytest
 
 import lifexl
 from lifexl.backends.live.sheet import LiveSheet
-from lifexl.board.state import State
+from lifexl.life.state import State
 from tests.support import books
 from tests.support.life import picture, set_life, soup
 

@@ -9,7 +9,7 @@ import lifexl
 from lifexl.addin import dialogs
 from lifexl.addin.commands import COMMANDS, help_lines
 from lifexl.addin.settings import Settings
-from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 from tests.support import books
 from tests.support.life import GLIDER, grid, picture, set_life, soup
 from tests.support.office import wait_for

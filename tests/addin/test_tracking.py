@@ -5,8 +5,8 @@ import pytest
 
 import lifexl
 from lifexl.backends.live.sheet import LiveSheet
-from lifexl.board.stored import names
 from lifexl.sheet.area import Area
+from lifexl.workbook import names
 from tests.support import books
 from tests.support.life import grid, picture, set_life, soup
 
@@ -64,7 +64,7 @@ def test_a_formula_typed_while_a_question_waits_is_asked_about_too(user, driver,
 
 def test_an_edit_during_a_long_run_is_not_overwritten(user, monkeypatch):
     sheet = user.open(books.workbook(CELLS))
-    monkeypatch.setattr("lifexl.backends.live.sheet._FRESH_SECONDS", -1)
+    monkeypatch.setattr("lifexl.backends.live.cells._FRESH_SECONDS", -1)
     with pytest.raises(lifexl.LifeError, match="edited meanwhile"):
         lifexl.step(sheet, 5000, progress=lambda done: user.excel.enter("C3", "=1+0"))
     assert sheet.range("C3").formula == "=1+0"

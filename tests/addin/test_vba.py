@@ -10,7 +10,7 @@ import pytest
 from lifexl.addin import launcher
 from lifexl.addin.packaging import build
 from lifexl.addin.queue import PressQueue
-from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 from tests.support import books, needs, validator, vba_host
 from tests.support.excel_model import Excel
 

@@ -15,9 +15,9 @@ from lifexl.backends.xlsx.package import Damaged, Package
 from lifexl.backends.xlsx.shared_strings import SharedStrings
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.board.finding.tokens import Tokens
-from lifexl.board.spelling.marks import token
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, CellError, Formula
+from lifexl.spelling.marks import token
 from tests.backends.test_sheet_xml import forbid
 from tests.support import books
 from tests.support.books import MAIN, SHEET_PART

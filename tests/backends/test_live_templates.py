@@ -6,7 +6,7 @@ import pytest
 import lifexl
 from lifexl.backends.live.rule_names import in_r1c1
 from lifexl.sheet.area import Area
-from lifexl.templates.catalogue import THEMES, theme_named
+from lifexl.themes.catalogue import THEMES, theme_named
 from tests.support import books, needs
 from tests.support.life import set_ages, set_life, soup
 

@@ -12,7 +12,7 @@ from lifexl.backends.openpyxl.sheet import OpenpyxlBook
 from lifexl.board.finding import decide
 from lifexl.board.finding.find import Search
 from lifexl.board.finding.survey import Survey
-from lifexl.board.spelling.hints import Hints
+from lifexl.spelling.hints import Hints
 from lifexl.storage.sources import open_source
 from tests.support import layouts
 from tests.support.layouts import coloured, outlined, painted, ruled, squares, table, tinted, written

@@ -5,7 +5,7 @@ import pytest
 from openpyxl.styles import Protection
 
 import lifexl
-from lifexl.board.state import State
+from lifexl.life.state import State
 from lifexl.life.world import World
 from tests.support import books
 from tests.support.life import grid, picture, set_ages, soup

@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 
 import lifexl
-from lifexl.life import census, library
-from lifexl.life.census import by_name
+from lifexl.life import library
+from lifexl.life.analysis import census
+from lifexl.life.analysis.census import by_name
+from lifexl.life.analysis.plane.fate import find_fate
 from lifexl.life.formats import read_pattern
 from lifexl.life.objects import points_of
 from lifexl.life.plane import hashlife
 from lifexl.life.plane.quadtree import Plane
-from lifexl.life.plane_analysis.fate import find_fate
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import CONWAY
 from tests.support import needs

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lifexl.life import packed
-from lifexl.life.analysis import edge_reached_at, find_fate
+from lifexl.life.analysis.bounded import edge_reached_at, find_fate
 from lifexl.life.engine import advance
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import BOUNDED_WRAPS, wrapped_axes

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 import lifexl
-from lifexl.life import census
+from lifexl.life.analysis import census
 from lifexl.life.formats import read_pattern
 from lifexl.life.grid import cropped
 from lifexl.life.objects import groups, points_of
 from lifexl.life.rules import CONWAY, WRAPS
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 from tests.support import books, needs
 from tests.support.life import GLIDER, SAMPLE, golly, golly_population, golly_rle, grid, picture, set_life, soup
 from tests.support.needs import rounds

@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 import lifexl
 from lifexl.life import library
+from lifexl.life.analysis.plane.populations import PopulationCounter
 from lifexl.life.engine import advance
 from lifexl.life.formats import read_pattern
 from lifexl.life.plane import hashlife, window
 from lifexl.life.plane.hashlife import HashLife
 from lifexl.life.plane.quadtree import Box, Plane
 from lifexl.life.plane.window import Outside, best_view, split
-from lifexl.life.plane_analysis.populations import PopulationCounter
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import CONWAY
 from lifexl.life.world import World

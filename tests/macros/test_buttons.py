@@ -5,7 +5,8 @@ import pytest
 
 import lifexl
 from lifexl.life.rules import EDGE_WORDS
-from lifexl.templates.offered import PROMPT, TO_PLACE
+from lifexl.workbook.panel.offered import TO_PLACE
+from lifexl.workbook.panel.words import PROMPT
 from tests.macros.conftest import BOARD, CELLS, made
 from tests.support.families import BRAIN, counting, soup_of
 from tests.support.life import GLIDER, aged, grid, live_cells, picture, set_ages, set_life, soup

@@ -16,10 +16,10 @@ from pyopenvba import ExcelFile
 import lifexl
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS
 from lifexl.sheet.area import Area
-from lifexl.templates import macros
-from lifexl.templates.catalogue import THEMES
-from lifexl.templates.offered import TO_PLACE
-from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.themes.catalogue import THEMES
+from lifexl.workbook.macros import source as macros
+from lifexl.workbook.panel.offered import TO_PLACE
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 from tests.backends.test_real_workbooks import FREE, assert_still_valid, copy_of, each_workbook
 from tests.macros.conftest import CELLS, made
 from tests.support import books, needs, validator
@@ -191,7 +191,7 @@ def test_the_buttons_cover_nothing_of_the_users(path):
     lifexl.new(plain := path.with_name("plain.xlsx"), pattern=CELLS, size="11x8", template="changes")
 
     def add_things(sheet):
-        sheet.add_chart(BarChart(), f"N{sheet.max_row + 1}")
+        sheet.add_chart(BarChart(), f"N{books.area(plain, 'LifePanel').max_row + 1}")
         sheet["AB4"] = "mine"
 
     lifexl.format(books.edited(plain, add_things), "heat", macros=True, output=path)

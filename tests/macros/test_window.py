@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import lifexl
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 from tests.macros.conftest import made
 from tests.support import books, needs
 from tests.support.life import GLIDER, grid, picture, set_ages, set_life, soup

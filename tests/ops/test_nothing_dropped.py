@@ -61,7 +61,7 @@ def test_cells_do_not_leave_a_file_that_cannot_keep_them(name, refused, run):
     assert (run(*keeping).status, lifexl.step(keeping[1], 40).population) == (0, 5)
 
 
-@pytest.mark.parametrize("line", ["format book.xlsm --macros --wrap none", "format book.xlsm --range B30:K39"])
+@pytest.mark.parametrize("line", ["format book.xlsm --macros --wrap none", "format book.xlsm --range B130:K139"])
 def test_format_keeps_the_plane(plane, refused, run, line):
     lifexl.step(plane, 0, output="book.xlsm")
     assert "--force" in refused(line)

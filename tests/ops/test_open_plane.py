@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import lifexl
-from lifexl.board.stored import plane as stored_plane
+from lifexl.board.changing.view import AGES_UNKNOWN
 from lifexl.life.plane import hashlife
-from lifexl.ops.cells.view import AGES_UNKNOWN
 from lifexl.sheet.area import cell_name
+from lifexl.workbook import plane as stored_plane
 from tests.life.strategies import calm_rules
 from tests.support import books, needs
 from tests.support.life import (
@@ -185,19 +185,6 @@ def test_a_panel_made_for_edges_learns_to_count_the_plane(path, office):
     assert (books.named(path, "LifePopulation").value, books.named(path, "LifeShare").value) == (5, 0)
     saved = office.convert(path, path.with_name("saved.xlsx"), lambda document: document.calculateAll())
     assert (books.named(saved, "LifePopulation").value, books.named(saved, "LifeShare").value) == (5, 0)
-
-
-def test_only_a_workbook_that_needs_it_gets_version_2(path):
-    path.write_bytes((needs.ROOT / "tests/released/format-1.xlsx").read_bytes())
-    lifexl.step(path)
-    lifexl.format(path, "dark", rule="B3/S2-i34q")
-    lifexl.fill(path, "dead")
-    lifexl.step(path, wrap="open")
-    assert (version(path), b"LifeOutside" in books.parts(path)["xl/workbook.xml"]) == (1, False)
-    lifexl.format(path, wrap="open")
-    assert version(path) == 2
-    lifexl.format(path, wrap="x")
-    assert (version(path), books.values(path, "F1:H1", "LifeData")) == (1, [[None] * 3])
 
 
 def test_format_version_2_still_opens(path):

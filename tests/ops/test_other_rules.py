@@ -7,7 +7,7 @@ from PIL import Image
 
 import lifexl
 from lifexl.life.rule_text import parse_rule
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 from tests.support import books, layouts, needs, validator
 from tests.support.families import BRAIN, STAR_WARS, counting, soup_of
 from tests.support.life import set_life, soup
@@ -129,16 +129,6 @@ def test_a_workbook_as_a_pattern_says_what_it_loses(path):
     result = lifexl.new(path.with_name("brain.xlsx"), pattern=made(path), rule="/2/3")
     assert (result.cells.tolist(), "count as dead" in result.notes[0]) == ((CELLS * (CELLS < 3)).tolist(), True)
     assert "is meant for the rule B2/S345/C4" in " ".join(lifexl.stamp(path.with_name("brain.xlsx"), path).notes)
-
-
-def test_earlier_macros_are_given_no_rule_that_they_would_get_wrong(path):
-    made(path := path.with_suffix(".xlsm"), soup(9, 11), "Life", macros=True)
-    parts = books.parts(path)
-    books.write_parts(path, parts | {"xl/workbook.xml": parts["xl/workbook.xml"].replace(b"MacrosVersion", b"Other")})
-    with pytest.raises(lifexl.BoardError, match="macros of an earlier lifexl"):
-        lifexl.format(path, rule="/2/3")
-    lifexl.format(path)
-    assert "/C" not in openpyxl.load_workbook(path).active[books.named(path, "LifeRuleCode").coordinate].value
 
 
 @pytest.mark.parametrize("states", [4, 200])

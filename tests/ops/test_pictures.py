@@ -5,10 +5,10 @@ import pytest
 from PIL import Image, ImageDraw, ImageSequence
 
 import lifexl
-from lifexl.board.state import State
+from lifexl.board.changing import view
 from lifexl.life.grid import cropped
 from lifexl.life.rules import CONWAY
-from lifexl.ops.cells import view
+from lifexl.life.state import State
 from lifexl.render import pictures
 from tests.support.life import set_ages, set_life, soup
 

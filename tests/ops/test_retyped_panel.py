@@ -1,6 +1,7 @@
 """A panel's words can be retyped in any language, and survive every command."""
 
 import shutil
+from itertools import takewhile
 from xml.etree import ElementTree
 
 import openpyxl
@@ -34,9 +35,10 @@ def translate(sheet):
 
 
 def words(path):
-    """Every text of the first sheet that is no formula, row by row."""
+    """Every text of the first sheet that is no formula, row by row, down to the working."""
     cells = (cell for row in openpyxl.load_workbook(path).worksheets[0].rows for cell in row)
-    return [cell.value for cell in cells if cell.data_type == "s" and cell.value]
+    texts = (cell.value for cell in cells if cell.data_type == "s" and cell.value)
+    return list(takewhile(lambda text: not text.startswith("Working: "), texts))
 
 
 def twins(tmp_path, name="english.xlsx", **options):

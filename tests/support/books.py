@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import openpyxl
 from openpyxl.utils import coordinate_to_tuple, range_boundaries
+from openpyxl.worksheet.cell_range import CellRange
 from python_calamine import CalamineWorkbook
 
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -76,6 +77,11 @@ def named(path, name, sheet="Life"):
     book = openpyxl.load_workbook(path, data_only=True)
     definition = book[sheet].defined_names.get(name) or book.defined_names[name]
     return book[sheet][definition.attr_text.rpartition("!")[2].replace("$", "")]
+
+
+def area(path, name, sheet="Life"):
+    """The range that a sheet's defined name points at."""
+    return CellRange(openpyxl.load_workbook(path)[sheet].defined_names[name].attr_text.replace("$", ""))
 
 
 def parts(path):

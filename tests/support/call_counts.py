@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 import lifexl
-from lifexl.addin.connections import Connections
-from lifexl.addin.runner import Runner
+from lifexl.addin.worker.connections import Connections
+from lifexl.addin.worker.runner import Runner
 from tests.support import books
 from tests.support.life import picture, set_life, soup
 

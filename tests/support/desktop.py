@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lifexl.addin.packaging import build
-from lifexl.templates.shortcuts import DEFAULT_KEYS
+from lifexl.workbook.shortcuts import DEFAULT_KEYS
 from tests.support.office import run_macro, wait_for
 from tests.support.window import Window
 
@@ -96,6 +96,6 @@ class Desktop(Window):
 
 def _is_worker(pid):
     try:
-        return b"lifexl.addin.serving" in Path(f"/proc/{pid}/cmdline").read_bytes()
+        return b"lifexl.addin.worker.serving" in Path(f"/proc/{pid}/cmdline").read_bytes()
     except OSError:
         return False

@@ -17,7 +17,7 @@ from pyopenvba.interpreter._objects import VBACollection, VBAObject, member, met
 from pyopenvba.interpreter._values import EMPTY, MISSING, NOTHING, NULL, VBAArray, VBADate, VBAErrorValue, VBAInt, error
 
 _ERROR_BASE = -2146828288  # COM gives a cell's error as this plus its number
-_CELL_VALUE, _EXPRESSION, _ALL_VALIDATION, _LIST_SEPARATOR = 1, 2, -4174, 5
+_CELL_VALUE, _EXPRESSION, _ALL_VALIDATION, _LIST_SEPARATOR, _AUTOMATIC = 1, 2, -4174, 5, -4105
 _close, _open = Workbook.Close, Workbooks.Open
 _special_cells, _cut_to_used_cells = Range.SpecialCells, Range.bounded
 # pyOpenVBA leaves the cells past the used range out of Value. Excel does not.
@@ -195,6 +195,15 @@ class _Worksheet(VBAObject):
     def PivotTables(self):
         return Items([])
 
+    @method
+    def Calculate(self):
+        """Under manual calculation, pyOpenVBA goes by position. Excel works out first what a formula reads."""
+        application = self.book.application
+        mode, application.calculation = application.calculation, _AUTOMATIC
+        self.book.calculator.calculate_all()
+        application.calculation = mode
+        return EMPTY
+
 
 @extends(Workbook)
 class _Workbook(VBAObject):
@@ -218,6 +227,7 @@ class _Workbooks(VBAObject):
             return self.application.owner.load_addin(path)
         book = _open(self, str(path))
         _read_what_it_skips(book, path)
+        book.calculator.calculate_all()  # On opening, Excel works out each formula that has no stored result.
         if is_template:
             book.path, book.name = "", f"{path.stem}1"
         self.application.owner.raise_event("WorkbookActivate", book)

@@ -109,7 +109,7 @@ class Interpreted(_Workbook):
         """pyOpenVBA cannot copy such a sheet whole, so this copies its cells and its names."""
         self.do(
             "Set old = ActiveSheet\nSet copied = Worksheets.Add(After:=old)\n"
-            'copied.Range("A1:P40").Formula = old.Range("A1:P40").Formula\nFor Each n In old.Names\n'
+            'copied.Range("A1:P90").Formula = old.Range("A1:P90").Formula\nFor Each n In old.Names\n'
             'copied.Names.Add Mid(n.Name, InStr(n.Name, "!") + 1), '
             'Replace(Replace(n.RefersTo, "\'", ""), old.Name & "!", copied.Name & "!")'
             "\nNext"

@@ -3,9 +3,9 @@
 import sys
 import threading
 
-from lifexl.addin.inbox import Inbox
 from lifexl.addin.queue import QUIT, Press, PressQueue
-from lifexl.addin.worker import Worker
+from lifexl.addin.worker.inbox import Inbox
+from lifexl.addin.worker.loop import Worker
 from tests.support.life import picture
 from tests.support.office import wait_for
 

@@ -9,7 +9,7 @@ from lifexl.backends.xlsx.package import Package
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 from tests.support import books, needs
 from tests.support.life import grid, picture, set_life, soup
 from tests.templates.test_templates import age_colours

@@ -7,7 +7,7 @@ import pytest
 from openpyxl.workbook.defined_name import DefinedName
 
 import lifexl
-from lifexl.templates import function
+from lifexl.workbook import function
 from tests.support import books, needs
 from tests.support.life import picture, set_life, soup
 

@@ -12,7 +12,7 @@ import pytest
 
 import lifexl
 from lifexl.life import library
-from lifexl.templates import screen
+from lifexl.themes import screen
 from tests.support import needs
 from tests.support.life import set_ages, set_life
 from tests.support.pupils import filled, named

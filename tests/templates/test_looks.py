@@ -9,14 +9,15 @@ from openpyxl.styles import PatternFill
 
 import lifexl
 from lifexl.board.finding.place import Where
+from lifexl.formatting.appearance import size_in_pixels
 from lifexl.life import library
 from lifexl.ops.new import first_board
 from lifexl.sheet.area import Area
 from lifexl.storage.targets import Request
-from lifexl.templates import panel, screen
-from lifexl.templates.appearance import size_in_pixels
-from lifexl.templates.catalogue import theme_named
-from lifexl.templates.kinds import Kind
+from lifexl.themes import screen
+from lifexl.themes.catalogue import theme_named
+from lifexl.workbook.kinds import Kind
+from lifexl.workbook.panel.lines import lines_for
 from tests.support import books, needs
 from tests.support.life import set_life, soup
 
@@ -38,7 +39,7 @@ def test_every_built_in_pattern_fits_the_screen_at_a_readable_zoom(formulas):
     for classic in library.CLASSICS:
         cells = first_board(Request(Where()), classic.name, None, None, kind).state.cells
         height, width = cells.shape
-        shown = Area.at(2, 2, max(height, len(panel.lines(theme, kind))), 2 * width + 4 if formulas else width + 3)
+        shown = Area.at(2, 2, max(height, len(lines_for(theme, kind))), 2 * width + 4 if formulas else width + 3)
         assert (cells.sum(), screen.zoom(*size_in_pixels(shown, theme)) >= 65) == (classic.cells.sum(), True), (
             classic.name
         )

@@ -6,9 +6,9 @@ import openpyxl
 import pytest
 
 import lifexl
-from lifexl.board.stored import words
 from lifexl.life.rule_text import LIFE_LIKE_RULES, NAMED_RULES, parse_rule
 from lifexl.life.rules import EDGE_WORDS
+from lifexl.workbook.panel import words
 from tests.support import books, needs
 from tests.support.life import picture, set_life
 

@@ -9,8 +9,8 @@ from openpyxl.styles import Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
 import lifexl
-from lifexl.templates.catalogue import THEMES, theme_named
-from lifexl.templates.colouring import UNKNOWN
+from lifexl.themes.catalogue import THEMES, theme_named
+from lifexl.themes.colouring import UNKNOWN
 from tests.support import books, needs
 from tests.support.life import grid, picture, set_ages, set_life, soup
 

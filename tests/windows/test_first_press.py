@@ -18,7 +18,7 @@ CELLS, BOARD = soup(12, 12), "B2:M13"
 
 def test_install_writes_the_com_wrappers_and_damaged_ones_heal(computer, path):
     def load():
-        program = "import sys, pathlib, lifexl.addin.loading as m; m.load_wrappers(pathlib.Path(sys.argv[1]))"
+        program = "import sys, pathlib, lifexl.addin.worker.loading as m; m.load_wrappers(pathlib.Path(sys.argv[1]))"
         assert computer.python("-c", program, computer.own).stderr == ""
 
     (module,) = computer.own.glob("gen_py/*/00020813*.py")

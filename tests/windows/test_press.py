@@ -4,11 +4,9 @@ Beside the Excel in use runs one with no workbook, which xlwings would kill. A s
 fails the next thing that is asked of it.
 """
 
-import sys
-
 import pytest
 
-from tests.support import books, released_addin
+from tests.support import books
 from tests.support.life import set_life, soup
 from tests.support.office import wait_for
 
@@ -26,10 +24,7 @@ def wait_for_status(excel, words):
     wait_for(lambda: words in str(excel.get("Application.StatusBar")), 120, 0.05)
 
 
-@pytest.mark.parametrize("addin", ["today's", "the first release's"])
-def test_keys_reach_the_cells_and_excel_outlives_its_last_workbook(computer, book, addin):
-    if addin != "today's":
-        computer.addin.write_bytes(released_addin.addin_bytes(sys.executable, computer.own))
+def test_keys_reach_the_cells_and_excel_outlives_its_last_workbook(computer, book):
     excel, bare = computer.start_excel(book), computer.start_excel()
     excel.press(STEP)
     computer.wait_for_cells(excel, set_life(CELLS), BOARD)
@@ -38,7 +33,7 @@ def test_keys_reach_the_cells_and_excel_outlives_its_last_workbook(computer, boo
     wait_for(lambda: not list(computer.own.glob("queue/*")), 120)
     wait_for_status(excel, "generation 3 ")
     computer.wait_for_cells(excel, set_life(CELLS, 3), BOARD)
-    assert excel.read("commands")[0].startswith("cmd.exe /C ") == (addin != "today's")
+    assert not excel.read("commands")[0].startswith("cmd.exe /C ")
     excel.wait_for_release()
     assert computer.has_worker()
 

@@ -7,24 +7,24 @@ from lifexl.backends.xlsx.from_openpyxl import as_file
 from lifexl.backends.xlsx.markup import tag_end, with_attributes
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.backends.xlsx.worksheet import FileSheet
-from lifexl.board.spelling.values import DIGITS
-from lifexl.board.state import State
-from lifexl.board.stored import names
+from lifexl.building.new_workbook import empty_workbook, style_second_board
+from lifexl.formatting.appearance import appearance_for, size_in_pixels, with_drawing
+from lifexl.formatting.apply_style import apply_style
 from lifexl.life import library
 from lifexl.life.rule_text import rule_name
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS
+from lifexl.life.state import State
 from lifexl.life.world import World
-from lifexl.ops.files.new_workbook import empty_workbook, style_second_board
 from lifexl.ops.function import add_function
-from lifexl.ops.styling.apply_style import apply_style
 from lifexl.sheet.appearance import Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Formula, Value
-from lifexl.templates import function, screen
-from lifexl.templates.appearance import appearance_for, size_in_pixels, with_drawing
-from lifexl.templates.catalogue import theme_named
-from lifexl.templates.panel import COLUMN_PIXELS, RULE_CHOICES, Panel
-from lifexl.templates.theme import Line
+from lifexl.spelling.values import DIGITS
+from lifexl.themes import screen
+from lifexl.themes.catalogue import theme_named
+from lifexl.workbook import function, names
+from lifexl.workbook.panel.layout import COLUMN_PIXELS, RULE_CHOICES
+from lifexl.workbook.panel.lines import Line, line_styles
 
 _SHAPE, _PATTERN, _GENS, _WORLD = (24, 24), "r-pentomino", 20, World(wrap="both")
 _LINES = [
@@ -56,8 +56,9 @@ _METADATA = (
 def function_workbook(path: Path) -> FileBook:
     theme, cells = theme_named("classic"), library.named(_PATTERN).pattern().on_board(_SHAPE)
     board = Area.at(2, 2, *_SHAPE)
-    panel = Panel(theme, _LINES, Area.at(2, board.right + 2, len(_LINES), 2), follows_dying=False)
-    start, inputs = Area.at(2, panel.area.right + 2, *_SHAPE), panel.cells
+    panel = Area.at(2, board.right + 2, len(_LINES), 2)
+    start = Area.at(2, panel.right + 2, *_SHAPE)
+    inputs = {line.name: Area.at(row, panel.right) for row, line in enumerate(_LINES, panel.top) if line.name}
     book = as_file(empty_workbook(), path)
     sheet = book.active()
     assert isinstance(sheet, FileSheet)
@@ -72,7 +73,7 @@ def function_workbook(path: Path) -> FileBook:
     widths = dict(enumerate((theme.cell_pixels, *COLUMN_PIXELS, theme.cell_pixels), board.right + 1))
     appearance = replace(
         plain,
-        styles=(*plain.styles, *panel.styles()),
+        styles=(*plain.styles, *line_styles(theme, _LINES, panel)),
         validations=checks,
         column_pixels=widths,
         zoom=screen.zoom(*size_in_pixels(board.joined(start), theme)),
@@ -86,7 +87,7 @@ def function_workbook(path: Path) -> FileBook:
         "wrap": EDGE_WORDS[_WORLD.wrap],
     }
     formula = f"{function.NAME}({start},{','.join(map(str, inputs.values()))})"
-    sheet.write(panel.area, Block.of([line.label, values.get(line.name)] for line in _LINES))
+    sheet.write(panel, Block.of([line.label, values.get(line.name)] for line in _LINES))
     sheet.write(Area.at(1, board.left), Block.of([[f"In B2: ={formula}"]]))
     sheet.write(Area.at(1, start.left), Block.of([["Draw here: type 1 to draw, 0 to rub out."]]))
     sheet.write(start, DIGITS.block(cells))

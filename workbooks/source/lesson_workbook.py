@@ -12,16 +12,16 @@ from openpyxl.styles.differential import DifferentialStyle
 
 from lifexl.backends.openpyxl import styles
 from lifexl.backends.xlsx.workbook import FileBook
+from lifexl.building.formulas_workbook import formulas_workbook
 from lifexl.classwork import scheme
 from lifexl.classwork.scheme import Scheme, Task, number_digest, task_name
 from lifexl.exports import drawing
 from lifexl.life.grid import Grid
 from lifexl.life.world import World
-from lifexl.ops.files.formulas_workbook import formulas_workbook
 from lifexl.sheet.appearance import Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Formula
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 from workbooks.source.lessons import Figure, Lesson, Question
 from workbooks.source.squared_paper import HEADING, LEFT, SquaredPaper
 

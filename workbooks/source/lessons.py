@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifexl.board.state import State
-from lifexl.board.stored import names
 from lifexl.classwork.scheme import Puzzle
 from lifexl.life import library
 from lifexl.life.evolve import evolve
@@ -15,9 +13,11 @@ from lifexl.life.formats import plaintext
 from lifexl.life.grid import Grid
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import OPEN
+from lifexl.life.state import State
 from lifexl.life.world import World
-from lifexl.templates import screen
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes import screen
+from lifexl.themes.catalogue import theme_named
+from lifexl.workbook import names
 
 Cell = tuple[int, int]
 

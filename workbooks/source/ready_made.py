@@ -4,18 +4,18 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from lifexl.board.state import State
+from lifexl.board.changing.changes import random_cells
 from lifexl.life import library
 from lifexl.life.engine import advance
 from lifexl.life.rule_text import parse_rule
 from lifexl.life.rules import OPEN
+from lifexl.life.state import State
 from lifexl.life.world import World
-from lifexl.ops.cells.changes import random_cells
 from lifexl.ops.new import Start, create, create_sample
 from lifexl.storage import files
-from lifexl.templates import screen
-from lifexl.templates.catalogue import THEMES, theme_named
-from lifexl.templates.kinds import Kind
+from lifexl.themes import screen
+from lifexl.themes.catalogue import THEMES, theme_named
+from lifexl.workbook.kinds import Kind
 from workbooks.source.function_workbook import function_workbook
 from workbooks.source.lesson_workbook import lesson_workbook
 from workbooks.source.lessons import LESSONS

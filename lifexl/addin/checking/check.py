@@ -15,9 +15,9 @@ from lifexl.addin.checking.findings import Finding
 from lifexl.addin.checking.installation import check_files
 from lifexl.addin.checking.scratch import Mismatch, Scratch, cells_in, quietly, run_trial, with_retries
 from lifexl.addin.checking.workbooks import try_workbooks
-from lifexl.addin.loading import load_xlwings
 from lifexl.addin.queue import PressQueue
 from lifexl.addin.settings import ADDIN_FILE, NO_EXCEL, Places
+from lifexl.addin.worker.loading import load_xlwings
 from lifexl.backends.live import calls, native
 from lifexl.errors import LifeError
 from lifexl.sheet.area import Area, quoted
@@ -78,7 +78,7 @@ def _try_step(scratch: Scratch, sheet: Any, addin: Path, own: Path) -> str | Non
     except calls.Busy:
         raise
     except calls.ExcelError as error:
-        cause = f"Macros may be blocked, or the add-in is from an earlier lifexl. {error.message.cause}"
+        cause = f"Macros may be blocked, or Excel has an add-in from another lifexl open. {error.message.cause}"
         raise Mismatch(cause, "Quit Excel, and run: lifexl addin install") from error
     deadline = time.monotonic() + _PRESS_SECONDS
     while not complaint and not np.array_equal(with_retries(lambda: cells_in(sheet, _BLINKER)).T, _ACROSS):

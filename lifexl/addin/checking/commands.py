@@ -25,7 +25,7 @@ from lifexl.addin.checking.scratch import (
 )
 from lifexl.addin.commands import COMMANDS
 from lifexl.addin.dialogs import Dialogs
-from lifexl.addin.history import History
+from lifexl.addin.history.store import History
 from lifexl.addin.queue import Press
 from lifexl.addin.session import Session
 from lifexl.addin.tracking import TrackedSheet
@@ -35,7 +35,7 @@ from lifexl.life.evolve import evolve
 from lifexl.life.grid import Grid
 from lifexl.ops.function import NEEDS_NEW_EXCEL
 from lifexl.sheet.area import Area
-from lifexl.templates.catalogue import THEMES
+from lifexl.themes.catalogue import THEMES
 
 _LABELS = {command.name: command.label for command in COMMANDS}
 _BLANK_BOARD, _TALLER_BOARD = Area.at(2, 2, 30, 30), Area.at(2, 2, 32, 30)

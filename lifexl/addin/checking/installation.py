@@ -4,6 +4,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
+from lifexl import __version__
 from lifexl.addin.checking.findings import Finding
 from lifexl.addin.packaging import build
 from lifexl.addin.packaging.install import script_name
@@ -16,7 +17,7 @@ _QUARANTINE = {"win32": ", which for Defender is Windows Security > Virus & thre
 _PROBE = """
 import os, pathlib, sys
 try:
-    from lifexl.addin import loading, serving, worker
+    from lifexl.addin.worker import loading, loop, serving
     loading.load_xlwings(pathlib.Path(sys.argv[1]))
 except BaseException as error:
     print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
@@ -32,6 +33,8 @@ def check_files(places: Places, addin: Path) -> Iterator[Finding]:
         yield Finding(False, f"There is no add-in at {addin}.{vanished} {_REINSTALL}")
         return
     yield Finding(True, f"The add-in is at {addin}.")
+    if not build.is_current(addin):
+        yield Finding(False, f"It is from another version of lifexl than this one, {__version__}. {_REINSTALL}")
     if settings.interpreter:
         yield _check_interpreter(settings.interpreter, places.own)
     if settings.xlwings not in ("", version):

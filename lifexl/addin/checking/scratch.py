@@ -12,13 +12,13 @@ from lifexl.addin.checking.findings import Finding
 from lifexl.backends.live import calls, native
 from lifexl.backends.live.book import LiveBook
 from lifexl.board.finding.place import Where
-from lifexl.board.stored import names
+from lifexl.board.theme import theme_of
 from lifexl.errors import LifeError
 from lifexl.life.grid import Grid
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import shown
 from lifexl.storage.targets import Request, board_on_sheet
-from lifexl.templates.board_theme import theme_of
+from lifexl.workbook import names
 
 BUSY_SECONDS = 3
 START_SECONDS = 60

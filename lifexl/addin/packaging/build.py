@@ -4,21 +4,26 @@ import os
 import re
 import tempfile
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib import metadata, resources, util
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from lifexl import __version__
 from lifexl.addin import launcher
 from lifexl.addin.commands import COMMANDS
 from lifexl.addin.packaging.patch_xlwings import patch_xlwings
 from lifexl.addin.packaging.ribbon import ribbon_xml
 from lifexl.backends.xlsx.package import Package
-from lifexl.backends.xlsx.vba_project import set_project
+from lifexl.backends.xlsx.vba_project import set_project, sources
 from lifexl.backends.xlsx.workbook import FileBook
 from lifexl.errors import LifeError
-from lifexl.templates.shortcuts import on_key_code
+from lifexl.storage import files
+from lifexl.storage.sources import explaining_damage
+from lifexl.workbook.shortcuts import on_key_code
 
 _RIBBON = "http://schemas.microsoft.com/office/2006/relationships/ui/extensibility"
+_STAMP = f"' Written by lifexl {__version__} when this add-in was built."
 
 
 class Build(NamedTuple):
@@ -57,16 +62,23 @@ def modules(build: Build) -> dict[str, str]:
     }
 
 
-def addin_bytes(sources: Mapping[str, str], keys: Mapping[str, str]) -> bytes:
-    """Return the contents of lifexl.xlam, with the VBA `sources` and a ribbon whose tips name the `keys`."""
+def addin_bytes(modules: Mapping[str, str], keys: Mapping[str, str]) -> bytes:
+    """Return the contents of lifexl.xlam, with these VBA `modules` and a ribbon whose tips name the `keys`."""
     from pyopenvba import ExcelFile
 
     with tempfile.TemporaryDirectory() as folder:
         ExcelFile.create_new(path := Path(folder, "lifexl.xlam")).close()
         book = FileBook(Package(path.read_bytes(), path.name))
-    set_project(book, sources)
+    set_project(book, modules)
     book.parts.add("", "customUI/customUI{}.xml", ribbon_xml(keys), _RIBBON, "application/xml")
     return b"".join(book.finish())
+
+
+def is_current(addin: Path) -> bool:
+    """Return whether this version of lifexl built the add-in. Only then do its VBA and this Python agree."""
+    with suppress(LifeError), explaining_damage(addin):
+        return any(_STAMP in source for source in sources(FileBook(Package(files.read(addin), addin.name))) or ())
+    return False
 
 
 def vba_text(name: str, text: str) -> list[str]:
@@ -106,7 +118,7 @@ def _built_module(build: Build) -> str:
     codes = {name: on_key_code(key) for name, key in build.keys.items()}
     lines = [
         'Attribute VB_Name = "LifeBuilt"',
-        "' Written by lifexl when this add-in was built.",
+        _STAMP,
         "Option Explicit",
         "",
         "Public LifeKeysAreBound As Boolean",

@@ -15,11 +15,11 @@ from pathlib import Path
 from lifexl.addin.commands import COMMANDS
 from lifexl.addin.packaging import build
 from lifexl.addin.queue import PressQueue
-from lifexl.addin.serving import stop_worker
 from lifexl.addin.settings import ADDIN_FILE, Places, Settings, check_frame_ms
+from lifexl.addin.worker.serving import stop_worker
 from lifexl.errors import FileError, LifeError, UsageError, suggestion
 from lifexl.storage import files
-from lifexl.templates.shortcuts import DEFAULT_KEYS, parse_key
+from lifexl.workbook.shortcuts import DEFAULT_KEYS, parse_key
 
 
 def chosen_keys(choices: Iterable[str], keys: dict[str, str]) -> dict[str, str]:
@@ -139,7 +139,9 @@ def _for_vba(path: str) -> str:
 def warm_up(folder: Path) -> None:
     """Write the COM wrappers and compile the modules now, so that the first press does not have to."""
     if sys.platform == "win32":  # if this fails, so will the first press, which says why
-        subprocess.run([sys.executable, "-P", "-m", "lifexl.addin.loading", folder], capture_output=True, check=False)
+        subprocess.run(
+            [sys.executable, "-P", "-m", "lifexl.addin.worker.loading", folder], capture_output=True, check=False
+        )
         compileall.compile_dir(folder / "gen_py", quiet=2)
     for package in ("lifexl", "xlwings", "numpy", "filelock", "openpyxl"):
         spec = util.find_spec(package)

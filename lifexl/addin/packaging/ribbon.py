@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from lifexl.addin.commands import COMMANDS, PAN_CHOICES, Command
 from lifexl.life.library import CLASSICS
-from lifexl.templates.catalogue import THEMES
+from lifexl.themes.catalogue import THEMES
 
 
 def ribbon_xml(keys: Mapping[str, str]) -> bytes:

@@ -7,12 +7,13 @@ and each half is asked in turn. So the cost depends on how much the formatting v
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import product
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.backends.live import calls, english, native
+from lifexl.backends.live.cells import LiveCells
 from lifexl.sheet.appearance import is_button_name
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.layout import (
@@ -31,9 +32,6 @@ from lifexl.sheet.layout import (
     row_pixels,
 )
 
-if TYPE_CHECKING:
-    from lifexl.backends.live.sheet import LiveSheet
-
 # COM's name for a property, and the Mac's.
 CORNERS = (
     ("TopLeftCell.Address", "top_left_cell.get_address()"),
@@ -50,7 +48,7 @@ class LiveLayout(Layout):
 
     is_slow = has_paint = True
 
-    def __init__(self, sheet: "LiveSheet") -> None:
+    def __init__(self, sheet: LiveCells) -> None:
         self._sheet, self._query_or_default = sheet, sheet.book.query_or_default
         self._painted: dict[Area, Paint] = {}
         for name in ("column_widths", "row_heights", "conditional_formats", "lines", "is_percentages"):

@@ -110,15 +110,6 @@ def prepare_process() -> None:
         atexit.unregister(mac.cleanup)  # it runs whichever open workbook's macro is named CleanUp
 
 
-def end_process() -> None:
-    """Release the COM objects that xlwings still holds.
-
-    It holds some if an older add-in imported it, because it then looks in Excel for a licence key.
-    """
-    if windows := sys.modules.get("xlwings._xlwindows"):
-        windows.pythoncom.CoUninitialize()
-
-
 def running_excels() -> list[int]:
     """Return each Excel's process id, the front one first. On Windows, an Excel with no workbook is not listed."""
     import xlwings

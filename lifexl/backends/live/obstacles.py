@@ -1,14 +1,10 @@
 """What stands in the way of writing to a sheet that is open in Excel."""
 
-from typing import TYPE_CHECKING
-
 from lifexl.backends.live import native
+from lifexl.backends.live.cells import LiveCells
 from lifexl.backends.live.layout import LiveLayout
 from lifexl.sheet.area import WHOLE_SHEET, Area
-from lifexl.sheet.protocol import LOCKED, Obstacle, structure_obstacle, table_parts
-
-if TYPE_CHECKING:
-    from lifexl.backends.live.sheet import LiveSheet
+from lifexl.sheet.protocol import LOCKED, Obstacle, structure_obstacle
 
 _FILTERED = Obstacle(
     "has rows or columns that are hidden under a filter, so Excel would put its cells in the wrong places",
@@ -16,7 +12,7 @@ _FILTERED = Obstacle(
 )
 
 
-def find(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
+def find(sheet: LiveCells, area: Area) -> list[Obstacle]:
     """Return the obstacles to writing `area`, except filters, which the caller must not cache."""
     cells = sheet.book.query(lambda: sheet.range(area))
     found = [structure_obstacle(what, where) for what, where in sheet.structures() if area.overlap(where)]
@@ -30,7 +26,7 @@ def find(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
     return found
 
 
-def filters(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
+def filters(sheet: LiveCells, area: Area) -> list[Obstacle]:
     """Return an obstacle if a filter may be hiding part of `area`.
 
     While a filter is on, Excel writes a block into each visible part of the range, starting again from the block's
@@ -48,24 +44,7 @@ def filters(sheet: "LiveSheet", area: Area) -> list[Obstacle]:
     return [_FILTERED] if is_hidden else []
 
 
-def _array_crosses(sheet: "LiveSheet", area: Area) -> bool:
+def _array_crosses(sheet: LiveCells, area: Area) -> bool:
     """Return whether an array formula touches `area` from outside, and so may cross its edge."""
     around = list(filter(WHOLE_SHEET.covers, area.sides()))
     return sheet.book.query(lambda: any(sheet.range(side).has_array is not False for side in around))
-
-
-def structures(sheet: "LiveSheet") -> list[tuple[str, Area]]:
-    """Return the pivot tables, and the header and totals rows of tables, each with a description."""
-
-    def tables() -> list[tuple[str, Area]]:
-        return [
-            part
-            for table in sheet.xl.tables
-            for part in table_parts(table.range.address, table.show_headers, table.show_totals)
-        ]
-
-    pivots: list[str] = sheet.book.query_or_default(
-        lambda: [pivot.range.address for pivot in sheet.xl.pivot_tables], []
-    )
-    found: list[tuple[str, Area]] = sheet.book.query_or_default(tables, [])
-    return found + [("a pivot table", area) for area in Area.parse_all(" ".join(pivots))]

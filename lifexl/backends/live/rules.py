@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import compress, count
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lifexl.backends.live import english, native
+from lifexl.backends.live.cells import LiveCells
 from lifexl.backends.live.layout import LiveLayout
 from lifexl.backends.live.rule_names import in_r1c1
 from lifexl.errors import LifeError
@@ -14,14 +15,11 @@ from lifexl.sheet.appearance import RULE_NAME, SIGNED_ZERO, Highlight, are_own_r
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import ConditionalFormat
 
-if TYPE_CHECKING:
-    from lifexl.backends.live.sheet import LiveSheet
-
 
 class LiveRules:
     """The conditional formats that touch `board` or the sheet's used cells."""
 
-    def __init__(self, sheet: "LiveSheet", board: Area) -> None:
+    def __init__(self, sheet: LiveCells, board: Area) -> None:
         self._sheet, self._query, self._change = sheet, sheet.book.query, sheet.book.change
         self._searched = board.joined(sheet.used_area())  # an earlier board may have lain elsewhere
 

@@ -1,246 +1,25 @@
-"""A Sheet that is open in Excel.
+"""A Sheet that is open in Excel: its cells, and its obstacles, layout and styler."""
 
-Blocks are read and written through `raw_value`, because it is one call on both systems and keeps error cells apart
-from blanks. Ranges are made from addresses, because a Mac spends two Apple events on each (row, column) pair.
-"""
+from functools import cached_property
 
-import time
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
-from functools import cached_property, wraps
-from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar, cast
-
-import numpy as np
-
-from lifexl.backends.live import calls, english, mac_values, native, obstacles
-from lifexl.backends.live.known_cells import KnownCells, differences, holds_formulas
+from lifexl.backends.live import obstacles
+from lifexl.backends.live.cells import LiveCells
 from lifexl.backends.live.layout import LiveLayout
-from lifexl.backends.live.values import entries_for, flat, read_value
-from lifexl.errors import BoardError
-from lifexl.messages import Option, Remedy
+from lifexl.backends.live.styler import LiveStyler
 from lifexl.sheet.area import Area
-from lifexl.sheet.protocol import Obstacle, Sheet
-from lifexl.sheet.values import Block, Cells, Formula, Formulas
-
-if TYPE_CHECKING:
-    from lifexl.backends.live.book import LiveBook
-    from lifexl.sheet.styler import Styler
-
-_MOST_CELLS_IN_USE = 26_000_000
-_CELLS_PER_CALL = 1_000_000
-_FRESH_SECONDS = 3  # cells read longer ago than this are read again before they are written
-
-_Method = TypeVar("_Method", bound=Callable[..., Any])
+from lifexl.sheet.protocol import Obstacle
 
 
-def _cached(method: _Method) -> _Method:
-    """Cache a method's answer for each sheet. Answers outlive `disconnect`, so none may hold an xlwings object."""
-
-    @wraps(method)
-    def ask_once(sheet: "LiveSheet", *arguments: Hashable) -> Any:
-        key = (method.__name__, *arguments)
-        if key not in sheet._answers:
-            sheet._answers[key] = method(sheet, *arguments)
-        return sheet._answers[key]
-
-    return cast(_Method, ask_once)
-
-
-class LiveSheet(Sheet):
-    """A Sheet over the xlwings Sheet `xl`. It caches the cells that it reads and writes."""
-
-    book: "LiveBook"
-
-    def __init__(self, book: "LiveBook", name: str) -> None:
-        self.book, self.name = book, name
-        self._answers: dict[tuple[Hashable, ...], Any] = {}
-        self._ranges: dict[Area, Any] = {}
-        self._known, self._read_at = KnownCells(), time.monotonic()
-        self._used: Area | None = None
-        self._obstacles: dict[Area, list[Obstacle]] = {}
-        self._has_array: dict[Area, bool] = {}
-
-    @cached_property
-    def xl(self) -> Any:
-        return self.book.query(lambda: self.book.xl.sheets[self.name])
-
-    def range(self, area: Area) -> Any:
-        if area not in self._ranges:
-            self._ranges[area] = self.xl.range(str(area))
-        return self._ranges[area]
-
-    def disconnect(self) -> None:
-        """Release Excel's objects, and keep the cached answers."""
-        vars(self).pop("xl", None)
-        self._ranges.clear()
-
-    def used_area(self) -> Area:
-        def ask() -> Area:
-            cells = self.xl.used_range
-            area = Area.parse(cells.address) or Area.at(1, 1)
-            self._ranges[area] = cells
-            return area
-
-        self._used = self._used or self.book.query(ask)
-        return self._used
-
-    def survey(self) -> Cells:
-        area = self.used_area()
-        if area.size > _MOST_CELLS_IN_USE:
-            raise BoardError(
-                f"The sheet {self.name!r} uses {area}, too much to search.",
-                Remedy("Give the board with ", Option("range")),
-            )
-        return self.read(area).scattered(area)
-
-    def formulas(self) -> Formulas:
-        """Return the sheet's formulas, or none if it is so large that Excel would take minutes to list them."""
-        return super().formulas() if self.used_area().size <= _CELLS_PER_CALL else Formulas.among(Cells.none())
-
-    def read(self, area: Area) -> Block:
-        block = self._known.get(area)
-        if block is None or (self.book.is_changed and holds_formulas(block)):  # their results may have changed
-            self._known.add(area, block := self._fetch(area))
-        return block
-
-    def _fetch(self, area: Area) -> Block:
-        """Read `area` from Excel, bypassing the cache."""
-        numbers: dict[tuple[type, Any, Any], int] = {}
-        codes: list[int] = []
-        for band in area.bands(_CELLS_PER_CALL):
-            raws, formulas = self._contents(band)
-            keys = zip(map(type, raws), raws, formulas, strict=True)
-            codes += [numbers.setdefault(key, len(numbers)) for key in keys]
-        self._read_at = time.monotonic()
-        values = [read_value(raw, text) for _, raw, text in numbers]
-        return Block(np.array(codes, np.int32).reshape(area.shape), values)
-
-    def _contents(self, area: Area) -> tuple[list[Any], list[Any]]:
-        """Return each cell's raw value, and what was entered in it, as two flat lists."""
-        cells = self.book.query(lambda: self.range(area))
-        if native.is_mac():
-            entered = self.book.query(lambda: mac_values.entered_in(cells))
-            return self.book.query(lambda: mac_values.raw_values(self.range, area, entered)), entered
-        raws = flat(self.book.query(lambda: cells.raw_value))
-        return raws, self.book.query_or_default(lambda: flat(english.read(cells, "formula")), [None] * len(raws))
-
-    def write(self, area: Area, block: Block) -> None:
-        """Write `block` at `area`. Only the smallest rectangle that holds every change is sent to Excel."""
-        if not self.book.is_changed and time.monotonic() - self._read_at > _FRESH_SECONDS:
-            self.check_unedited()
-        part = self._known.changed_part(area, block)
-        if part is None:
-            return
-        self._has_array.clear()
-        for band in part.bands(_CELLS_PER_CALL):
-            self._set(band, Block(block.codes[band.within(area)], block.values))
-        self._known.overwrite(area, block)
-        self._used = self._used and self._used.joined(part)
-
-    def _set(self, area: Area, block: Block) -> None:
-        """Send `block` to Excel in one call.
-
-        Every write after a command's first waits for a busy Excel, and the user may be typing into these very cells
-        meanwhile. So a write that had to wait reads the cells again, and keeps each one that has changed.
-        """
-        old, attempts = self._known.get(area) if self.book.is_changed else None, count()
-
-        def send() -> None:
-            entries = entries_for(block)
-            if next(attempts) and old is not None:
-                now = self._fetch(area)
-                is_typed_in = differences(old, now)
-                if is_typed_in.all():
-                    return
-                entries = np.where(is_typed_in, entries_for(now), entries)
-            # A new Range is not cached, because each frame of an animation may write a different area.
-            cells = self._ranges[area] if area in self._ranges else self.xl.range(str(area))
-            english.write(cells, "raw_value", entries.item() if area.size == 1 else entries.tolist())
-
-        self.book.change_cells(send)
-
-    @property
-    def has_been_read(self) -> bool:
-        return bool(self._known.blocks)
-
-    def check_unedited(self) -> None:
-        """Raise Busy if the cells have changed since they were read. Call this after a pause before writing."""
-        if not self.is_as_left(just_now=True):
-            raise calls.Busy("The sheet was edited meanwhile, and is left so.", "Try again")
-
-    def is_as_left(self, just_now: bool) -> bool:
-        """Read again all cells that were read or written, and return whether they are unchanged.
-
-        Unless the last command ended `just_now`, the cached obstacles and protection are dropped too.
-        """
-        left, used, self._known, self._used = self._known, self._used, KnownCells(), None
-        areas = left.areas_to_read()
-        for area in areas:
-            self._ranges.pop(area, None)  # on Windows a Range follows its cells when they move
-        vars(self).pop("is_filtered", None)
-        if not just_now:
-            self._obstacles.clear()
-            self._has_array.clear()
-            vars(self).pop("is_protected", None)
-        if used and self.used_area() != used:
-            return False
-        for area in areas:
-            self.read(area)
-        return left.agrees_with(self._known)
-
-    def has_names_at(self, places: Mapping[str, Area]) -> bool:
-        """Return whether each defined name in `places` still refers to its area. They are asked for as one range."""
-        for separator in ",;":  # Excel takes only the separator of the user's regional settings
-            with suppress(calls.ExcelError):
-                address = self.book.query(lambda: self.xl.range(separator.join(places)).address)  # noqa: B023
-                return Area.parse_all(address) == list(places.values())
-        return False
-
-    @_cached
-    def is_hidden(self) -> bool:
-        return self.book.query_or_default(lambda: self.xl.visible, True) not in (True, -1)
-
-    @cached_property
-    def is_protected(self) -> bool:
-        return bool(self.book.query_or_default(lambda: native.get(self.xl, native.PROTECTED), False))
-
-    @cached_property
-    def is_filtered(self) -> bool:
-        if self.is_hidden():
-            return False
-        return bool(self.book.query_or_default(lambda: native.get(self.xl, native.FILTERED), False))
-
+class LiveSheet(LiveCells):
     def obstacles(self, area: Area) -> list[Obstacle]:
         if area not in self._obstacles:
             self._obstacles[area] = obstacles.find(self, area)
         return [*self._obstacles[area], *obstacles.filters(self, area)]
 
-    def has_array_formulas(self, area: Area) -> bool:
-        """Return whether any of these cells is filled by an array formula, or spilled into."""
-        block = self.read(area)
-        formulas = [value for code in block.used_codes() if isinstance(value := block.values[code], Formula)]
-        if not formulas or any(not formula.text for formula in formulas):
-            return bool(formulas)
-        if area not in self._has_array:
-            self._has_array[area] = self.book.query_or_default(lambda: self.range(area).has_array, False) is not False
-        return self._has_array[area]
-
-    @_cached
-    def structures(self) -> list[tuple[str, Area]]:
-        return obstacles.structures(self)
-
-    @_cached
-    def tables(self) -> list[Area]:
-        addresses = self.book.query_or_default(lambda: [table.range.address for table in self.xl.tables], [""])
-        return Area.parse_all(" ".join(addresses))
-
     @cached_property
     def layout(self) -> LiveLayout:
         return LiveLayout(self)
 
-    def styler(self) -> "Styler":
-        from lifexl.backends.live.styler import LiveStyler
-
+    def styler(self) -> LiveStyler:
         vars(self).pop("layout", None)
         return LiveStyler(self)

@@ -4,18 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lifexl.backends.live import english
+from lifexl.backends.live.cells import LiveCells
 from lifexl.backends.live.rules import LiveRules
 from lifexl.errors import BoardError
 from lifexl.sheet.appearance import BUTTON_GAP, SIGNATURE, Appearance, Button, Ruling, Style, Validation
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import POINTS_PER_PIXEL, ConditionalFormat
 from lifexl.sheet.styler import Feature, Styler
-
-if TYPE_CHECKING:
-    from lifexl.backends.live.sheet import LiveSheet
 
 _PIXELS_PER_DIGIT, _PADDING = 7, 5
 _MIXED = ("mixed_criteria", "inconsistent")
@@ -25,7 +22,7 @@ class LiveStyler(Styler):
     # On Windows, xlwings joins the choices of a list with the wrong separator.
     lacks = frozenset({Feature.LISTS, Feature.CHECKBOXES, Feature.PAGE_SETUP})
 
-    def __init__(self, sheet: "LiveSheet") -> None:
+    def __init__(self, sheet: LiveCells) -> None:
         if sheet.is_protected:
             raise BoardError(f"The sheet {sheet.name!r} is protected.", "Unprotect it (Review > Unprotect Sheet) first")
         self._sheet = sheet

@@ -1,7 +1,7 @@
 """The layout of a worksheet that the caller has loaded with openpyxl."""
 
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from openpyxl.styles import PatternFill
 
 from lifexl.backends import colours
 from lifexl.backends.openpyxl import styles
+from lifexl.backends.openpyxl.cells import OpenpyxlCells
 from lifexl.sheet.appearance import SIGNATURE
 from lifexl.sheet.area import Area, references
 from lifexl.sheet.layout import (
@@ -29,20 +30,17 @@ from lifexl.sheet.layout import (
 )
 from lifexl.sheet.values import Codes
 
-if TYPE_CHECKING:
-    from lifexl.backends.openpyxl.sheet import OpenpyxlSheet
-
 
 class OpenpyxlLayout(StoredLayout):
-    def __init__(self, owner: "OpenpyxlSheet") -> None:
-        self._owner, self._sheet, self._workbook = owner, owner.worksheet, owner.worksheet.parent
+    def __init__(self, cells: OpenpyxlCells) -> None:
+        self._cells, self._sheet, self._workbook = cells, cells.worksheet, cells.worksheet.parent
         self._styles: dict[tuple[int, ...], CellStyle] = {}
 
     def column_widths(self, area: Area) -> list[float]:
         usual = self._sheet.sheet_format.defaultColWidth
         columns = range(area.left, area.right + 1)
         widths = dict.fromkeys(columns, column_pixels(usual) if usual else DEFAULT_COLUMN_PIXELS)
-        for span, spanned in self._owner.column_spans():
+        for span, spanned in self._cells.column_spans():
             widths |= {
                 column: 0 if span.hidden else column_pixels(span.width) for column in spanned if column in columns
             }
@@ -122,7 +120,7 @@ class OpenpyxlLayout(StoredLayout):
 
     def styles(self, area: Area) -> tuple[Codes, list[CellStyle]]:
         numbers: dict[CellStyle, int] = {}
-        codes = [numbers.setdefault(self._style(source), len(numbers)) for source in self._owner.style_sources(area)]
+        codes = [numbers.setdefault(self._style(source), len(numbers)) for source in self._cells.style_sources(area)]
         return np.array(codes, np.int32).reshape(area.shape), list(numbers)
 
     def styled_cells(self) -> tuple[Codes, Codes]:
@@ -134,7 +132,7 @@ class OpenpyxlLayout(StoredLayout):
         stored = {NO_FILL: PatternFill()} | {self._fill(fill): fill for fill in reversed(self._workbook._fills)}
         fills = [stored.get(fill) or styles.fill(fill.colour) for fill in paint.fills]
         for row, column in np.argwhere(changed).tolist():
-            (cell,) = self._owner.cells(Area.at(area.top + row, area.left + column))
+            (cell,) = self._cells.within(Area.at(area.top + row, area.left + column))
             cell.fill = copy(fills[paint.codes[row, column]])
 
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from openpyxl.formatting.formatting import ConditionalFormattingList
 from openpyxl.styles import Alignment, PatternFill, Protection
 from openpyxl.worksheet.properties import PageSetupProperties
 
 from lifexl.backends.openpyxl import styles
+from lifexl.backends.openpyxl.cells import OpenpyxlCells
+from lifexl.backends.openpyxl.layout import OpenpyxlLayout
 from lifexl.sheet.appearance import (
     SIGNATURE,
     Appearance,
@@ -26,20 +28,18 @@ from lifexl.sheet.area import LAST_COLUMN, Area, column_letters
 from lifexl.sheet.layout import ConditionalFormat
 from lifexl.sheet.styler import Feature, PageSetup, Styler
 
-if TYPE_CHECKING:
-    from lifexl.backends.openpyxl.sheet import OpenpyxlSheet
-
 _VALUE_FORMAT_ID = 399  # far above the numbers that openpyxl gives to cells' own formats
 
 
 class OpenpyxlStyler(Styler):
     lacks = frozenset({Feature.CHECKBOXES})
 
-    def __init__(self, owner: "OpenpyxlSheet") -> None:
-        self._owner, self._sheet = owner, owner.worksheet
+    def __init__(self, cells: OpenpyxlCells) -> None:
+        self._cells, self._sheet = cells, cells.worksheet
+        self._layout = OpenpyxlLayout(cells)
 
     def set_style(self, area: Area, style: Style | None) -> None:
-        for cell in self._owner.cells(area):
+        for cell in self._cells.within(area):
             _restyle(cell, style)
 
     def set_background(self, background: Background) -> None:
@@ -50,7 +50,7 @@ class OpenpyxlStyler(Styler):
             return bool(cell.fill.fill_type) and str(cell.fill.fgColor.rgb)[-6:] in background.own_fills
 
         if style:
-            spans = sorted((columns.start, columns.stop) for _, columns in self._owner.column_spans())
+            spans = sorted((columns.start, columns.stop) for _, columns in self._cells.column_spans())
             for (_, start), (stop, _) in pairwise([(0, 1), *spans, (LAST_COLUMN + 1, 0)]):
                 if start < stop:
                     gap = sheet.column_dimensions[column_letters(start)]
@@ -64,7 +64,7 @@ class OpenpyxlStyler(Styler):
 
     def draw_lines(self, ruling: Ruling) -> None:
         for zone in ruling.board.zones():
-            for cell in self._owner.cells(zone):
+            for cell in self._cells.within(zone):
                 cell.border = styles.with_grid_lines(cell.border, zone, ruling)
                 if cell.alignment == Alignment():
                     cell.alignment = Alignment(horizontal="center", vertical="center")
@@ -72,7 +72,7 @@ class OpenpyxlStyler(Styler):
     def set_sizes(self, board: Area, cell_pixels: int, column_pixels: Mapping[int, int]) -> None:
         sheet = self._sheet
         widths = styles.column_widths(board, cell_pixels, column_pixels, sheet.parent._fonts[0].sz or 11)
-        for span, columns in self._owner.column_spans():
+        for span, columns in self._cells.column_spans():
             # A span is cut on both sides of each column that changes.
             starts = sorted({c + side for c in widths for side in (0, 1) if c + side in columns} | {columns.start})
             for start, stop in zip(starts, [*starts[1:], columns.stop], strict=True):
@@ -91,7 +91,7 @@ class OpenpyxlStyler(Styler):
             self._sheet.conditional_formatting.add(where, rule)
 
     def rules(self, board: Area) -> list[ConditionalFormat]:
-        return self._owner.layout.conditional_formats()
+        return self._layout.conditional_formats()
 
     @contextmanager
     def replacing_rules(self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool) -> Iterator[None]:
@@ -100,7 +100,7 @@ class OpenpyxlStyler(Styler):
         self._add_rules(appearance.highlights, appearance.value_format, on_top)
 
     def _remove_rules(self, unwanted: Sequence[bool]) -> None:
-        self._replace_rules([pair for pair, goes in zip(self._owner.layout.rules(), unwanted, strict=True) if not goes])
+        self._replace_rules([pair for pair, goes in zip(self._layout.rules(), unwanted, strict=True) if not goes])
 
     def _add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None:
         ours = []
@@ -108,7 +108,7 @@ class OpenpyxlStyler(Styler):
             rule = styles.rule(highlight, 0)
             rule.dxf = styles.differential(highlight, value_format, _VALUE_FORMAT_ID)
             ours.append((str(highlight.area), rule))
-        self._replace_rules(ours + self._owner.layout.rules() if on_top else self._owner.layout.rules() + ours)
+        self._replace_rules(ours + self._layout.rules() if on_top else self._layout.rules() + ours)
 
     def remove_own_validations(self) -> None:
         checks = self._sheet.data_validations

@@ -5,13 +5,10 @@ Form controls would look more like buttons, but LibreOffice loses them altogethe
 
 from collections.abc import Sequence
 from itertools import count
-from typing import TYPE_CHECKING
 
 from lifexl.backends.xlsx.markup import SHEET_ORDER, Markup, Node, escape, with_attributes
+from lifexl.backends.xlsx.sheet_part import SheetPart
 from lifexl.sheet.appearance import BUTTON_GAP, Button, is_button_name
-
-if TYPE_CHECKING:
-    from lifexl.backends.xlsx.worksheet import FileSheet
 
 _CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.drawing+xml"
 _TRANSITIONAL, _STRICT = "http://schemas.openxmlformats.org/drawingml/2006", "http://purl.oclc.org/ooxml/drawingml"
@@ -24,7 +21,7 @@ def button_name(anchor: Node) -> str | None:
     return next(filter(is_button_name, names), None)
 
 
-def set_buttons(sheet: "FileSheet", buttons: Sequence[Button]) -> None:
+def set_buttons(sheet: SheetPart, buttons: Sequence[Button]) -> None:
     """Put these buttons on the sheet, and remove lifexl's others.
 
     A button that is there already is only moved, so it keeps any words and colours that the user gave it.
@@ -48,7 +45,7 @@ def set_buttons(sheet: "FileSheet", buttons: Sequence[Button]) -> None:
             drawing.add(drawing.root, b"".join(anchors))
 
 
-def _add_drawing(sheet: "FileSheet", namespaces: str) -> None:
+def _add_drawing(sheet: SheetPart, namespaces: str) -> None:
     book, frame = sheet.book, sheet.store.frame
     xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<xdr:wsDr {namespaces}/>'.encode()
     link = book.parts.add(sheet.part, "../drawings/drawing{}.xml", xml, f"{book.link_base}/drawing", _CONTENT_TYPE)

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.backends.xlsx.buttons import button_name
 from lifexl.backends.xlsx.markup import Markup, Node, whole_number
+from lifexl.backends.xlsx.sheet_part import SheetPart
 from lifexl.sheet.appearance import SIGNATURE
 from lifexl.sheet.area import LAST_COLUMN, Area
 from lifexl.sheet.layout import (
@@ -26,9 +26,6 @@ from lifexl.sheet.layout import (
 )
 from lifexl.sheet.values import Block, Codes
 
-if TYPE_CHECKING:
-    from lifexl.backends.xlsx.worksheet import FileSheet
-
 _HIDDEN = re.compile(rb"""\shidden\s*=\s*["'](?:1|true)""")
 _HEIGHT = re.compile(rb"""\sht\s*=\s*["'](\d+\.?\d*)""")
 
@@ -41,7 +38,7 @@ def rule_nodes(frame: Markup) -> list[tuple[Node, Node]]:
 
 
 class FileLayout(StoredLayout):
-    def __init__(self, sheet: "FileSheet") -> None:
+    def __init__(self, sheet: SheetPart) -> None:
         self._sheet, self._book = sheet, sheet.book
 
     def _default(self, name: str) -> float | None:
@@ -110,14 +107,14 @@ class FileLayout(StoredLayout):
         used = Block(bodies, store.pool.values).used_codes()
         places = np.zeros(len(store.pool.values), np.int32)
         places[used] = np.arange(len(used))
-        return places[bodies], [self._book.styles.style(store.pool.styles[body]) for body in used]
+        return places[bodies], [self._book.styles.now.style(store.pool.styles[body]) for body in used]
 
     def is_percentages(self, area: Area) -> bool:
         return super().is_percentages(area.corner) and super().is_percentages(area)  # One cell usually settles it.
 
     def styled_cells(self) -> tuple[Codes, Codes]:
         styles = self._sheet.store.pool.styles
-        showing = {style for style in set(styles) if self._book.styles.style(style).shows}
+        showing = {style for style in set(styles) if self._book.styles.now.style(style).shows}
         shows = np.fromiter(map(showing.__contains__, styles), bool, len(styles))
         cells = self._sheet.survey()
         cells = cells.where(shows[cells.codes])
@@ -126,8 +123,8 @@ class FileLayout(StoredLayout):
     def repaint(self, area: Area, paint: Paint, changed: NDArray[np.bool_]) -> None:
         from lifexl.backends.xlsx.styles.repainting import Repainter
 
-        repainter, pool, unchanged = Repainter(self._book), self._sheet.store.pool, len(paint.fills)
-        style_count = len(self._book.styles.formats)
+        repainter, pool, unchanged = Repainter(self._book.styles), self._sheet.store.pool, len(paint.fills)
+        style_count = len(self._book.styles.now.formats)
 
         def make(body: int, code: int) -> bytes:
             if code == unchanged:

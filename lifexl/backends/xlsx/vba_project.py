@@ -1,9 +1,15 @@
-"""A VBA project: building one from source, putting it into a workbook file, and telling ours from other code."""
+"""A VBA project: building one from source, putting it into a workbook file, and reading its source."""
 
 import tempfile
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+import openpyxl
+from pyopenvba import ExcelFile
+from pyopenvba.cfb import CFB
+from pyopenvba.exceptions import PyOpenVBAError
+from pyopenvba.vba import parse_vba_project
 
 from lifexl.backends.xlsx.markup import SHEET_ORDER, Markup
 from lifexl.backends.xlsx.workbook import WORKBOOK_ORDER, FileBook
@@ -35,26 +41,15 @@ def set_project(book: FileBook, modules: Mapping[str, str]) -> None:
         book.parts.add(book.part, "vbaProject{}.bin", project, _LINK_TYPE, _CONTENT_TYPE)
 
 
-def has_other_code(book: FileBook, modules: Mapping[str, str]) -> bool:
-    """Return whether the workbook has any VBA besides `modules`. An unreadable project counts as having some."""
-    from pyopenvba.cfb import CFB
-    from pyopenvba.exceptions import PyOpenVBAError
-    from pyopenvba.vba import parse_vba_project
-
+def sources(book: FileBook) -> list[str] | None:
+    """Return the source of each of the workbook's modules, or None if its project cannot be read."""
     parts = book.parts.related(book.part, "vbaProject")
     try:
         with warnings.catch_warnings(action="ignore"):  # pyOpenVBA warns of code pages that it does not know.
             projects = [parse_vba_project(CFB.from_bytes(book.parts.package.read(part))) for part in parts]
-            found = {_code(module.source) for project in projects for module in project.modules}
+            return [module.source for project in projects for module in project.modules]
     except PyOpenVBAError:
-        return True
-    return bool(found - {"", *map(_code, modules.values())})
-
-
-def _code(source: str) -> str:
-    """Return source that can be compared: in lower case, and without the lines that programs add or drop on saving."""
-    lines = (line.strip().lower() for line in source.splitlines())
-    return "\n".join(line for line in lines if line and not line.startswith(("attribute ", "option explicit")))
+        return None
 
 
 def _set_code_name(xml: Markup, tag: str, order: Sequence[str], name: str) -> None:
@@ -63,10 +58,6 @@ def _set_code_name(xml: Markup, tag: str, order: Sequence[str], name: str) -> No
 
 def _built(modules: Mapping[str, str], sheet_count: int) -> bytes:
     """Build a project. pyOpenVBA adds one only to a file, so it is given an empty workbook with as many sheets."""
-    import openpyxl
-    from pyopenvba import ExcelFile
-    from pyopenvba.cfb import CFB
-
     empty = openpyxl.Workbook()
     for _ in range(sheet_count - 1):
         empty.create_sheet()

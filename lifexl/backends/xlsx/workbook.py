@@ -1,24 +1,21 @@
 """A Book over the bytes of an .xlsx, .xlsm, .xltx or .xltm file."""
 
-import re
-from functools import cached_property
+from collections.abc import Iterator
 
-from lifexl.backends.xlsx.markup import Node, escape, escape_text, local, to_utf8, unescape, unescape_text
+from lifexl.backends.xlsx.markup import Node, escape, escape_text, local, unescape_text
 from lifexl.backends.xlsx.package import Package
-from lifexl.backends.xlsx.parts import Parts, Relationship
-from lifexl.backends.xlsx.shared_strings import SharedStrings
-from lifexl.backends.xlsx.styles.reading import Styles
+from lifexl.backends.xlsx.sheet_part import SheetPart
+from lifexl.backends.xlsx.workbook_part import SPREADSHEET, WorkbookPart
 from lifexl.backends.xlsx.worksheet import FileSheet
 from lifexl.errors import FileError, UsageError
 from lifexl.messages import Command, Remedy
-from lifexl.sheet.area import Area, references, split_reference
-from lifexl.sheet.protocol import Book, Name, Sheet, Table
+from lifexl.sheet.area import Area, split_reference
+from lifexl.sheet.protocol import Name, Sheet, Table
 
-_SPREADSHEET = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 # Excel refuses a file whose ending does not match its content type.
 WORKBOOK_TYPES = {
-    ".xlsx": f"{_SPREADSHEET}.sheet.main+xml",
-    ".xltx": f"{_SPREADSHEET}.template.main+xml",
+    ".xlsx": f"{SPREADSHEET}.sheet.main+xml",
+    ".xltx": f"{SPREADSHEET}.template.main+xml",
     ".xlsm": "application/vnd.ms-excel.sheet.macroEnabled.main+xml",
     ".xltm": "application/vnd.ms-excel.template.macroEnabled.main+xml",
 }
@@ -30,18 +27,9 @@ WORKBOOK_ORDER = (
 ).split()
 
 
-class FileBook(Book):
+class FileBook(WorkbookPart):
     def __init__(self, package: Package) -> None:
-        self.title = package.title
-        self.parts = Parts(package)
-        links = self.parts.relationships("", "officeDocument")
-        if not links:
-            raise FileError(f"{self.title} is a zip file, but no workbook. Give an .xlsx or .xlsm file.")
-        self.part = links[0].target
-        self.link_base = links[0].type.rpartition("/")[0]  # Strict files have a different one.
-        self.xml = self.parts.xml(self.part)
-        if self.xml.root.tag != "workbook":
-            raise FileError(f"{self.title} is an Office file, but no workbook. Give an .xlsx or .xlsm file.")
+        super().__init__(package)
         links_by_id = {link.id: link for link in self.parts.relationships(self.part)}
         self._tabs: list[FileSheet | None] = []  # None for a chart sheet
         for node in self.xml.root.all("sheets", "sheet"):
@@ -78,37 +66,6 @@ class FileBook(Book):
 
     def _tab(self, index: int) -> FileSheet | None:
         return self._tabs[index] if 0 <= index < len(self._tabs) else None
-
-    @cached_property
-    def _strings(self) -> SharedStrings:
-        found = self.parts.related(self.part, "sharedStrings")
-        return SharedStrings(self.parts.package.read(found[0]) if found else b"")
-
-    def shared_string(self, index: int) -> str:
-        return self._strings.text(index)
-
-    @cached_property
-    def styles(self) -> Styles:
-        return Styles(self)
-
-    def forget_styles(self) -> None:
-        """Read the styles afresh when they are next wanted, because some have been added."""
-        vars(self).pop("styles", None)
-
-    @cached_property
-    def chart_sources(self) -> list[tuple[str, Area]]:
-        """Return the sheets and cells that the workbook's charts plot."""
-        charts = [name for name in self.parts.package.names() if re.search(r"/charts/chart[^/]*\.xml$", name)]
-        texts = (to_utf8(self.parts.package.read(name))[0].decode(errors="replace") for name in charts)
-        formulas = (formula for text in texts for formula in re.findall(r"<(?:\w+:)?f(?: [^>]*)?>([^<]+)<", text))
-        return [source for formula in formulas for source in references(unescape(formula))]
-
-    def add_part(self, name_pattern: str, kind: str, root: str, content: str) -> Relationship:
-        """Add a part of spreadsheet XML to the workbook."""
-        namespace = self.xml.root.attrs.get(f"xmlns:{self.xml.prefix}".rstrip(":"), "")
-        xml = f'<?xml version="1.0" encoding="UTF-8"?>\n<{root} xmlns="{escape(namespace)}">{content}</{root}>'
-        link_type, content_type = f"{self.link_base}/{kind}", f"{_SPREADSHEET}.{kind}+xml"
-        return self.parts.add(self.part, name_pattern, xml.encode(), link_type, content_type)
 
     def _name_nodes(self) -> list[tuple[Name, Node]]:
         found = []
@@ -195,9 +152,12 @@ class FileBook(Book):
         if any(sheet.replaced_formulas for sheet in sheets):
             for link in self.parts.relationships(self.part, "calcChain"):
                 self.parts.remove(self.part, link)
-        new_xml = {sheet: sheet.store.chunks() for sheet in sheets if sheet.is_changed}
+        new_xml: dict[SheetPart, Iterator[bytes]] = {
+            sheet: sheet.store.chunks() for sheet in sheets if sheet.is_changed
+        }
         is_changed = self._changed_names or any(sheet.has_changed_cells for sheet in sheets)
-        if parts := {sheet: sheet.xml() for sheet in sheets if is_changed and sheet.has_old_results()}:
+        parts: dict[SheetPart, bytes] = {it: it.xml() for it in sheets if is_changed and it.has_old_results()}
+        if parts:
             from lifexl.backends.xlsx.formulas.stale import in_chunks, without_stale_results
 
             new_xml |= {sheet: in_chunks(xml) for sheet, xml in parts.items() if sheet.is_changed}

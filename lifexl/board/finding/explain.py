@@ -8,15 +8,15 @@ from lifexl.board.finding.decide import Judged, Verdict, Weight, is_outnumbered
 from lifexl.board.finding.place import Doubt, NoBoard, listed
 from lifexl.board.finding.propose.candidates import Candidate
 from lifexl.board.finding.survey import CLASSIC, Survey, first_cells
-from lifexl.board.spelling.paint import PaintSpelling
-from lifexl.board.spelling.reading import advice, describe
-from lifexl.board.spelling.values import OTHER
-from lifexl.board.stored import names
 from lifexl.errors import first_few
 from lifexl.messages import Command, Note, Option, Remedy
 from lifexl.sheet.area import Area, column_letters
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Cells, Formula
+from lifexl.spelling.paint import PaintSpelling
+from lifexl.spelling.reading import advice, describe
+from lifexl.spelling.values import OTHER
+from lifexl.workbook import names
 
 TAKE_THEM_IN = Remedy("give ", Option("range"), " to take them in")
 

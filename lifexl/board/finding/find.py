@@ -11,12 +11,12 @@ from lifexl.board.finding.measure import Facts, measure
 from lifexl.board.finding.place import How, Place, SeveralBoards, Where, check_fits
 from lifexl.board.finding.propose.candidates import Candidate, Proposer, Source
 from lifexl.board.finding.survey import CLASSIC, Survey
-from lifexl.board.spelling.dying import as_alive
-from lifexl.board.spelling.marks import ONE, ZERO, token
-from lifexl.board.stored import names
 from lifexl.messages import Note
 from lifexl.sheet.area import Area, label
 from lifexl.sheet.protocol import Book, Sheet
+from lifexl.spelling.dying import as_alive
+from lifexl.spelling.marks import ONE, ZERO, token
+from lifexl.workbook import names
 
 
 def find(book: Book, where: Where, changed: Survey | None = None, states: int = 2) -> Place:

@@ -4,11 +4,11 @@ import re
 import unicodedata
 
 from lifexl.board.finding.place import How, Place, SeveralBoards
-from lifexl.board.stored import names
 from lifexl.errors import BoardError, UsageError, first_few, suggestion
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area, label, split_reference
 from lifexl.sheet.protocol import Book, Sheet
+from lifexl.workbook import names
 
 _GIVE_AN_ADDRESS = Remedy("Give ", Option("range"), " an address such as B2:AE31")
 

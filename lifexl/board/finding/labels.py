@@ -6,9 +6,9 @@ from itertools import product
 from lifexl.board.finding.propose import margins
 from lifexl.board.finding.propose.candidates import Candidate, Source
 from lifexl.board.finding.survey import Survey
-from lifexl.board.spelling import marks
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Formula, Value, shown
+from lifexl.spelling import marks
 
 ABOVE, LEFT = range(2)  # these also index an Area's top and left
 _NEAR, _FAR = (2, 3), (40, 6)  # how far labels are looked for: (rows above, columns to the left)

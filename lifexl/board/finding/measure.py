@@ -12,14 +12,14 @@ from lifexl.board.finding.propose import margins
 from lifexl.board.finding.propose.candidates import MOST_TYPOS, Candidate, Source
 from lifexl.board.finding.propose.frames import Frame
 from lifexl.board.finding.survey import Survey, beside, is_sum
-from lifexl.board.spelling import marks
-from lifexl.board.spelling.paint import PaintSpelling
-from lifexl.board.spelling.reading import named_marks
-from lifexl.board.spelling.values import OTHER, ValueSpelling
-from lifexl.board.stored import names
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.groups import groups
 from lifexl.sheet.values import Formula, shown
+from lifexl.spelling import marks
+from lifexl.spelling.paint import PaintSpelling
+from lifexl.spelling.reading import named_marks
+from lifexl.spelling.values import OTHER, ValueSpelling
+from lifexl.workbook import names
 
 _NEIGHBOURS = tuple((down, across) for down, across in product((-1, 0, 1), repeat=2) if down or across)
 _MOST_COMPARED = 10_000  # with more live cells than this, all are assumed to touch

@@ -7,16 +7,16 @@ from lifexl.board.finding.place import How, Place, Where
 from lifexl.board.finding.propose.blocks import ENOUGH_DEAD
 from lifexl.board.finding.propose.margins import SMALLEST_SIDE
 from lifexl.board.finding.survey import Survey
-from lifexl.board.spelling.marks import token
-from lifexl.board.spelling.paint import PaintSpelling, read_paint
-from lifexl.board.spelling.reading import named_marks, options_for
-from lifexl.board.spelling.values import LIVE, Tally, ValueSpelling, spelling_of
 from lifexl.errors import BoardError
 from lifexl.life.grid import Grid
 from lifexl.messages import Option
 from lifexl.sheet.area import Area
 from lifexl.sheet.layout import NO_FILL
 from lifexl.sheet.protocol import Sheet
+from lifexl.spelling.marks import token
+from lifexl.spelling.paint import PaintSpelling, read_paint
+from lifexl.spelling.reading import named_marks, options_for
+from lifexl.spelling.values import LIVE, Tally, ValueSpelling, spelling_of
 
 
 def options_needed(place: Place, spelling: ValueSpelling | PaintSpelling, where: Where, cells: Grid) -> list[Option]:

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lifexl.board.spelling.hints import Hints
-from lifexl.board.spelling.marks import ONE, ZERO, token
-from lifexl.board.spelling.paint import PaintSpelling, check_colour
-from lifexl.board.spelling.values import ValueSpelling
 from lifexl.errors import BoardError, UsageError, first_few
 from lifexl.life.grid import MAX_CELLS, MAX_SIDE
 from lifexl.messages import Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
+from lifexl.spelling.hints import Hints
+from lifexl.spelling.marks import ONE, ZERO, token
+from lifexl.spelling.paint import PaintSpelling, check_colour
+from lifexl.spelling.values import ValueSpelling
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lifexl.board.finding.tokens import Tokens
-from lifexl.board.spelling.hints import Hints
-from lifexl.board.spelling.marks import SPACE, number, token
-from lifexl.board.spelling.reading import FEW, named_marks
-from lifexl.board.spelling.values import BLANK, DEAD, LIVE, OTHER, Tally, ValueSpelling, spelling_of
 from lifexl.sheet.area import Area
 from lifexl.sheet.groups import groups
 from lifexl.sheet.layout import NO_FILL, ConditionalFormat, Paint
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Cells, Formula, Value, shown
+from lifexl.spelling.hints import Hints
+from lifexl.spelling.marks import SPACE, number, token
+from lifexl.spelling.reading import FEW, named_marks
+from lifexl.spelling.values import BLANK, DEAD, LIVE, OTHER, Tally, ValueSpelling, spelling_of
 
 CLASSIC = Area(2, 2, 31, 31)  # the classic macro's board
 

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.board.spelling.marks import token
 from lifexl.sheet.values import Value
+from lifexl.spelling.marks import token
 
 _EXACT = 10**15  # below this, a whole number and its float have the same token
 

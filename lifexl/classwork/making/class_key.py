@@ -19,7 +19,7 @@ from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block, Value
 from lifexl.storage import files
 from lifexl.storage.sources import explaining_damage
-from lifexl.templates.theme import Theme
+from lifexl.themes.theme import Theme
 
 _CELL, _NAME_HEIGHT, _MARGIN = 20, 30, 12  # in pixels
 _COLUMNS_ON_A_PAGE, _FEWEST_COLUMNS = 54, 36

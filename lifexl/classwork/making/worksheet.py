@@ -19,7 +19,7 @@ from lifexl.life.grid import Grid
 from lifexl.messages import Note, Option, Remedy
 from lifexl.sheet.area import Area
 from lifexl.sheet.values import Block
-from lifexl.templates.theme import Theme
+from lifexl.themes.theme import Theme
 
 _MM_PER_PIXEL, _SMALLEST_TO_WRITE_IN = 25.4 / 96, 5
 _TASK = "Fill in each board from the one before it: 1 for alive, and 0 or nothing for dead. If all die, write one 0."

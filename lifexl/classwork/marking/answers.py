@@ -11,17 +11,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lifexl.board.spelling.dying import split_off_dying
-from lifexl.board.spelling.hints import Hints
-from lifexl.board.spelling.marks import ONE, SPACE, UNUSABLE, ZERO, means_alive, means_dead, token, usual_meaning
-from lifexl.board.spelling.paint import read_paint
-from lifexl.board.spelling.reading import FEW, describe
 from lifexl.classwork.names import one_line
 from lifexl.classwork.places import Place
 from lifexl.life.grid import Grid
 from lifexl.sheet.layout import NO_FILL, Paint
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Block, Codes, Formula, Value
+from lifexl.spelling.dying import split_off_dying
+from lifexl.spelling.hints import Hints
+from lifexl.spelling.marks import ONE, SPACE, UNUSABLE, ZERO, means_alive, means_dead, token, usual_meaning
+from lifexl.spelling.paint import read_paint
+from lifexl.spelling.reading import FEW, describe
 
 Mask = NDArray[np.bool_]
 

@@ -23,7 +23,7 @@ from lifexl.exports.drawing import LINE
 from lifexl.sheet.appearance import Style
 from lifexl.sheet.area import Area, reference, split_reference
 from lifexl.sheet.values import Block
-from lifexl.templates.catalogue import theme_named
+from lifexl.themes.catalogue import theme_named
 
 _SHEET, _RING = "Feedback", "DC2626"
 _TOP, _LEFT = 1, 2
@@ -46,8 +46,8 @@ def with_feedback(paper: Paper) -> tuple[str, list[bytes]]:
     headings = [_heading(paper, answer) for answer in paper.answers]
     if not isinstance(paper.sheet, FileSheet) and paper.scheme.run and paper.answers:
         paper = _redrawn(paper)
-    if isinstance(paper.sheet, FileSheet):
-        book, sheet = paper.sheet.book, _feedback_sheet(paper.sheet.book)
+    if isinstance(paper.sheet, FileSheet) and isinstance(book := paper.sheet.book, FileBook):
+        sheet = _feedback_sheet(book)
         _ring(paper.sheet, paper.answers)
         where = f"The wrong cells are ringed in red on the sheet {paper.sheet.name}."
     else:
@@ -60,6 +60,7 @@ def with_feedback(paper: Paper) -> tuple[str, list[bytes]]:
     for heading, answer, before in zip(headings, paper.answers, drawings, strict=False):
         lines += [_Line(None), *_lines(heading, answer, before)]
     _write(sheet, lines)
+    book.open_on(sheet)
     suffixes = {kind: suffix for suffix, kind in WORKBOOK_TYPES.items()}
     return suffixes.get(book.parts.content_type(book.part) or "", ".xlsx"), book.finish()
 
@@ -152,4 +153,3 @@ def _write(sheet: FileSheet, lines: list[_Line]) -> None:
     styler.hide_gridlines()
     styler.finish()
     sheet.book.define(FEEDBACK, None, reference(sheet.name, area))
-    sheet.book.open_on(sheet)

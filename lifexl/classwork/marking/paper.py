@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lifexl.board.spelling.marks import plain
 from lifexl.classwork import scheme as schemes
 from lifexl.classwork.marking import reasons
 from lifexl.classwork.marking.answers import Drawing, Mask, count_entries_between, read_drawings, read_text
@@ -19,6 +18,7 @@ from lifexl.errors import BoardError
 from lifexl.life.engine import advance
 from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Book
+from lifexl.spelling.marks import plain
 
 _LONGEST_QUOTE = 40
 

@@ -8,7 +8,6 @@ import io
 import re
 import warnings
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageChops, ImageColor, ImageOps, UnidentifiedImageError
@@ -18,11 +17,9 @@ from lifexl.life.formats import picture_label
 from lifexl.life.formats.common import BadPattern
 from lifexl.life.grid import Grid, fits_a_board, is_plainly_rarer
 from lifexl.life.pattern import Pattern
+from lifexl.life.plane.window import Outside
 from lifexl.life.world import PartialWorld
 from lifexl.messages import Option, Remedy
-
-if TYPE_CHECKING:
-    from lifexl.life.plane.window import Outside
 
 MOST_PIXELS = 50_000_000
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "ICO", "PPM", "AVIF")
@@ -58,7 +55,7 @@ class Picture(Pattern):
             )
         return self.fitted_to(*_USUAL_SHAPE) if self.is_photograph else self.cells
 
-    def on_plane(self, shape: tuple[int, int] | None) -> tuple[Grid, "Outside"]:
+    def on_plane(self, shape: tuple[int, int] | None) -> tuple[Grid, Outside]:
         cells = self.on_board(shape)
         return Pattern(cells).on_plane((len(cells), cells.shape[1]))
 

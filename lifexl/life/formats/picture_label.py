@@ -27,9 +27,9 @@ def _checksum(image: Image.Image) -> str:
     return str(zlib.crc32(image.convert("RGB").tobytes()))
 
 
-def write(image: Image.Image, cells: Grid, outside: Outside | None, world: World) -> str:
+def write(image: Image.Image, cells: Grid, outside: Outside, world: World) -> str:
     packed = base64.b64encode(zlib.compress(cells.tobytes(), 1)).decode()
-    plane = [outside_text.write(outside or Outside())] if world.is_open else []
+    plane = [outside_text.write(outside)] if world.is_open else []
     return " ".join(map(str, ["lifexl", _checksum(image), *cells.shape[::-1], world.rule, world.wrap, packed, *plane]))
 
 

@@ -1,7 +1,6 @@
 """Run-length encoding, the format of Golly and the LifeWiki."""
 
 import re
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,11 +8,9 @@ from lifexl.life.formats import common
 from lifexl.life.formats.common import LONGEST_RUN, BadPattern, Header, Runs
 from lifexl.life.grid import Grid, cropped, fits_a_board
 from lifexl.life.pattern import Pattern
+from lifexl.life.plane.window import Outside
 from lifexl.life.rules import OPEN, Rule
 from lifexl.life.world import World
-
-if TYPE_CHECKING:
-    from lifexl.life.plane.window import Outside
 
 _HEADER = re.compile(r"x\s*=\s*([^\s,]+)[\s,]*y\s*=\s*([^\s,]+)[\s,]*(?:rules?\s*=\s*(.*))?", re.I)
 _LINE_LENGTH = 70
@@ -119,7 +116,7 @@ def _grid_of(runs: Runs, height: int, width: int) -> Grid:
     return np.cumsum(changes, axis=1, dtype=np.uint8)[:, :-1].copy()
 
 
-def write(cells: Grid, name: str, world: World, outside: "Outside | None" = None) -> str:
+def write(cells: Grid, name: str, world: World, outside: Outside | None = None) -> str:
     """Return an RLE file from which Golly continues exactly.
 
     It holds the whole plane if there is an `outside`, and otherwise the bounded board with its edges and position.

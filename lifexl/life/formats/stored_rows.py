@@ -1,7 +1,7 @@
 """A board as a workbook stores it: a string for each row, with . for a dead cell and O for a live one.
 
 A dying cell is the Braille character whose number is its state, because there are 256 of those and none has a meaning
-to a spreadsheet. templates/vba/Dying.bas writes them too.
+to a spreadsheet. workbook/macros/vba/Dying.bas writes them too.
 """
 
 import re

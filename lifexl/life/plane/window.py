@@ -52,6 +52,9 @@ class Outside:
         return (cells | covered, split(self.plane, box)[1]) if covered.any() else (cells, self)
 
 
+NOTHING_OUTSIDE = Outside()
+
+
 def split(plane: Plane, box: Box) -> tuple[Grid, Outside]:
     """Return the cells in `box`, and all that lies outside it."""
     return plane.window(box), Outside(plane.without(box), box.top, box.left)

@@ -9,7 +9,7 @@ class _WithEngine:
     """Adds the engine when the worker is imported, which is just after xlwings. No test process loads it sooner."""
 
     def find_spec(self, name, path, target):
-        if name == "lifexl.addin.worker":
+        if name == "lifexl.addin.worker.loop":
             if Path(os.environ["LIFEXL_TEST_FOLDER"], "broken").exists():
                 raise ImportError("a library is broken")
             sys.path.append(str(Path(__file__).resolve().parents[3]))
@@ -18,7 +18,7 @@ class _WithEngine:
             uno_engine.install(os.environ["LIFEXL_TEST_PIPE"])
 
 
-if "lifexl.addin.serving" in sys.orig_argv:
+if "lifexl.addin.worker.serving" in sys.orig_argv:
     if Path(os.environ["LIFEXL_TEST_FOLDER"], "no workers").exists():
         os._exit(1)
     with Path(os.environ["LIFEXL_TEST_FOLDER"], "workers").open("a") as pids:

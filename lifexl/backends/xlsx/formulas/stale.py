@@ -6,14 +6,14 @@ install gets real workbooks right.
 """
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from lifexl.backends.xlsx.cells.rows import CHUNK_BYTES
 from lifexl.backends.xlsx.formulas.cells import FormulaCells
 from lifexl.backends.xlsx.markup import from_utf8
-from lifexl.backends.xlsx.worksheet import FileSheet
+from lifexl.backends.xlsx.sheet_part import SheetPart
 from lifexl.sheet.formulas.dependents import cell_keys, dependents
 from lifexl.sheet.formulas.reads import Reads, reads_of
 from lifexl.sheet.formulas.tokens import Tokens
@@ -23,8 +23,8 @@ _MOST_WORDS = 100
 
 
 def without_stale_results(
-    book: Book, sheets: Sequence[FileSheet], parts: dict[FileSheet, bytes], changed_names: Collection[str]
-) -> dict[FileSheet, Iterator[bytes]]:
+    book: Book, sheets: Sequence[SheetPart], parts: Mapping[SheetPart, bytes], changed_names: Collection[str]
+) -> dict[SheetPart, Iterator[bytes]]:
     """Return the new XML, in chunks, of each sheet that has a formula which may depend on the changes.
 
     `sheets` are all the worksheets, and `parts` has the present XML of those whose formulas are in question.
@@ -61,8 +61,8 @@ def in_chunks(xml: bytes) -> Iterator[bytes]:
 
 
 def _within_reach(
-    book: Book, sheets: Sequence[FileSheet], parts: dict[FileSheet, bytes], changed_names: Collection[str]
-) -> list[FileSheet]:
+    book: Book, sheets: Sequence[SheetPart], parts: Mapping[SheetPart, bytes], changed_names: Collection[str]
+) -> list[SheetPart]:
     """Return those of `parts` that the changes may reach, going only by the words in them.
 
     To read another sheet, a formula must mention that sheet, a name or a table, or use INDIRECT or a macro. So a large

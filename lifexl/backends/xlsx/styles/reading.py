@@ -1,14 +1,12 @@
 """What a cell's style says: its fill, its lines, its number format and whether it is locked."""
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
-from typing import TYPE_CHECKING
 
 from lifexl.backends import colours
-from lifexl.backends.xlsx.markup import Node
+from lifexl.backends.xlsx.markup import Markup, Node
+from lifexl.backends.xlsx.parts import Parts, Relationship
 from lifexl.sheet.layout import NO_FILL, CellStyle, Fill, is_percent_format, line_weight
-
-if TYPE_CHECKING:
-    from lifexl.backends.xlsx.workbook import FileBook
 
 _PERCENT_FORMATS = {9: "0%", 10: "0.00%"}
 _SIDES = (("top",), ("left", "start"), ("bottom",), ("right", "end"))  # Strict files use the second names
@@ -23,10 +21,8 @@ def canonical(node: Node, without: tuple[str, ...] = ()) -> str:
 class Styles:
     """A workbook's styles as they are now. Styles that are added later are not seen."""
 
-    def __init__(self, book: "FileBook") -> None:
-        self._book = book
-        found = book.parts.related(book.part, "styles")
-        self._root = book.parts.xml(found[0]).root if found else Node("", {}, 0, 0)
+    def __init__(self, root: Node, read_theme: Callable[[], bytes]) -> None:
+        self._root, self._read_theme = root, read_theme
         self.formats = self._root.all("cellXfs", "xf")
         self._fills, self._borders = self._root.all("fills", "fill"), self._root.all("borders", "border")
         self.style = cache(self._style)
@@ -72,8 +68,28 @@ class Styles:
 
     @cached_property
     def _theme(self) -> list[str]:
-        parts = self._book.parts
-        return colours.theme_colours(b"".join(map(parts.package.read, parts.related(self._book.part, "theme")[:1])))
+        return colours.theme_colours(self._read_theme())
+
+
+class StylesPart:
+    """The styles of the part `workbook`. `add` gives a workbook that has none an empty part for them."""
+
+    def __init__(self, parts: Parts, workbook: str, add: Callable[[], Relationship]) -> None:
+        self.parts, self.workbook, self._add = parts, workbook, add
+
+    def xml(self) -> Markup:
+        return self.parts.xml(next(iter(self.parts.related(self.workbook, "styles")), None) or self._add().target)
+
+    @cached_property
+    def now(self) -> Styles:
+        parts, themes = self.parts, self.parts.related(self.workbook, "theme")[:1]
+        root = self.xml().root if parts.related(self.workbook, "styles") else Node("", {}, 0, 0)
+        return Styles(root, lambda: b"".join(map(parts.package.read, themes)))
+
+    def extend(self, lists: Mapping[str, Sequence[bytes]]) -> None:
+        """Add entries to the part's lists. The styles are read afresh when they are next wanted."""
+        self.xml().extend(lists)
+        vars(self).pop("now", None)
 
 
 def _entry(nodes: list[Node], number: int) -> Node | None:

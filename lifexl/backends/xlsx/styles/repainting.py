@@ -1,23 +1,17 @@
 """Changing only the fill of a cell's style. A style that exists already is used again, so that they do not pile up."""
 
-from typing import TYPE_CHECKING
-
 from lifexl.backends.xlsx.markup import with_attributes
 from lifexl.backends.xlsx.package import Damaged
-from lifexl.backends.xlsx.styles.reading import Styles, canonical
+from lifexl.backends.xlsx.styles.reading import StylesPart, canonical
 from lifexl.sheet.layout import NO_FILL, Fill
-
-if TYPE_CHECKING:
-    from lifexl.backends.xlsx.workbook import FileBook
 
 
 class Repainter:
-    def __init__(self, book: "FileBook") -> None:
-        self._book, self._styles = book, Styles(book)
-        found = book.parts.related(book.part, "styles")
-        if not (found and self._styles.formats and self._styles.fills()):
+    def __init__(self, part: StylesPart) -> None:
+        self._part, self._styles = part, part.now
+        if not (self._styles.formats and self._styles.fills()):
             raise Damaged("it has no styles in which to store a colour")
-        self._xml = book.parts.xml(found[0])
+        self._xml = part.xml()
         self._data = self._xml.data
         self._fills = self._styles.fills()
         self._new: dict[str, list[bytes]] = {"fills": [], "cellXfs": []}
@@ -55,5 +49,4 @@ class Repainter:
         return fill
 
     def commit(self) -> None:
-        self._xml.extend(self._new)
-        self._book.forget_styles()
+        self._part.extend(self._new)

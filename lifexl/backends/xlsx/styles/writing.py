@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from xml.etree import ElementTree
 
 from openpyxl.styles import Border
@@ -11,11 +11,9 @@ from openpyxl.xml.functions import tostring
 
 from lifexl.backends.openpyxl import styles
 from lifexl.backends.xlsx.markup import Markup, Node, escape
+from lifexl.backends.xlsx.styles.reading import StylesPart
 from lifexl.sheet.appearance import Highlight, Ruling, Style
 from lifexl.sheet.area import Area
-
-if TYPE_CHECKING:
-    from lifexl.backends.xlsx.workbook import FileBook
 
 _ORDER = "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst".split()
 _FORMAT_ORDER = ("alignment", "protection", "extLst")
@@ -62,12 +60,8 @@ def with_fonts_in_order(xml: str) -> str:
 
 
 class Stylesheet:
-    def __init__(self, book: "FileBook") -> None:
-        self._book = book
-        found = book.parts.related(book.part, "styles")
-        self.xml = book.parts.xml(
-            found[0] if found else book.add_part("styles{}.xml", "styles", "styleSheet", "").target
-        )
+    def __init__(self, part: StylesPart) -> None:
+        self._part, self.xml = part, part.xml()
         self._is_strict = any("purl.oclc.org" in value for value in self.xml.root.attrs.values())
         self._entries: dict[str, list[bytes]] = {}
         for tag, first in _FIRST.items():
@@ -87,8 +81,7 @@ class Stylesheet:
 
     def commit(self) -> None:
         present = {tag: len(self.xml.ensure(tag, _ORDER).children) for tag in self._entries}
-        self.xml.extend({tag: entries[present[tag] :] for tag, entries in self._entries.items()})
-        self._book.forget_styles()
+        self._part.extend({tag: entries[present[tag] :] for tag, entries in self._entries.items()})
 
     def default_font_size(self) -> float:
         size = self._entry("fonts", 0).root.first("sz")
@@ -164,7 +157,7 @@ class Stylesheet:
         return self._number("borders", xml)
 
     def _add_bags(self) -> None:
-        parts, workbook = self._book.parts, self._book.part
+        parts, workbook = self._part.parts, self._part.workbook
         if not parts.related(workbook, "FeaturePropertyBag"):
             parts.add(
                 workbook,

@@ -12,11 +12,11 @@ import numpy as np
 from lifexl.board.finding.propose import margins
 from lifexl.board.finding.propose.margins import SMALLEST_SIDE
 from lifexl.board.finding.survey import CLASSIC, SortedCells, Survey
-from lifexl.board.spelling import marks
-from lifexl.board.spelling.values import BLANK, DEAD, DIGITS, LIVE, OTHER, ValueSpelling
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.groups import groups
 from lifexl.sheet.values import Cells, Formula
+from lifexl.spelling import marks
+from lifexl.spelling.values import BLANK, DEAD, DIGITS, LIVE, OTHER, ValueSpelling
 
 ENOUGH_DEAD = 9  # fewer could be a few 0s typed over the 1s of a drawing
 _MOST_BLOCKS = 50

@@ -11,14 +11,14 @@ from lifexl.board.finding.propose import margins
 from lifexl.board.finding.propose.blocks import Blocks, blocks, spellings_in_use
 from lifexl.board.finding.propose.frames import Frame, frames
 from lifexl.board.finding.survey import CLASSIC, SortedCells, Survey
-from lifexl.board.spelling import marks
-from lifexl.board.spelling.hints import Hints
-from lifexl.board.spelling.paint import PaintSpelling, read_paint
-from lifexl.board.spelling.values import BLANK, DEAD, DIGITS, LIVE, OTHER, ValueSpelling
 from lifexl.life.grid import MAX_CELLS
 from lifexl.sheet.area import WHOLE_SHEET, Area
 from lifexl.sheet.layout import NO_FILL
 from lifexl.sheet.values import Cells
+from lifexl.spelling import marks
+from lifexl.spelling.hints import Hints
+from lifexl.spelling.paint import PaintSpelling, read_paint
+from lifexl.spelling.values import BLANK, DEAD, DIGITS, LIVE, OTHER, ValueSpelling
 
 FEWEST_IN_A_DRAWING = MOST_TYPOS = 3
 _SMALLEST_EMPTY_BOARD = 100  # cells

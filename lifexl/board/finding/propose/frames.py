@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from lifexl.board.finding.propose import margins
 from lifexl.board.finding.survey import Survey, first_cells
-from lifexl.board.spelling.marks import ONE, ZERO
-from lifexl.board.stored import names
 from lifexl.life.grid import MAX_CELLS, MAX_SIDE
 from lifexl.sheet.area import LAST_COLUMN, LAST_ROW, WHOLE_SHEET, Area
 from lifexl.sheet.groups import groups
 from lifexl.sheet.layout import HEAVY, NO_FILL, THIN, Lines, Paint
 from lifexl.sheet.values import Codes, Formula
+from lifexl.spelling.marks import ONE, ZERO
+from lifexl.workbook import names
 
 _RELATIVE_CELL = re.compile(r"(?<![\w$])[A-Z]{1,3}[0-9]+(?![\w(])")  # a relative reference
 _SMALLEST_SIDE = 4  # of a frame of lines or fills

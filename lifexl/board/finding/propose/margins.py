@@ -6,9 +6,9 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from lifexl.board.finding.survey import CLASSIC, Survey, is_sum
-from lifexl.board.spelling.marks import ONE, could_be_mark, number, token
 from lifexl.sheet.area import Area, column_letters
 from lifexl.sheet.values import Formula, Value, shown
+from lifexl.spelling.marks import ONE, could_be_mark, number, token
 
 SMALLEST_SIDE = 3  # so that some cell has all eight neighbours
 SPEAKS_OF_LIFE = re.compile(

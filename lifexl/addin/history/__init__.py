@@ -1,0 +1,1 @@
+"""What Back and Reset remember, in a database in the add-in's folder."""

@@ -1,0 +1,1 @@
+"""Building new workbooks, and putting macros into one."""

@@ -1,0 +1,30 @@
+"""Carrying out a plan to format a board. The styles go first, then the values, and then the record."""
+
+import numpy as np
+
+from lifexl.board.changing.reframing import clear
+from lifexl.formatting.apply_style import apply_style
+from lifexl.formatting.plan import Plan
+from lifexl.spelling.paint import PaintSpelling
+from lifexl.workbook import names
+
+
+def apply(plan: Plan) -> list[str]:
+    """Write what `plan` says. Return notes on the parts of the look that this sheet could not take."""
+    board, sheet, hidden = plan.board, plan.board.sheet, plan.record.hidden
+    notes = apply_style(sheet, plan.appearance)
+    for cells, paint, is_users in plan.fills:
+        if is_users.any():
+            sheet.layout.repaint(cells, paint, is_users)
+    if isinstance(board.spelling, PaintSpelling):  # The paint would no longer follow the cells.
+        board.spelling.write(sheet, board.area, np.zeros_like(board.state.cells))
+    clear(sheet, plan.abandoned)
+    for area, block in plan.blocks.items():
+        sheet.write(area, block)
+    for name, place in plan.places.items():
+        names.define(sheet, name, place)
+    names.remember_rule(sheet, board.world.rule)
+    hidden.template, hidden.manifest = plan.theme.name, plan.manifest
+    hidden.save(plan.state, plan.plane, counts_outside=board.world.is_open)
+    hidden.save_spare_words(plan.spare_words)
+    return notes

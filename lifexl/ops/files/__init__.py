@@ -1,1 +1,0 @@
-"""Helpers that save a changed file, or make a new workbook, chart or picture."""

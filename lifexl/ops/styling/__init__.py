@@ -1,1 +1,0 @@
-"""Helpers of the format operation: they place the panel, apply the look and add the macros."""

@@ -1,1 +1,0 @@
-"""Themes, the panel and their formulas, as data. Nothing here saves a file."""

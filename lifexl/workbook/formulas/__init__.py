@@ -1,0 +1,1 @@
+"""A workbook of formulas, which works out every generation in cells."""

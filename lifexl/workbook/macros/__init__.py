@@ -1,0 +1,1 @@
+"""A macro workbook's source code."""
