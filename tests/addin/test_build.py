@@ -194,6 +194,15 @@ def test_install_check_and_uninstall_in_a_made_up_home(tmp_path, compiled, syste
     assert [path for path in home.rglob("*") if path.is_file()] == []
 
 
+def test_check_tells_an_add_in_of_another_version_apart(tmp_path, compiled, monkeypatch):
+    places = Places.of("win32", tmp_path)
+    with monkeypatch.context() as earlier:
+        earlier.setattr(build, "_STAMP", "' Written by lifexl 0.0.1 when this add-in was built.")
+        install.install(places, sys.executable)
+    (fault,) = (finding for finding in check.check_files(places, places.addin()) if not finding.ok)
+    assert re.search("another version.*lifexl addin install", fault.text)
+
+
 def test_a_script_that_xlwings_installed_is_left(tmp_path, compiled):
     places = Places.of("darwin", tmp_path)
     places.scripts.mkdir(parents=True)

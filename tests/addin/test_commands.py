@@ -8,9 +8,9 @@ import xlwings
 
 import lifexl
 from lifexl.addin.commands import COMMANDS
-from lifexl.addin.history import store as history
+from lifexl.addin.history import store
 from lifexl.addin.settings import Settings
-from lifexl.addin.worker import loop as worker
+from lifexl.addin.worker import loop
 from lifexl.backends.live import calls, native
 from lifexl.backends.live.book import LiveBook
 from lifexl.backends.live.sheet import LiveSheet
@@ -39,7 +39,7 @@ def test_waiting_steps_merge_into_one_write_and_go_back_one_by_one(user, monkeyp
 
 
 def test_back_undoes_more_than_a_hundred_changes_and_the_history_is_bounded(user, monkeypatch):
-    monkeypatch.setattr(history, "MOST_CHANGES", 105)
+    monkeypatch.setattr(store, "MOST_CHANGES", 105)
     user.open(books.workbook(CELLS))
     user.press(*["step"] * 110, *["back"] * 106)
     assert (user.cells(), user.status) == (after(5), "Life: there is nothing to go back to")
@@ -333,7 +333,7 @@ def test_a_long_run_can_be_cancelled(user, path):
 
 
 def test_an_idle_worker_gives_back_the_status_bar_and_exits(user, monkeypatch):
-    monkeypatch.setattr(worker, "IDLE_SECONDS", 0.3)
+    monkeypatch.setattr(loop, "IDLE_SECONDS", 0.3)
     user.open(books.workbook(CELLS))
     user.post("step")
     user.stay()
@@ -352,13 +352,13 @@ def test_the_first_releases_history_and_settings_are_read(user):
 
 
 def test_the_status_bar_waits_for_a_busy_excel(user, monkeypatch):
-    monkeypatch.setattr(worker, "IDLE_SECONDS", 3600)
+    monkeypatch.setattr(loop, "IDLE_SECONDS", 3600)
     user.open(books.workbook(CELLS))
     user.stay()
     user.press("step")
     user.wait_for_status("generation 1 ")
     user.excel.is_busy = True
-    monkeypatch.setattr(worker, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(loop, "IDLE_SECONDS", 0)
     time.sleep(1)
     assert (user.thread.is_alive(), "generation 1 " in user.excel.statuses[-1]) == (True, True)
     user.excel.is_busy = False

@@ -17,7 +17,7 @@ import lifexl
 from lifexl.life.rules import BOUNDED_WRAPS, EDGE_WORDS
 from lifexl.sheet.area import Area
 from lifexl.themes.catalogue import THEMES
-from lifexl.workbook.macros import source as macros
+from lifexl.workbook.macros.source import modules as vba_modules
 from lifexl.workbook.panel.offered import TO_PLACE
 from lifexl.workbook.shortcuts import DEFAULT_KEYS
 from tests.backends.test_real_workbooks import FREE, assert_still_valid, copy_of, each_workbook
@@ -85,7 +85,7 @@ def test_the_vba_is_its_source_and_touches_only_its_own_workbook(path):
     found = {Path(name).stem: code.replace("\r\n", "\n") for *_, name, code in parser.extract_macros()}
     flagged = {word for kind, word, _ in parser.analyze_macros() if kind in ("AutoExec", "IOC")}
     parser.close()
-    for name, source in macros.modules().items():
+    for name, source in vba_modules().items():
         assert found["Sheet1" if name == "Sheet" else name].endswith(source)
     code = re.sub(r"\"[^\"\n]*\"|'.*", "", "\n".join(found.values()))
     forbidden = (
@@ -98,7 +98,7 @@ def test_the_vba_is_its_source_and_touches_only_its_own_workbook(path):
 
 
 def test_the_vba_has_the_add_ins_keys_and_the_panels_words():
-    modules = macros.modules()
+    modules = vba_modules()
     keys = re.findall(r'Attribute LifeKey(\w+)\.VB_ProcData\.VB_Invoke_Func = "(\w)', modules["Keys"])
     assert {command.lower(): f"Ctrl+Shift+{letter}" for command, letter in keys} == DEFAULT_KEYS
     assert re.findall(r'BindKey "\^\+(\w)", "LifeKey(\w+)"', modules["Host"]) == [(k.lower(), c) for c, k in keys]

@@ -104,10 +104,11 @@ def add_macros(document, source):
 class Office:
     running = set()  # noqa: RUF012
 
-    def __init__(self, folder, display=None, environment=()):
+    def __init__(self, folder, display=None, environment=(), locale=None):
         self.pipe = f"lifexl{uuid.uuid4().hex}"
         (folder / "user").mkdir(parents=True)
-        settings = "".join(_SETTING.format(*setting) for setting in _SETTINGS)
+        regional = [("Setup/L10N", "ooSetupSystemLocale", locale)] if locale else []
+        settings = "".join(_SETTING.format(*setting) for setting in (*_SETTINGS, *regional))
         (folder / "user/registrymodifications.xcu").write_text(_PROFILE.format(settings))
         screen = {"DISPLAY": display, "SAL_USE_VCLPLUGIN": "gen"} if display else {}
         self.process = subprocess.Popen(

@@ -22,7 +22,11 @@ from lifexl.workbook.panel.words import (
 )
 
 _HEADING, _TABLE_HEADING = "Working: how the rule is read", "Rules that have a name"
-_STEPS = rule_formulas.READING | rule_formulas.EXPLAINING
+_STEPS = {
+    **rule_formulas.READING,
+    **rule_formulas.EXPLAINING,
+    "fault": ("What is wrong", f'IF(readable,"",IF(shapes,"{HAS_SHAPES}","{NOT_A_RULE}"))'),
+}
 # The rows of the two headings, counted from 0, and the number of rows.
 HEADINGS = 0, len(_STEPS) + 2
 HEIGHT = HEADINGS[1] + 1 + len(rule_formulas.KNOWN)
@@ -47,10 +51,9 @@ class Working:
         """Return the panel's formulas that say what the rule is, or what is wrong with it, by their cells' names."""
         unread, is_run = f'"{UNREADABLE_RULE}"', "readable" if coloured_states else "AND(readable,states=2)"
         ending = 'IF(states>2,"/C"&states,"")'
-        bad_rule = f'IF(readable,"{HAS_DYING}",IF(shapes,"{HAS_SHAPES}","{NOT_A_RULE}"))'
+        bad_rule = "fault" if coloured_states else f'IF(readable,"{HAS_DYING}",fault)'
         if_read = f'IF(edges,"","{NOT_EDGES}")'
         if coloured_states:
-            bad_rule = f'IF(shapes,"{HAS_SHAPES}","{NOT_A_RULE}")'
             if_read = f'IF(AND(states>2,states<>{coloured_states}),"{NO_COLOURS}",{if_read})'
 
         def in_words(counts: str) -> str:

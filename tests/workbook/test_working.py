@@ -1,0 +1,88 @@
+"""The helper cells below the panel: short formulas, in free cells, that work under any regional settings."""
+
+import openpyxl
+import pytest
+
+import lifexl
+from lifexl.life.rule_text import NAMED_RULES, parse_rule
+from lifexl.life.rules import EDGE_WORDS
+from lifexl.themes.catalogue import THEMES
+from lifexl.workbook.panel import words
+from tests.support import books, needs
+from tests.support.life import soup
+
+CELLS = soup(8, 11, seed=5, density=0.4)
+HEADING = "Working: how the rule is read"
+
+
+def cells_of(path):
+    """The cells that hold something, without the blanks that `rows` would make."""
+    sheets = openpyxl.load_workbook(path)
+    return [cell for sheet in sheets for cell in sheet._cells.values() if cell.value is not None]
+
+
+@pytest.mark.parametrize("at", ["B2", "XEA1048000"])
+@pytest.mark.parametrize("options", [{"wrap": "open"}, {"rule": "B2/S/C200"}, {"macros": True}])
+@pytest.mark.parametrize("theme", [theme.name for theme in THEMES if not theme.needs_formulas])
+def test_no_formula_is_longer_than_a_mac_takes(path, theme, options, at):
+    output = path.with_name("out.xlsm" if "macros" in options else "out.xlsx")
+    lifexl.format(books.saved(path, CELLS, at), "classic" if "rule" in options else theme, output=output, **options)
+    lengths = [len(cell.value) for cell in cells_of(output) if cell.data_type == "f"]
+    assert (len(lengths) > 20, max(lengths) <= 255) == (True, True)
+
+
+def test_it_keeps_off_the_users_cells_and_off_those_that_are_read(path):
+    own = {"N40": "mine", "O75": 7, "A200": "=SUM(O100:O160)"}
+    lifexl.new(path, pattern=CELLS, size="11x8")
+    first = next(cell for cell in cells_of(path) if cell.value == HEADING)
+    books.edited(path, lambda sheet: sheet.delete_rows(first.row, 100))
+    lifexl.format(books.typed(path, **own))
+    heading = next(cell for cell in cells_of(path) if cell.value == HEADING)
+    assert (heading.column, heading.row > 160) == (first.column, True)
+    assert own.items() <= {cell.coordinate: cell.value for cell in cells_of(path)}.items()
+
+
+def test_a_value_typed_beside_a_heading_is_kept(path):
+    lifexl.new(path, pattern=CELLS, size="11x8")
+    beside = next(cell for cell in cells_of(path) if cell.value == HEADING).offset(column=1).coordinate
+    lifexl.format(books.typed(path, **{beside: "mine"}), "dark")
+    values = [cell.value for cell in cells_of(path)]
+    assert (books.values(path, beside), values.count(HEADING)) == ([["mine"]], 1)
+
+
+def test_libreoffice_shows_a_rule_that_lifexl_stored_after_its_own_save(path, office):
+    lifexl.new(path, pattern=CELLS, size="11x8")
+    lifexl.format(saved := office.convert(path, path.with_name("saved.xlsx")), rule="Seeds")
+    code, rule = (books.named(saved, name).coordinate for name in ("LifeRuleCode", "LifeWrap"))
+
+    def pick_edges(document):
+        document.Sheets.getByIndex(0).getCellRangeByName(rule).String = "both"
+
+    assert books.values(office.convert(saved, path.with_name("again.xlsx"), pick_edges), code) == [["B2/S"]]
+
+
+@pytest.mark.parametrize("locale", ["tr-TR", "de-DE"])
+def test_every_name_is_read_under_other_regional_settings(path, tmp_path, locale):
+    needs.libreoffice()
+    from tests.support.office import Office
+
+    lifexl.new(path, size="3x3")
+    at = {name: books.named(path, f"Life{name}").coordinate for name in ("Rule", "Wrap", "Born", "Survives", "Message")}
+    office = Office(tmp_path / "office", locale=locale)
+    try:
+        cell = office.open(path).Sheets.getByIndex(0).getCellRangeByName
+        cell("A1").Formula = '=UPPER("i")&1.5'
+        assert cell("A1").String == ("İ1,5" if locale == "tr-TR" else "I1,5")
+        for name in (spelled for title in NAMED_RULES for spelled in (title, title.upper(), title.lower())):
+            cell(at["Rule"]).String = name
+            expected = words.rule_in_words(parse_rule(name), coloured=2)
+            assert [cell(at[figure]).String for figure in ("Born", "Survives")] == [
+                expected["LifeBorn"],
+                expected["LifeSurvives"],
+            ]
+        cell(at["Rule"]).String = "Conway's Life"
+        for edges in (spelled for text in EDGE_WORDS.values() for spelled in (text, text.upper())):
+            cell(at["Wrap"]).String = edges
+            assert cell(at["Message"]).String == ""
+    finally:
+        office.kill()
