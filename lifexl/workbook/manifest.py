@@ -22,8 +22,9 @@ from lifexl.workbook.kinds import Kind
 PREFIX, VERSION = "lifexl manifest ", 1
 
 _CELL = r"(?:\$?[A-Z]{1,3}\$?[0-9]+(?![\w(])|#REF!)"
-# Text in quotes, and then what does not count: a sheet's name, an address, spaces, and the brackets of TRUE().
-_PIECE = re.compile(rf"""("[^"]*")|(?:'[^']*'|[\w.]+)!|(?<!\w){_CELL}(?::{_CELL})?|\s+|(?<=TRUE)\(\)|(?<=FALSE)\(\)""")
+# Text in quotes, and then what does not count: a sheet's name, an address and spaces.
+_PIECE = re.compile(rf"""("[^"]*")|(?:'[^']*'|[\w.]+)!|(?<!\w){_CELL}(?::{_CELL})?|\s+""")
+_TRUE = re.compile(r"\bTRUE(\(\))?")  # LibreOffice saves it as TRUE(), and gives it to a program as 1.
 
 
 def _digest(text: str) -> str:
@@ -32,7 +33,7 @@ def _digest(text: str) -> str:
 
 @lru_cache(maxsize=256)
 def formula_digest(text: str) -> str:
-    return _digest(_PIECE.sub(r"\1", text).replace(";", ","))
+    return _digest(_TRUE.sub("1", _PIECE.sub(r"\1", text)).replace(";", ","))
 
 
 def macro_digests(sources: Iterable[str]) -> frozenset[str]:

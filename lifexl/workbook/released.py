@@ -42,8 +42,8 @@ TEMPLATES = {
 }
 
 _COUNTING = {
-    "LifePopulation": "da6dc979f4 2ab9b37db1 58015ba9df c3262823b1 6bd30626f4 3a1ccf120d",
-    "LifeShare": "ba9b24a18b 1e1cc9bc4d 19d1f90f5e b33dc47d25",
+    "LifePopulation": "da6dc979f4 2ab9b37db1 c3262823b1 6bd30626f4",
+    "LifeShare": "ba9b24a18b 1e1cc9bc4d 19d1f90f5e",
 }
 _FIRST = _COUNTING | {"LifeBorn": "ffb3bc2f03", "LifeSurvives": "af8e8a9c68"}
 _WORDS = _COUNTING | {"LifeBorn": "ae97f4f834", "LifeSurvives": "1decae82d2 da2f955646"}

@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from itertools import takewhile
 
 import numpy as np
 import pytest
@@ -65,14 +66,17 @@ def settled(window):
 
 @pytest.mark.parametrize("name", READY_MADE)
 def test_each_ready_made_workbook_fits_the_first_screen(window, name):
-    """The window leaves room for a title bar and a task bar."""
+    """The window leaves room for a title bar and a task bar. Only the panel's working is below the first screen."""
     window.open(shutil.copy(needs.ROOT / "workbooks" / name, window.folder))
     window.fill_screen(height=700)
     used = window.sheet.createCursor()
     used.gotoEndOfUsedArea(False)
     end, shown = used.RangeAddress, window.document.CurrentController.VisibleRange
     assert (shown.StartRow, shown.StartColumn) == (0, 0)
-    assert (end.EndRow <= shown.EndRow, end.EndColumn <= shown.EndColumn) == (True, True)
+    texts = window.sheet.getCellRangeByPosition(0, 0, end.EndColumn, end.EndRow).DataArray
+    above = takewhile(lambda row: "Working: how the rule is read" not in row, texts)
+    last_row = max(number for number, row in enumerate(above) if any(value != "" for value in row))
+    assert (last_row <= shown.EndRow, end.EndColumn <= shown.EndColumn) == (True, True)
 
 
 def test_every_button(window, path):

@@ -68,6 +68,12 @@ def test_other_cells_than_the_board_are_not_stepped(path, options):
         lifexl.step(made(path), **options)
 
 
+def above_the_working(path):
+    """The working has no stored results."""
+    panel = openpyxl.load_workbook(path).defined_names["LifePanel"]
+    return "A1:W" + panel.attr_text.rpartition("$")[2]
+
+
 @pytest.mark.parametrize(("template", "start"), [("formulas", "My drawing"), ("heat", "Glider")])
 def test_step_and_reset_set_the_generation_and_keep_the_stored_results_right(path, template, start, request):
     cells = GLIDER if start == "Glider" else CELLS
@@ -83,7 +89,7 @@ def test_step_and_reset_set_the_generation_and_keep_the_stored_results_right(pat
     assert not [name for name in books.parts(path) if "vba" in name.lower() or "ctrl" in name.lower()]
 
     request.getfixturevalue("office").convert(path, again, lambda document: document.calculateAll())
-    for address, sheet in ((HIDDEN, "LifeFrames"), ("A1:W30", "Life")):
+    for address, sheet in ((HIDDEN, "LifeFrames"), (above_the_working(path), "Life")):
         stored, worked_out = ([v for row in books.values(p, address, sheet) for v in row] for p in (path, again))
         assert stored == pytest.approx(worked_out)
 
@@ -169,7 +175,7 @@ def test_stored_results_equal_recalculated_ones_after_an_edit(path, office, temp
     for book in (path, saved):
         assert lifexl.toggle(book, "C3:D4").notes == ()
         again = office.convert(book, path.with_name("again.xlsx"), lambda document: document.calculateAll())
-        for address, sheet in ((HIDDEN, "LifeFrames"), ("A1:W30", "Life")):
+        for address, sheet in ((HIDDEN, "LifeFrames"), (above_the_working(path), "Life")):
             stored, worked_out = ([v for row in books.values(p, address, sheet) for v in row] for p in (book, again))
             assert stored == pytest.approx(worked_out)
 

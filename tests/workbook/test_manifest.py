@@ -36,8 +36,13 @@ def assert_resizes_as_a_new_one(path, template="age"):
     new = made(path.with_name("new.xlsx"), template)
     for book in (path, new):
         lifexl.resize(book, "30x40")
-    panel, expected = ({key: value for key, value in contents(it)[0].items() if key[0] == "Life"} for it in (path, new))
-    assert panel == expected
+    assert books.values(path, "B2:AE41") == books.values(new, "B2:AE41")
+    panel, expected = (openpyxl.load_workbook(it)["Life"]["A1:AJ120"] for it in (path, new))
+    assert off_the_board(panel) == off_the_board(expected)
+
+
+def off_the_board(rows):
+    return {it.coordinate: it.value for row in rows for it in row if it.value and (it.row > 41 or it.column > 31)}
 
 
 def test_it_survives_openpyxl(path):
@@ -46,12 +51,13 @@ def test_it_survives_openpyxl(path):
     assert_resizes_as_a_new_one(path)
 
 
+@pytest.mark.parametrize("template", ["age", "checkbox"])
 @pytest.mark.parametrize("between", [".xlsx", ".ods", ".xls"])
-def test_it_survives_libreoffice(path, office, between):
-    before = books.values(made(path), "H1", "LifeData")
+def test_it_survives_libreoffice(path, office, between, template):
+    before = books.values(made(path, template), "H1", "LifeData")
     saved = office.convert(office.convert(path, path.with_name(f"once{between}")), path.with_name("twice.xlsx"))
     assert books.values(saved, "H1", "LifeData") == before
-    assert_resizes_as_a_new_one(saved)
+    assert_resizes_as_a_new_one(saved, template)
 
 
 @pytest.mark.parametrize(
