@@ -38,10 +38,12 @@ def of_panel(
 ) -> list[Obstacle]:
     """Return an obstacle if something of the user's reads a cell that writing the panel's `blocks` would change.
 
-    A figure or a setting that stays in its place does not count, because it still means the same.
+    A figure, a setting or a helper cell that stays in its place does not count, because it still means the same.
     """
     staying = [cell for name, cell in panel.cells.items() if record.panel.places.get(name) == cell]
-    area, held = panel.area, {place: record.sheet.read(place) for place in blocks}
+    held = {place: record.sheet.read(place) for place in blocks}
+    labels = enumerate(zip(held[panel.working].rows(), blocks[panel.working].rows(), strict=True), panel.working.top)
+    staying += [Area.at(row, panel.working.right) for row, (before, after) in labels if before[0] == after[0]]
     changed = [
         cell
         for place, block in blocks.items()
@@ -55,8 +57,9 @@ def of_panel(
         cause = f"would have its panel's cells moved, but not the addresses in {found}"
         return [Obstacle(cause, (advice,), f"the panel's cells have moved, but not the addresses in {found}")]
     if found := readers.describe(changed):
-        cause = f"would get its panel in {area}, which would change what is read by {found}"
-        return [Obstacle(cause, ("Make that read fewer cells",), f"the panel in {area} may be read by {found}")]
+        where = f"{panel.area}, with helper cells in {panel.working},"
+        cause = f"would get its panel in {where} which would change what is read by {found}"
+        return [Obstacle(cause, ("Make that read fewer cells",), f"the panel in {where} may be read by {found}")]
     return []
 
 

@@ -1,6 +1,6 @@
 """Choosing where the panel goes: on cells that the guard finds free, in columns that are not hidden."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -67,25 +67,30 @@ def place_panel(board: Board, guard: Guard, readers: Readers, height: int, old: 
     raise board.refusal("has no free columns beside it for the panel.", "Clear or unhide three", "move the board")
 
 
-def place_working(board: Board, guard: Guard, readers: Readers, panel: Area) -> Area:
+def place_working(board: Board, guard: Guard, readers: Readers, panel: Area, old: Sequence[Area]) -> Area:
     """Return the cells for the panel's working: the first in its columns that are free and, if possible, unread.
 
-    They are below the board too, so that deleting a row of the board cannot break them.
+    They are below the board and the user's values, so that deleting a row of those cannot break them. If something
+    reads the `old` working, it stays.
     """
     sheet, first = board.sheet, min(max(panel.bottom, board.area.bottom) + _GAP, LAST_ROW)
-    columns = panel._replace(top=first, bottom=LAST_ROW)
-    read = [Area(*row) for row in readers.areas_read(columns).tolist()]
+    read = [Area(*row) for row in readers.areas_read(panel._replace(top=first, bottom=LAST_ROW)).tolist()]
+
+    def is_free(place: Area) -> bool:
+        return WHOLE_SHEET.covers(place) and not place.overlap(panel) and _is_free(sheet, guard, place)
+
+    for same in (Area.at(block.top, panel.left, HEIGHT, 2) for block in old[:1]):
+        if any(map(same.overlap, read)) and not same.overlap(board.area.grown()) and is_free(same):
+            return same
+    below = max(first, int(guard.values.rows.max(initial=0)) + _GAP)
     others = (*read, *sheet.layout.drawings(), *(area for _, area in sheet.layout.attachments()))
-    rows = guard.values.window(columns).rows
-    ends = [*rows[np.diff(rows, append=LAST_ROW) > HEIGHT].tolist(), *(area.bottom for area in others)]
-    tops = {*range(first, first + _TRIES * HEIGHT, HEIGHT), *(end + _GAP for end in ends if end >= first)}
-    places = (Area.at(top, panel.left, HEIGHT, 2) for top in [*sorted(tops), panel.top - _GAP - HEIGHT])
+    tops = {*range(below, below + _TRIES * HEIGHT, HEIGHT), *(area.bottom + _GAP for area in others)}
+    ordered = [*sorted(top for top in tops if top >= below), first, panel.top - _GAP - HEIGHT]
     nearest = None
-    for place in filter(WHOLE_SHEET.covers, places):
-        if not place.overlap(panel) and _is_free(sheet, guard, place):
-            if not any(map(place.overlap, read)):
-                return place
-            nearest = nearest or place
+    for place in filter(is_free, (Area.at(top, panel.left, HEIGHT, 2) for top in ordered)):
+        if not any(map(place.overlap, read)):
+            return place
+        nearest = nearest or place
     if nearest:
         return nearest
     raise board.refusal(f"has no free cells under its panel in {panel}.", "Clear those columns", "move the board")

@@ -97,7 +97,7 @@ def plan(
     lines = lines_for(theme, board.kind, keys)
     readers = Readers(sheet, [area, *old.cells], following=[names.BOARD, *(line.name for line in lines if line.name)])
     place = place_panel(board, guard, readers, len(lines), next(iter(old.areas), None), is_resized=bool(former))
-    panel = Panel(theme, lines, place, place_working(board, guard, readers, place), board.kind, words)
+    panel = Panel(theme, lines, place, place_working(board, guard, readers, place, old.areas[1:]), board.kind, words)
     said += check_obstacles(sheet.obstacles(place), f"{sheet.book.title}: the panel at {place}", board.force)
     blocks, manifest = panel.contents(area, state, board.world, record.other_settings())
     if board.kind is Kind.MACROS:

@@ -55,7 +55,7 @@ def are_own_rules(formulas: Iterable[str]) -> list[bool]:
 
 
 class Style(NamedTuple):
-    fill: str
+    fill: str | None
     ink: str
     bold: bool = False
     size: int = 10

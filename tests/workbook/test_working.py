@@ -1,5 +1,7 @@
 """The helper cells below the panel: short formulas, in free cells, that work under any regional settings."""
 
+from collections import Counter
+
 import openpyxl
 import pytest
 
@@ -48,6 +50,62 @@ def test_a_value_typed_beside_a_heading_is_kept(path):
     lifexl.format(books.typed(path, **{beside: "mine"}), "dark")
     values = [cell.value for cell in cells_of(path)]
     assert (books.values(path, beside), values.count(HEADING)) == ([["mine"]], 1)
+
+
+def with_cleared(address, **typed):
+    def change(sheet):
+        for cell in (cell for row in sheet[address] for cell in row):
+            cell.value = None
+        for at, value in typed.items():
+            sheet[at] = value
+
+    return change
+
+
+NOTES = {"N47": "note a", "N48": "note b", "N49": "LIFE"}
+# The working is in N27:O75. For each thing that may befall it: the change, and the user's values afterwards.
+MISHAPS = {
+    "cleared": (with_cleared("N27:O75"), []),
+    "formulas cleared": (with_cleared("O28:O45"), []),
+    "labels cleared": (with_cleared("N27:N45"), []),
+    "steps deleted": (lambda sheet: sheet.delete_rows(27, 19), []),
+    "split": (lambda sheet: sheet.insert_rows(31, 60), []),
+    "moved": (lambda sheet: sheet.move_range("N27:O75", rows=-20, cols=40), []),
+    "notes in place of the table": (with_cleared("N46:O75", **NOTES), [*NOTES.values()]),
+    "a name retyped": (with_cleared("N47:N47", N47="Conways Spiel"), ["Conways Spiel", "B3/S23"]),
+    "a rule retyped": (with_cleared("O49:O49", O49="B2/S7"), ["B2/S7"]),
+}
+
+
+@pytest.mark.parametrize("mishap", MISHAPS)
+def test_format_writes_it_again_and_leaves_only_the_users_values(path, mishap):
+    change, users = MISHAPS[mishap]
+    lifexl.new(path, pattern=CELLS, size="11x8")
+    assert books.values(path, "N27") == [[HEADING]]
+    whole = Counter(cell.value for cell in cells_of(path) if cell.data_type != "f")
+    count = len(cells_of(path))
+    lifexl.format(books.edited(path, change))
+    assert Counter(cell.value for cell in cells_of(path) if cell.data_type != "f") == whole + Counter(users)
+    assert len(cells_of(path)) == count + len(users)
+    assert users or lifexl.resize(path, "40x90").notes == ()
+
+
+def test_it_shares_no_row_with_the_users_values(path):
+    lifexl.format(books.saved(path, CELLS, **{f"A{row}": f"Observation {row}" for row in range(14, 80)}))
+    assert next(cell.row for cell in cells_of(path) if cell.value == HEADING) > 79
+
+
+@pytest.mark.parametrize("formula", ["=SUM(30:30)", "=O39", '=VLOOKUP("Population",N:O,2,0)'])
+def test_it_stays_where_a_formula_reads_it(path, formula):
+    lifexl.new(path, pattern=CELLS, size="11x8")
+    lifexl.format(books.typed(path, A31=formula), "dark")
+    assert books.values(path, "N27") == [[HEADING]]
+
+
+def test_a_refusal_names_it(path):
+    path.write_bytes((needs.ROOT / "tests/released/bc32a16-classic.xlsx").read_bytes())
+    with pytest.raises(lifexl.BoardError, match=r"helper cells in O27:P75, which would change what is read by Life!T1"):
+        lifexl.format(books.typed(path, T1="=SUM(P:P)"))
 
 
 def test_libreoffice_shows_a_rule_that_lifexl_stored_after_its_own_save(path, office):

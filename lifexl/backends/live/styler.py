@@ -34,7 +34,7 @@ class LiveStyler(Styler):
             if style is None:
                 cells.clear_formats()
                 return
-            cells.color, cells.horizontal_alignment = f"#{style.fill}", style.align
+            cells.color, cells.horizontal_alignment = style.fill and f"#{style.fill}", style.align
             cells.font.color, cells.font.bold, cells.font.size = f"#{style.ink}", style.bold, style.size
             if style.number_format != "General":
                 english.write(cells, "number_format", style.number_format)

@@ -24,8 +24,8 @@ def font(style: Style) -> Font:
     return Font(name="Calibri", size=style.size, bold=style.bold, color=f"FF{style.ink}", family=2)
 
 
-def fill(colour: str) -> PatternFill:
-    return PatternFill("solid", fgColor=f"FF{colour}", bgColor=f"FF{colour}")
+def fill(colour: str | None) -> PatternFill:
+    return PatternFill("solid", fgColor=f"FF{colour}", bgColor=f"FF{colour}") if colour else PatternFill()
 
 
 def alignment(style: Style) -> Alignment:

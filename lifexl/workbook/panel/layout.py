@@ -118,7 +118,7 @@ class Panel:
         }
         return {
             self.area: Block.of(self._retyped(row.key, row.label, values.get(row.key, row.text)) for row in rows),
-            self.working: Block.of(self._retyped(label, label, value) for label, value in working.rows()),
+            self.working: Block.of(working.rows()),
         }, manifest
 
     def inputs(self) -> Inputs:
@@ -137,13 +137,13 @@ class Panel:
         )
 
     def styles(self) -> list[tuple[Area, Style | None]]:
-        theme, styles = self.theme, line_styles(self.theme, self.lines, self.area)
-        small = Style(theme.paper, theme.ink, size=SMALL_TEXT_SIZE)
+        """The working has no fill of its own, so nothing of it is left in the way if its cells are cleared."""
+        small = Style(self.theme.background, self.theme.ink, size=SMALL_TEXT_SIZE)
         headings = (Area.at(self.working.top + row, self.working.left, 1, 2) for row in HEADINGS)
         return [
-            *styles,
+            *line_styles(self.theme, self.lines, self.area),
             (self.working, small),
-            *((row, small._replace(fill=theme.grid, bold=True)) for row in headings),
+            *((row, small._replace(bold=True)) for row in headings),
         ]
 
     def validations(self, board: Area) -> list[Validation]:

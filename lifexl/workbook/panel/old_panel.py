@@ -1,7 +1,7 @@
 """Reading the panel that is already on a sheet: which cells are lifexl's, and which words the user has retyped.
 
-The manifest lists the rows that were written. A row with a named cell or a formula is identified by that. The other
-rows are identified by their position among those.
+The manifest lists the rows that were written. A row with a named cell is identified by that. The other rows are
+identified by their position among those.
 """
 
 import re
@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 from lifexl.sheet.area import LAST_ROW, Area
 from lifexl.sheet.protocol import Sheet
-from lifexl.sheet.values import Formula, Value
+from lifexl.sheet.values import Value
 from lifexl.workbook.hidden_sheet import Words
-from lifexl.workbook.manifest import Manifest, Row, formula_digest
+from lifexl.workbook.manifest import Manifest, Row
 from lifexl.workbook.panel.cells import PanelCells
+from lifexl.workbook.panel.old_working import old_working
 from lifexl.workbook.panel.words import PROMPT
 
 _MOST_CELLS = 10_000
@@ -24,7 +25,7 @@ _SHORTCUT = re.compile(r"(?:(?:Ctrl|Alt|Shift)\+)+\w+|F\d+")
 
 
 class OldPanel(NamedTuple):
-    """The panel that is already on a sheet. `areas` are the panel's and its working's.
+    """The panel that is already on a sheet. `areas` are the panel's, and then its working's.
 
     `cells` are lifexl's, and may be moved or cleared. `keys` holds the key of each row that was found, and `words`
     holds what the user has retyped in those rows.
@@ -37,7 +38,7 @@ class OldPanel(NamedTuple):
 
 
 class _Found(NamedTuple):
-    """A row of the sheet. `identity` is its cell's defined name or the digest of its formula, if that is lifexl's."""
+    """A row of the sheet. `identity` is its cell's defined name, if that is lifexl's."""
 
     number: int
     identity: str | None
@@ -55,37 +56,21 @@ class _Found(NamedTuple):
 def old_panel(sheet: Sheet, panel: PanelCells, manifest: Manifest) -> OldPanel:
     if (area := panel.area) is None or area.width < 2 or area.size > _MOST_CELLS:
         return OldPanel(list(filter(None, [area])))
-    blocks = [(area, manifest.panel, {cell.top: name for name, cell in panel.places.items() if area.covers(cell)})]
-    areas: list[Area] = []
-    cells: list[Area] = []
+    identities = {cell.top: name for name, cell in panel.places.items() if area.covers(cell)}
+    own: list[Area] = []
     words: dict[str, tuple[str | None, str | None]] = {}
     keys = set()
-    for place, written, identities in blocks + _working(sheet, area, manifest.working):
-        own: list[Area] = []
-        for row, found in _paired(written, _rows(sheet, place, identities), place):
-            is_retyped, owns_value = found.label not in (row.label, None), _owns_value(row, found)
-            if is_retyped and not (panel.places and row.label and isinstance(found.label, str) and owns_value):
-                own += [Area.at(found.number, place.right)] * bool(found.identity)
-                continue  # the row has been put to another use
-            own += [Area.at(found.number, column) for column in (place.left, place.right)[: 1 + owns_value]]
-            label, text = str(found.label) if is_retyped else None, _retyped_text(row, found.value)
-            keys.add(row.key)
-            words |= {row.key: (label, text)} if label or text else {}
-        areas, cells = [*areas, place.joined(*own)], cells + own
-    return OldPanel(areas, cells, words, frozenset(keys))
-
-
-def _working(sheet: Sheet, panel: Area, written: Sequence[Row]) -> list[tuple[Area, Sequence[Row], dict[int, str]]]:
-    """Find the working by its formulas, in the column of the panel's values. Return it as a block, or return none."""
-    offsets = {row.formula: offset for offset, row in reversed(list(enumerate(written))) if row.formula}
-    if not offsets:
-        return []
-    cells = sheet.survey().window(Area(1, panel.right, LAST_ROW, panel.right))
-    values = zip(cells.rows.tolist(), (cells.values[code] for code in cells.codes.tolist()), strict=True)
-    digests = {number: formula_digest(value.text) for number, value in values if isinstance(value, Formula)}
-    identities = {number: digest for number, digest in digests.items() if digest in offsets}
-    tops = [max(1, number - offsets[digest]) for number, digest in identities.items()]
-    return [(Area.at(top, panel.left, len(written), panel.width), written, identities) for top in tops[:1]]
+    for row, found in _paired(manifest.panel, _rows(sheet, area, identities), area):
+        is_retyped, owns_value = found.label not in (row.label, None), _owns_value(row, found)
+        if is_retyped and not (panel.places and row.label and isinstance(found.label, str) and owns_value):
+            own += [Area.at(found.number, area.right)] * bool(found.identity)
+            continue  # the row has been put to another use
+        own += [Area.at(found.number, column) for column in (area.left, area.right)[: 1 + owns_value]]
+        label, text = str(found.label) if is_retyped else None, _retyped_text(row, found.value)
+        keys.add(row.key)
+        words |= {row.key: (label, text)} if label or text else {}
+    blocks, helpers = old_working(sheet, manifest.working, area.left) if manifest.working else ([], [])
+    return OldPanel([area.joined(*own), *blocks], own + helpers, words, frozenset(keys))
 
 
 def _rows(sheet: Sheet, area: Area, identities: Mapping[int, str]) -> list[_Found]:
@@ -110,17 +95,13 @@ def _paired(written: Sequence[Row], rows: list[_Found], area: Area) -> list[tupl
     inside, filled = [row for row in rows if row.is_in(area)], [row for row in written if row.key]
     results = []
     for some_written, some_rows in ((written, inside), (filled, [row for row in rows if not row.is_blank])):
-        expected = [row.name or row.formula or row.label or None for row in some_written]
+        expected = [row.name or row.label or None for row in some_written]
         matcher = SequenceMatcher(None, expected, [row.identity or row.label for row in some_rows], autojunk=False)
         pairs: list[tuple[Row, _Found]] = []
         for _, first, last, top, bottom in matcher.get_opcodes():
             if last - first == bottom - top:
                 pairs += zip(some_written[first:last], some_rows[top:bottom], strict=True)
-        pairs = [
-            (row, it)
-            for row, it in pairs
-            if row.key and it.identity in (None, row.name, row.formula) and not it.is_blank
-        ]
+        pairs = [(row, it) for row, it in pairs if row.key and it.identity in (None, row.name) and not it.is_blank]
         used = {found for _, found in pairs}
         left_over = len(filled) - len(pairs) + sum(not row.is_blank and row not in used for row in inside)
         results.append(((sum(row.label == found.label for row, found in pairs), -left_over), pairs))

@@ -1,6 +1,6 @@
 """The panel's working: the helper cells that read the rule and the edges, and the table of rules' names.
 
-They lie below the board, in the panel's columns. They are on the board's own sheet so that a copy of that sheet reads
+They lie below all else, in the panel's columns. They are on the board's own sheet so that a copy of that sheet reads
 its own rule. Each formula is short enough to follow, and under the 255 characters that Excel for Mac takes from a
 program.
 """
@@ -21,7 +21,7 @@ from lifexl.workbook.panel.words import (
     UNREADABLE_RULE,
 )
 
-_HEADING, _TABLE_HEADING = "Working: how the rule is read", "Rules that have a name"
+_HEADING, _TABLE_HEADING = "Working: how the rule is read", "Named rules. Do not change them."
 _STEPS = {
     **rule_formulas.READING,
     **rule_formulas.EXPLAINING,
