@@ -69,7 +69,7 @@ def old_panel(sheet: Sheet, panel: PanelCells, manifest: Manifest) -> OldPanel:
         label, text = str(found.label) if is_retyped else None, _retyped_text(row, found.value)
         keys.add(row.key)
         words |= {row.key: (label, text)} if label or text else {}
-    blocks, helpers = old_working(sheet, manifest.working, area.left) if manifest.working else ([], [])
+    blocks, helpers = old_working(sheet, manifest.working, area) if manifest.working else ([], [])
     return OldPanel([area.joined(*own), *blocks], own + helpers, words, frozenset(keys))
 
 

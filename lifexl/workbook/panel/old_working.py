@@ -11,10 +11,10 @@ from lifexl.sheet.values import Formula, Value
 from lifexl.workbook.manifest import Row, formula_digest
 
 
-def old_working(sheet: Sheet, written: Sequence[Row], column: int) -> tuple[list[Area], list[Area]]:
+def old_working(sheet: Sheet, written: Sequence[Row], panel: Area) -> tuple[list[Area], list[Area]]:
     """Return the blocks of rows that are left of the `written` ones, and the cells in them that are lifexl's.
 
-    If there are copies, the one whose labels are in `column` is taken.
+    If there are copies, the one in the columns of the `panel` is taken. A column may have been inserted between those.
     """
     expected = {text for row in written for text in (row.label, row.text, row.formula) if text}
     cells = sheet.survey().holding(lambda value: _content(value) in expected)
@@ -24,8 +24,11 @@ def old_working(sheet: Sheet, written: Sequence[Row], column: int) -> tuple[list
     def has_label(index: int, row: int, left: int) -> bool:
         return 0 <= index < len(written) and held.get((row, left)) == written[index].label
 
+    def beside(left: int) -> int:
+        return panel.right if left == panel.left else left + 1
+
     def has_value(index: int, row: int, left: int) -> bool:
-        return held.get((row, left + 1), "") == (written[index].formula or written[index].text)
+        return held.get((row, beside(left)), "") == (written[index].formula or written[index].text)
 
     def is_row(index: int, row: int, left: int) -> bool:
         """A formula is proof enough. A label needs its value, or the label that belongs above it or below it."""
@@ -33,17 +36,18 @@ def old_working(sheet: Sheet, written: Sequence[Row], column: int) -> tuple[list
             return bool(written[index].formula) and has_value(index, row, left) and (row, left) not in held
         return has_value(index, row, left) or any(has_label(index + step, row + step, left) for step in (-1, 1))
 
-    candidates = {(row, left) for row, right in held for left in (right - 1, right) if left}
-    free = sorted(candidates, key=lambda place: (place[1] != column, place))
+    candidates = {(row, left) for row, right in held for left in (panel.left, right - 1, right) if left}
+    free = sorted(candidates, key=lambda place: (place[1] != panel.left, place))
     blocks: list[Area] = []
     own: list[Area] = []
     for index in range(len(written)):
         if place := next((place for place in free if is_row(index, *place)), None):
             free.remove(place)
             row, left = place
-            own += [Area.at(row, left)] * has_label(index, *place) + [Area.at(row, left + 1)] * has_value(index, *place)
+            label, value = Area.at(row, left), Area.at(row, beside(left))
+            own += [label] * has_label(index, *place) + [value] * has_value(index, *place)
             goes_on = blocks and (blocks[-1].bottom + 1, blocks[-1].left) == place
-            blocks.append(blocks.pop()._replace(bottom=row) if goes_on else Area.at(row, left, 1, 2))
+            blocks.append(blocks.pop()._replace(bottom=row) if goes_on else label.joined(value))
     return blocks, own
 
 
