@@ -41,8 +41,8 @@ _SETTINGS = (names.RULE, names.WRAP, names.YELLOW, names.RED)
 class Plan:
     """All that formatting `board` will write. `state` is what the board holds afterwards.
 
-    `fills` are the user's, on cells that the board leaves, and are put back once those are cleared. `abandoned` cells
-    are emptied, and `blocks` are written. `places` has the cells for each defined name, or None to remove it.
+    `fills` has the cells that the board leaves, which are cleared but for the user's fills. `blocks` are written, and
+    the old panel's `abandoned` cells are emptied. `places` has the cells for each defined name, or None to remove it.
     """
 
     board: Board
@@ -123,7 +123,7 @@ def plan(
         theme,
         _appearance(panel, area, guard.values, old, left),
         [(cells, paint, is_users & ~covered(cells, panel.areas)) for cells, paint, is_users in fills],
-        [cells for cells in (*old.cells, *left) if not any(new.covers(cells) for new in blocks)],
+        [cells for cells in old.cells if not any(new.covers(cells) for new in blocks)],
         blocks,
         {name: cells for name, cells in places.items() if name not in taken},
         record,

@@ -18,9 +18,10 @@ def apply(plan: Plan) -> list[str]:
             sheet.layout.repaint(cells, paint, is_users)
     if isinstance(board.spelling, PaintSpelling):  # The paint would no longer follow the cells.
         board.spelling.write(sheet, board.area, np.zeros_like(board.state.cells))
-    clear(sheet, plan.abandoned)
+    clear(sheet, [cells for cells, _, _ in plan.fills])
     for area, block in plan.blocks.items():
         sheet.write(area, block)
+    clear(sheet, plan.abandoned)  # This comes last, so that no formula is left reading a cell that has been emptied.
     for name, place in plan.places.items():
         names.define(sheet, name, place)
     names.remember_rule(sheet, board.world.rule)

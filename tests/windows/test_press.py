@@ -10,7 +10,7 @@ from tests.support import books
 from tests.support.life import set_life, soup
 from tests.support.office import wait_for
 
-CELLS = soup(12, 12)
+CELLS = soup(12, 12, seed=3)  # It never goes still, so Start cannot end before a slow machine has seen it run.
 BOARD = "B2:M13"
 STEP, START, BACK = "^+n", "^+m", "^+j"
 

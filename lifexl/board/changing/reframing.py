@@ -73,7 +73,12 @@ def vacated(former: Area, area: Area) -> list[Area]:
 
 
 def clear(sheet: Sheet, areas: Sequence[Area]) -> None:
-    for area in areas:
+    """Empty `areas`. Those that lie one under another go in one write, because each write to an open Excel is slow."""
+    runs: list[Area] = []
+    for area in sorted(areas, key=lambda area: (area.left, area.right, area.top)):
+        goes_on = runs and runs[-1]._replace(top=runs[-1].bottom + 1, bottom=area.bottom) == area
+        runs.append(runs.pop().joined(area) if goes_on else area)
+    for area in runs:
         sheet.write(area, Block(np.zeros(area.shape, np.uint8), [None]))
 
 
