@@ -25,7 +25,7 @@ from lifexl.messages import Command, Option, Remedy
 from lifexl.sheet.area import Area, reference
 from lifexl.sheet.protocol import Book, Sheet
 from lifexl.sheet.values import Block
-from lifexl.workbook import names
+from lifexl.workbook import long_text, names
 
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
@@ -35,7 +35,6 @@ PUPIL, GIVEN, SHEET = "LifePupil", "LifeGiven", names.MARKING
 MARKS, FEEDBACK = "LifeMarks", "LifeFeedback"
 
 _SIGNATURE, _VERSION = "lifexl marking", 2
-_PREFIX, _CELL_LENGTH = ":", 8000  # the prefix keeps any program from taking a piece for a number or a formula
 _PIECES = Area.at(2, 1, 1000)
 _MOST_PUZZLE_CELLS, _MOST_PUZZLE_GENS = 400, 200
 
@@ -100,8 +99,7 @@ class Scheme:
 
     def pieces(self) -> list[list[str]]:
         """Return the rows of the hidden sheet that hold the scheme."""
-        text = self.as_text()
-        return [[_PREFIX + text[start : start + _CELL_LENGTH]] for start in range(0, len(text), _CELL_LENGTH)]
+        return [[piece] for piece in long_text.cut(self.as_text())]
 
 
 def _stored_task(task: Task) -> list[object]:
@@ -184,7 +182,7 @@ def _read_stored(book: Book) -> tuple[object, str] | None:
     for sheet in sorted(book.sheets(), key=lambda sheet: (sheet.name != SHEET, not sheet.is_hidden())):
         signature, version = sheet.read(Area(1, 1, 1, 2)).rows()[0]
         if signature == _SIGNATURE:
-            return version, "".join(str(row[0]).removeprefix(_PREFIX) for row in sheet.read(_PIECES).rows() if row[0])
+            return version, long_text.joined(row[0] for row in sheet.read(_PIECES).rows() if row[0])
     return None
 
 

@@ -112,7 +112,8 @@ def plan(
     )
     blocks[area] = spelled if former else effects.with_blanks_kept(board, spelled, board_readers)
     places = dict.fromkeys(names.PANEL_CELLS) | {names.BOARD: area, names.PANEL: place, **panel.cells}
-    spare_words = {key: pair for key, pair in words.items() if key not in {row.key for row in manifest.rows}}
+    keys_in_use = {line.key for line in lines}
+    spare_words = {key: pair for key, pair in words.items() if key not in keys_in_use}
     said += notes.on_narrow_columns(area, guard.values, (former or area) if board.record else None)
     said += notes.on_spelling(board) + notes.on_spare_words(spare_words, old.words) + notes.on_world(board, state)
     said += [f"the name {name} is your own, so the panel does without it" for name in sorted(taken) if places.get(name)]

@@ -4,6 +4,7 @@ openpyxl has the same helpers, but importing it takes longer than stepping a sma
 """
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple, Self
 
@@ -142,6 +143,15 @@ class Area(NamedTuple):
 
 
 WHOLE_SHEET = Area(1, 1, LAST_ROW, LAST_COLUMN)
+
+
+def stacked(areas: Iterable[Area]) -> list[Area]:
+    """Return `areas` with each one joined to the one before it, if it lies just under that in the same columns."""
+    stacks: list[Area] = []
+    for area in areas:
+        is_under = stacks and stacks[-1]._replace(top=stacks[-1].bottom + 1, bottom=area.bottom) == area
+        stacks.append(stacks.pop().joined(area) if is_under else area)
+    return stacks
 
 
 def split_reference(text: str) -> tuple[str | None, str]:

@@ -1,14 +1,24 @@
 """The operations that a back end supplies to change how a sheet looks. formatting/apply_style.py calls them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from enum import Enum, auto
 from typing import NamedTuple
 
-from lifexl.sheet.appearance import Appearance, Background, Button, Page, Ruling, Style, Validation
+from lifexl.sheet.appearance import (
+    Appearance,
+    Background,
+    Button,
+    Highlight,
+    Page,
+    Ruling,
+    Style,
+    Validation,
+    are_own_rules,
+)
 from lifexl.sheet.area import Area
-from lifexl.sheet.layout import ConditionalFormat
+from lifexl.sheet.layout import ConditionalFormat, Layout
 
 
 class Feature(Enum):
@@ -99,3 +109,24 @@ class Styler(ABC):
     def finish(self) -> None:
         """Complete any pending changes. This is called last."""
         return
+
+
+class StoredStyler(Styler):
+    """A styler for a sheet that is held in memory, whose conditional formats can all be listed and rewritten."""
+
+    _layout: Layout
+
+    def rules(self, board: Area) -> list[ConditionalFormat]:
+        return self._layout.conditional_formats()
+
+    @contextmanager
+    def replacing_rules(self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool) -> Iterator[None]:
+        yield
+        self._remove_rules(are_own_rules(rule.formula for rule in old))
+        self._add_rules(appearance.highlights, appearance.value_format, on_top)
+
+    @abstractmethod
+    def _remove_rules(self, unwanted: Sequence[bool]) -> None: ...
+
+    @abstractmethod
+    def _add_rules(self, highlights: Sequence[Highlight], value_format: str | None, on_top: bool) -> None: ...

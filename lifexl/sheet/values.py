@@ -92,6 +92,10 @@ class Block(NamedTuple):
         codes = [[seen.setdefault((type(value), value), len(seen)) for value in row] for row in rows]
         return cls(np.array(codes, np.int32), [value for _, value in seen])
 
+    @classmethod
+    def blank(cls, shape: tuple[int, int]) -> Self:
+        return cls(np.zeros(shape, np.uint8), [None])
+
     def at(self, row: int, column: int) -> Value:
         return self.values[int(self.codes[row, column])]
 

@@ -180,7 +180,7 @@ class HiddenSheet:
     def _save_ages(self, sheet: Sheet, ages: Ages | None) -> None:
         area = None if ages is None else Area.at(2, 2, *ages.shape)
         if self._ages and self._ages != area:
-            sheet.write(self._ages, Block(np.zeros(self._ages.shape, np.uint8), [None]))
+            sheet.write(self._ages, Block.blank(self._ages.shape))
         if ages is not None and area:
             distinct = np.unique(ages)
             sheet.write(area, Block(distinct.searchsorted(ages), [age or None for age in distinct.tolist()]))

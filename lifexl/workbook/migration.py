@@ -36,9 +36,8 @@ def manifest_for(sheet: Sheet, named: Mapping[str, Area], template: str | None) 
         panel = _Panel(values, named)
         best = max([*stored_manifests(sheet.book), *_released(panel, template)], key=panel.fit)
         if not panel.formulas <= {row.formula for row in best.rows}:
-            from lifexl.workbook.panel.layout import (
-                todays_manifests,  # It loads the patterns, which a step does without.
-            )
+            # This loads the patterns, which a step does without.
+            from lifexl.workbook.panel.layout import todays_manifests
 
             best = max([best, *todays_manifests(template, names.most_states(sheet))], key=panel.fit)
         if panel.fit(best)[0] > 1:

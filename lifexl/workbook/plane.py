@@ -16,11 +16,10 @@ from lifexl.sheet.area import Area
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Value
 from lifexl.spelling.marks import number
+from lifexl.workbook import long_text
 
 COUNTS = Area(1, 6, 1, 7)
 _MOST_CELLS = 1000  # older versions of LibreOffice have only 1024 columns
-_CELL_LENGTH = 8000  # older versions of Excel take no longer text from Python
-_PREFIX = ":"  # so that no program takes a piece for a number or a formula
 
 
 class StoredPlane(NamedTuple):
@@ -64,11 +63,8 @@ def plane_of(state: State, before: StoredPlane, title: str) -> StoredPlane:
 
 def _decode(pieces: Sequence[Value]) -> Outside | None:
     """Return what `pieces` hold, or None if they are damaged."""
-    return (
-        outside_text.read("".join(str(piece).removeprefix(_PREFIX) for piece in pieces)) if pieces else NOTHING_OUTSIDE
-    )
+    return outside_text.read(long_text.joined(pieces)) if pieces else NOTHING_OUTSIDE
 
 
 def _encode(outside: Outside) -> Sequence[Value]:
-    text = "" if outside.is_trivial else outside_text.write(outside)
-    return [_PREFIX + text[start : start + _CELL_LENGTH] for start in range(0, len(text), _CELL_LENGTH)]
+    return [] if outside.is_trivial else long_text.cut(outside_text.write(outside))

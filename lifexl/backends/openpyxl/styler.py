@@ -1,7 +1,6 @@
 """Styling a worksheet that the caller has loaded with openpyxl."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from copy import copy
 from itertools import pairwise
 from typing import Any
@@ -15,24 +14,22 @@ from lifexl.backends.openpyxl.cells import OpenpyxlCells
 from lifexl.backends.openpyxl.layout import OpenpyxlLayout
 from lifexl.sheet.appearance import (
     SIGNATURE,
-    Appearance,
     Background,
     Highlight,
     Page,
     Ruling,
     Style,
     Validation,
-    are_own_rules,
 )
 from lifexl.sheet.area import LAST_COLUMN, Area, column_letters
-from lifexl.sheet.layout import ConditionalFormat
-from lifexl.sheet.styler import Feature, PageSetup, Styler
+from lifexl.sheet.styler import Feature, PageSetup, StoredStyler
 
 _VALUE_FORMAT_ID = 399  # far above the numbers that openpyxl gives to cells' own formats
 
 
-class OpenpyxlStyler(Styler):
+class OpenpyxlStyler(StoredStyler):
     lacks = frozenset({Feature.CHECKBOXES})
+    _layout: OpenpyxlLayout
 
     def __init__(self, cells: OpenpyxlCells) -> None:
         self._cells, self._sheet = cells, cells.worksheet
@@ -89,15 +86,6 @@ class OpenpyxlStyler(Styler):
         for priority, (where, rule) in enumerate(rules, 1):
             rule.priority = priority
             self._sheet.conditional_formatting.add(where, rule)
-
-    def rules(self, board: Area) -> list[ConditionalFormat]:
-        return self._layout.conditional_formats()
-
-    @contextmanager
-    def replacing_rules(self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool) -> Iterator[None]:
-        yield
-        self._remove_rules(are_own_rules(rule.formula for rule in old))
-        self._add_rules(appearance.highlights, appearance.value_format, on_top)
 
     def _remove_rules(self, unwanted: Sequence[bool]) -> None:
         self._replace_rules([pair for pair, goes in zip(self._layout.rules(), unwanted, strict=True) if not goes])

@@ -1,7 +1,6 @@
 """Styling a worksheet part, by the same splicing that keeps the rest of it."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import cache, partial
 from itertools import compress, groupby
 
@@ -16,7 +15,6 @@ from lifexl.backends.xlsx.sheet_part import SheetPart
 from lifexl.backends.xlsx.styles.writing import Stylesheet, to_xml
 from lifexl.sheet.appearance import (
     SIGNATURE,
-    Appearance,
     Background,
     Button,
     Highlight,
@@ -24,11 +22,9 @@ from lifexl.sheet.appearance import (
     Ruling,
     Style,
     Validation,
-    are_own_rules,
 )
 from lifexl.sheet.area import LAST_COLUMN, Area, reference
-from lifexl.sheet.layout import ConditionalFormat
-from lifexl.sheet.styler import PageSetup, Styler
+from lifexl.sheet.styler import PageSetup, StoredStyler
 from lifexl.sheet.values import Cells
 
 _VALIDATIONS = ("dataValidations", "dataValidation")
@@ -37,7 +33,9 @@ _PRINT_AREA = "_xlnm.Print_Area"
 _PLAIN_COLUMN = '<col min="0" max="0"/>'
 
 
-class FileStyler(Styler):
+class FileStyler(StoredStyler):
+    _layout: FileLayout
+
     def __init__(self, sheet: SheetPart) -> None:
         self._store, self._frame, self._styles = sheet.store, sheet.store.frame, Stylesheet(sheet.book.styles)
         self._sheet, self._layout = sheet, FileLayout(sheet)
@@ -159,15 +157,6 @@ class FileStyler(Styler):
         before = self._column_tags()
         after = {column: restyled(before.get(column, plain)) for column in range(1, LAST_COLUMN + 1)}
         self._set_column_tags({column: tag for column, tag in after.items() if tag != plain})
-
-    def rules(self, board: Area) -> list[ConditionalFormat]:
-        return self._layout.conditional_formats()
-
-    @contextmanager
-    def replacing_rules(self, appearance: Appearance, old: Sequence[ConditionalFormat], on_top: bool) -> Iterator[None]:
-        yield
-        self._remove_rules(are_own_rules(rule.formula for rule in old))
-        self._add_rules(appearance.highlights, appearance.value_format, on_top)
 
     def _remove_rules(self, unwanted: Sequence[bool]) -> None:
         frame = self._frame

@@ -18,7 +18,7 @@ from lifexl.life.plane.quadtree import Box
 from lifexl.life.plane.window import Outside, split
 from lifexl.life.state import State
 from lifexl.messages import Command, Option, Remedy
-from lifexl.sheet.area import WHOLE_SHEET, Area
+from lifexl.sheet.area import WHOLE_SHEET, Area, stacked
 from lifexl.sheet.protocol import Obstacle, Sheet
 from lifexl.sheet.values import Block
 from lifexl.spelling.dying import split_off_dying
@@ -74,12 +74,8 @@ def vacated(former: Area, area: Area) -> list[Area]:
 
 def clear(sheet: Sheet, areas: Sequence[Area]) -> None:
     """Empty `areas`. Those that lie one under another go in one write, because each write to an open Excel is slow."""
-    runs: list[Area] = []
-    for area in sorted(areas, key=lambda area: (area.left, area.right, area.top)):
-        goes_on = runs and runs[-1]._replace(top=runs[-1].bottom + 1, bottom=area.bottom) == area
-        runs.append(runs.pop().joined(area) if goes_on else area)
-    for area in runs:
-        sheet.write(area, Block(np.zeros(area.shape, np.uint8), [None]))
+    for area in stacked(sorted(areas, key=lambda area: (area.left, area.right, area.top))):
+        sheet.write(area, Block.blank(area.shape))
 
 
 def _read_without_panel(board: Board, area: Area, panel: OldPanel) -> Block:

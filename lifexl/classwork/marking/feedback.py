@@ -136,7 +136,7 @@ def _feedback_sheet(book: FileBook) -> FileSheet:
     for name in (name for name in book.names() if name.name == FEEDBACK):
         title, address = split_reference(name.text)
         if isinstance(sheet := book.sheet(title or ""), FileSheet) and (area := Area.parse(address)):
-            sheet.write(area, Block(np.zeros(area.shape, np.uint8), [None]))
+            sheet.write(area, Block.blank(area.shape))
             sheet.styler().set_style(area, None)
             return sheet
     titles = (_SHEET if number == 1 else f"{_SHEET} {number}" for number in count(1))

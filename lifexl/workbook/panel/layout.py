@@ -103,7 +103,8 @@ class Panel:
         working = Working(self.working, cells, self._wraps)
         formulas |= working.panel_formulas(states)
         rows = tuple(Row(line.key, line.label, line.text if line.role == "text" else None) for line in self.lines)
-        steps = tuple(_row(label, value) for label, value in working.rows())
+        helpers = working.rows()
+        steps = tuple(_row(label, value) for label, value in helpers)
         manifest = Manifest(self.kind, states, rows, steps).with_formulas(formulas)
         values: dict[str, Value] = {
             names.PATTERN: OWN_DRAWING,
@@ -118,7 +119,7 @@ class Panel:
         }
         return {
             self.area: Block.of(self._retyped(row.key, row.label, values.get(row.key, row.text)) for row in rows),
-            self.working: Block.of(working.rows()),
+            self.working: Block.of(helpers),
         }, manifest
 
     def inputs(self) -> Inputs:
@@ -137,7 +138,7 @@ class Panel:
         )
 
     def styles(self) -> list[tuple[Area, Style | None]]:
-        """The working has no fill of its own, so nothing of it is left in the way if its cells are cleared."""
+        """Return the cells' styles. The working has no fill, so that none is left in the way if it is cleared."""
         small = Style(self.theme.background, self.theme.ink, size=SMALL_TEXT_SIZE)
         headings = (Area.at(self.working.top + row, self.working.left, 1, 2) for row in HEADINGS)
         return [

@@ -5,7 +5,7 @@ A cell is lifexl's only if it holds what the manifest says. Anything typed there
 
 from collections.abc import Sequence
 
-from lifexl.sheet.area import Area
+from lifexl.sheet.area import Area, stacked
 from lifexl.sheet.protocol import Sheet
 from lifexl.sheet.values import Formula, Value
 from lifexl.workbook.manifest import Row, formula_digest
@@ -38,7 +38,7 @@ def old_working(sheet: Sheet, written: Sequence[Row], panel: Area) -> tuple[list
 
     candidates = {(row, left) for row, right in held for left in (panel.left, right - 1, right) if left}
     free = sorted(candidates, key=lambda place: (place[1] != panel.left, place))
-    blocks: list[Area] = []
+    rows: list[Area] = []
     own: list[Area] = []
     for index in range(len(written)):
         if place := next((place for place in free if is_row(index, *place)), None):
@@ -46,9 +46,8 @@ def old_working(sheet: Sheet, written: Sequence[Row], panel: Area) -> tuple[list
             row, left = place
             label, value = Area.at(row, left), Area.at(row, beside(left))
             own += [label] * has_label(index, *place) + [value] * has_value(index, *place)
-            goes_on = blocks and (blocks[-1].bottom + 1, blocks[-1].left) == place
-            blocks.append(blocks.pop()._replace(bottom=row) if goes_on else label.joined(value))
-    return blocks, own
+            rows.append(label.joined(value))
+    return stacked(rows), own
 
 
 def _content(value: Value) -> str | None:
